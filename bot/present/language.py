@@ -1,0 +1,42 @@
+"""Translation. Every function that words something takes a `Language`, named `t`."""
+
+import gettext
+from functools import cache
+from importlib.resources import files
+
+#: Each language by its own name for itself.
+LANGUAGES = {"en": "English", "ja": "日本語"}
+
+
+class Language:
+    """Translates a sentence and fills in its `{fields}`."""
+
+    def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
+        self.code = code
+        self._catalogue = catalogue
+
+    def __call__(self, message: str, /, **fields: object) -> str:
+        return self._catalogue.gettext(message).format(**fields)
+
+    def plural(self, one: str, many: str, n: int, /, **fields: object) -> str:
+        """The form that suits `n`, which is also the field `{n}`."""
+        return self._catalogue.ngettext(one, many, n).format(n=n, **fields)
+
+
+def marked(message: str) -> str:
+    """Mark a sentence in a table for extraction; `t(...)` translates it when it is used."""
+    return message
+
+
+def language(locale: str) -> Language:
+    """The language of a locale such as `ja`, `ja_JP.UTF-8` or `en-US`; English if unknown."""
+    code = locale.replace("-", "_").partition("_")[0].partition(".")[0].lower()
+    return _load(code if code in LANGUAGES else "en")
+
+
+@cache
+def _load(code: str) -> Language:
+    if code == "en":
+        return Language(code, gettext.NullTranslations())
+    with (files("bot.present") / "locales" / f"{code}.mo").open("rb") as file:
+        return Language(code, gettext.GNUTranslations(file))

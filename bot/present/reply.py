@@ -1,0 +1,35 @@
+"""What `present` hands to a front end: Markdown text, with files and buttons beside it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+#: The most characters that Discord takes in a message.
+MAX_TEXT = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    data: bytes
+    alt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """`action` and `args` are all that a press brings back, so a button outlives a restart."""
+
+    label: str
+    action: str
+    args: tuple[int | str, ...] = ()
+    style: Literal["primary", "secondary", "danger"] = "secondary"
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """One message. The text says all that its pictures show, so they can be left out."""
+
+    text: str
+    files: tuple[Attachment, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    private: bool = False

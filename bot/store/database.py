@@ -1,0 +1,33 @@
+"""What the queries need from a database. SQLite and PostgreSQL run the same SQL, with `$1`."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+Value: TypeAlias = int | float | str | None
+Row: TypeAlias = Sequence[Any]
+
+
+class StoreError(Exception):
+    """The database could not do it just now: it is locked, full, read-only or unreachable."""
+
+
+class Conflict(StoreError):
+    """A guarded statement changed no row: somebody else wrote first."""
+
+
+class Statement(NamedTuple):
+    sql: str
+    args: tuple[Value, ...] = ()
+    #: Unless this statement changes a row, its whole write is undone with `Conflict`.
+    guard: bool = False
+
+
+class Database(Protocol):
+    async def fetch(self, sql: str, *args: Value) -> Sequence[Row]:
+        """Read committed rows."""
+
+    async def write(self, statements: Sequence[Statement]) -> None:
+        """Apply all the statements or none, in order. They are durable once this returns."""
+
+    async def close(self) -> None:
+        """Finish the waiting writes and let go of the database."""
