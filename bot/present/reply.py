@@ -33,3 +33,7 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     buttons: tuple[Button, ...] = ()
     private: bool = False
+
+
+class Problem(Exception):
+    """Stops a command. Its message is ready to show: it names the cause and what to do."""

@@ -1,0 +1,32 @@
+"""Discord's Markdown: keeping users' text out of it, and taking it off for a terminal."""
+
+import re
+
+_MARKS = re.compile(r"[\\*_~`|<>#\[\]()-]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_MARKDOWN = re.compile(
+    r"\\(?P<escaped>[^\w\s]|_)"
+    r"|```\n?(?P<block>.*?)\n?```"
+    r"|`(?P<code>[^`]*)`"
+    r"|\*\*|^#{1,3} |^-# |\u200b",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def escape(text: str) -> str:
+    """`text` on one line, where it can ping nobody, link nothing and format nothing."""
+    escaped = _MARKS.sub(r"\\\g<0>", _UNPRINTABLE.sub(" ", text))
+    return escaped.replace("@", "@\u200b").replace("://", ":\u200b//").replace(".gg/", ".\u200bgg/")
+
+
+def code(text: object) -> str:
+    """`text` in code marks that it cannot break out of."""
+    inside = _UNPRINTABLE.sub(" ", str(text)).replace("`", "ˋ").replace("@", "@\u200b")
+    return f"`{inside or ' '}`"
+
+
+def plain(markdown: str) -> str:
+    """What a terminal should print for a message."""
+    return _MARKDOWN.sub(
+        lambda m: (m["escaped"] or m["block"] or m["code"] or "").replace("\u200b", ""), markdown
+    )
