@@ -1,1 +1,7 @@
-"""The mathematics of Jamaica."""
+"""The mathematics of Jamaica: solving puzzles, judging answers and rating difficulty."""
+
+from solver.levels import Difficulty, Level, difficulty
+from solver.puzzle import Puzzle, Rules
+from solver.solution import Solution, solve
+
+__all__ = ["Difficulty", "Level", "Puzzle", "Rules", "Solution", "difficulty", "solve"]

@@ -48,6 +48,9 @@ class Rules:
     negatives: bool = False
 
 
+DEFAULT_RULES = Rules()
+
+
 def _require_whole(name: str, value: object, most: int) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= most:
         raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")

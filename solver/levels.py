@@ -1,0 +1,46 @@
+"""How hard a puzzle is for a person."""
+
+from bisect import bisect
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from math import exp, log
+
+from solver.effort import effort
+from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
+from solver.search import forms
+
+
+class Level(StrEnum):
+    """The four bands of difficulty, easiest first."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+
+
+#: The scores at which medium, hard and expert begin.
+_THRESHOLDS = (3.5, 4.5, 6.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Difficulty:
+    """A score (higher is harder) and the level that it falls in."""
+
+    score: float
+    level: Level
+
+
+def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
+    """How hard the puzzle is. Raises ValueError if it has no solution."""
+    return _difficulty(puzzle, rules.fractions)
+
+
+@lru_cache(maxsize=20_000)
+def _difficulty(puzzle: Puzzle, fractions: bool) -> Difficulty:
+    found = forms(puzzle.dice, puzzle.target, fractions)
+    if not found:
+        raise ValueError(f"{puzzle} has no solution, so it has no difficulty")
+    score = -log(sum(exp(-effort(form)) for form in found))
+    return Difficulty(score, list(Level)[bisect(_THRESHOLDS, score)])

@@ -1,0 +1,36 @@
+"""Whether a roll can be solved, and how often."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+
+from solver.puzzle import FACES, TARGETS, Puzzle, Rules
+from solver.search import can_make
+
+_WHITE_DICE = 5
+
+
+def is_solvable(puzzle: Puzzle, rules: Rules) -> bool:
+    """Whether the puzzle has a solution. Much cheaper than listing them."""
+    return can_make(puzzle.dice, puzzle.target, rules.fractions)
+
+
+def solvable_chances(rules: Rules) -> dict[int, Fraction]:
+    """For each of the 36 targets, the exact chance that five rolled dice can make it.
+
+    The first call under each rule tries every puzzle, so keep it off an event loop.
+    """
+    return dict(_chances(rules.fractions))
+
+
+@lru_cache(maxsize=2)
+def _chances(fractions: bool) -> dict[int, Fraction]:
+    rolls = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=_WHITE_DICE))
+    return {
+        target: Fraction(
+            sum(ways for hand, ways in rolls.items() if can_make(hand, target, fractions)),
+            rolls.total(),
+        )
+        for target in TARGETS
+    }
