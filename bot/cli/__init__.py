@@ -1,0 +1,59 @@
+"""The `jamaica` command. Each subject's module adds its own sub-commands."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from bot.cli import console
+from bot.present.language import Language
+from bot.present.reply import Problem
+
+# What a shell reports for a program ended by SIGINT and by SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    t = console.prepare()
+    try:
+        try:
+            return _run(argv, t)
+        finally:
+            sys.stdout.flush()  # A closed pipe must show here, not while Python exits.
+    except Problem as problem:
+        print(problem, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+
+
+def _run(argv: Sequence[str] | None, t: Language) -> int:
+    parser = _parser(t)
+    args = parser.parse_args(argv)
+    if args.version:
+        from importlib.metadata import version  # Slow to import, and needed only here.
+
+        print("jamaica", version("jamaica"))
+    elif "run" in args:
+        return int(args.run(args, t))
+    else:
+        parser.print_help()
+    return 0
+
+
+def _parser(t: Language) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="jamaica",
+        description=t("Jamaica, the dice-arithmetic game, for Discord and the terminal."),
+        epilog=t("Add --help to a command to see its options."),
+    )
+    parser.add_argument("--version", action="store_true", help=t("show the version and exit"))
+    commands = parser.add_subparsers(title=t("commands"), metavar="COMMAND")
+    for subject in ():
+        subject.register(commands, t)
+    return parser

@@ -1,0 +1,74 @@
+"""Getting along with the terminal: its language, and an encoding that may not be UTF-8."""
+
+import codecs
+import contextlib
+import io
+import locale
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Mapping
+from functools import partial
+
+from bot.present.language import LANGUAGES, Language, language
+from bot.present.stand_ins import STAND_INS
+
+
+def prepare() -> Language:
+    """Make the standard streams safe for any text, and give the language to speak on them."""
+    codecs.register_error("jamaica-stand-in", _write_stand_ins)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="jamaica-stand-in")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        # A pipe often carries UTF-8 whatever the console uses, so that is tried first.
+        codecs.register_error("jamaica-local", partial(_read_local, sys.stdin.encoding))
+        with contextlib.suppress(io.UnsupportedOperation):  # It has been read from already.
+            sys.stdin.reconfigure(encoding="utf-8", errors="jamaica-local")
+    return language(language_code(os.environ, getattr(sys.stdout, "encoding", None) or "utf-8"))
+
+
+def language_code(environ: Mapping[str, str], encoding: str) -> str:
+    """The first language that the locale asks for, we speak and `encoding` can write."""
+    names = (environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    for name in (next(filter(None, names), None) or _windows_locale()).split(":"):
+        code = re.split("[-_.@]", name)[0].lower()
+        if code in LANGUAGES and _can_write(LANGUAGES[code], encoding):
+            return code
+    return "en"
+
+
+def _windows_locale() -> str:
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""
+
+
+def _can_write(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
+
+
+def _write_stand_ins(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_stand_in, error.object[error.start : error.end])), error.end
+
+
+def _stand_in(character: str) -> str:
+    if character in STAND_INS:
+        return STAND_INS[character]
+    if unicodedata.category(character) in ("So", "Sk", "Mn", "Me", "Cf"):
+        return ""  # Emoji only decorate: the words beside them say it all.
+    unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
+    return unaccented.decode() or "?"
+
+
+def _read_local(encoding: str, error: UnicodeError) -> tuple[str, int]:
+    """One character that is not UTF-8: in the console's encoding, or failing that in Latin-1."""
+    assert isinstance(error, UnicodeDecodeError)
+    for end in range(error.start + 1, min(error.start + 4, len(error.object)) + 1):
+        with contextlib.suppress(UnicodeDecodeError):
+            return error.object[error.start : end].decode(encoding), end
+    return chr(error.object[error.start]), error.start + 1

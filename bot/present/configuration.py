@@ -1,0 +1,58 @@
+"""What is wrong with the host's settings, for the terminal."""
+
+from bot.config import Fault, SettingsError
+from bot.present.language import Language, marked
+
+_MESSAGES = {
+    Fault.FILE_UNREADABLE: marked(
+        "{name} cannot be read. Give the user who runs the bot permission to read it."
+    ),
+    Fault.FILE_TOO_BIG: marked(
+        "{name} is over {most:,} bytes, too big for a settings file. "
+        "Start again from a copy of .env.example."
+    ),
+    Fault.FILE_MISNAMED: marked(
+        "Settings are read from .env, but the file was saved as {name}. Rename it to .env. "
+        "On Windows: ren .env.txt .env"
+    ),
+    Fault.LINE: marked(
+        "Line {line} of {name} cannot be read. Write NAME=value on one line, close any quotes, "
+        "and start a comment with #."
+    ),
+    Fault.ENCODING: marked("{name} has a character that cannot be read. Save .env again as UTF-8."),
+    Fault.TOKEN: marked(
+        "{name} has a space or another character that no token has. Copy the token again from "
+        "the Bot page of the Discord Developer Portal."
+    ),
+    Fault.DATABASE_URL: marked(
+        "{name} must look like sqlite:///jamaica.db or postgresql://user:password@host/database."
+    ),
+    Fault.GUILD_ID: marked(
+        "{name} must be a server's ID, which is all digits. Turn on Developer Mode in Discord, "
+        "right-click the server and choose Copy Server ID."
+    ),
+    Fault.LOG_LEVEL: marked("{name} must be DEBUG, INFO, WARNING, ERROR or CRITICAL."),
+    Fault.HTTP_URL: marked(
+        "{name} must be an address that starts with http:// or https://. "
+        "Leave it empty to use Discord's own."
+    ),
+    Fault.WEBSOCKET_URL: marked(
+        "{name} must be an address that starts with ws:// or wss://. "
+        "Leave it empty to use Discord's own."
+    ),
+    Fault.NUMBER: marked("{name} must be a whole number from 1 to {most}, or empty."),
+    Fault.HOST: marked(
+        "{name} must be a host name or an address such as 127.0.0.1. The port goes in HEALTH_PORT."
+    ),
+    Fault.SHARD_IDS: marked("{name} must be a list such as 0,1 or a range such as 0-3."),
+    Fault.SHARD_IDS_ALONE: marked(
+        "{name} needs SHARD_COUNT. Set it to the number of shards over all processes."
+    ),
+    Fault.SHARD_IDS_TOO_HIGH: marked(
+        "{name} can go up to {most}: shards are numbered from 0 to one less than SHARD_COUNT."
+    ),
+}
+
+
+def bad_settings(t: Language, error: SettingsError) -> str:
+    return t(_MESSAGES[error.fault], name=error.name, line=error.line, most=error.most)
