@@ -1,0 +1,57 @@
+"""Reading a database URL."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.store.errors import BadUrl
+
+_HOST = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
+# Strict, because a driver that misreads a password as a host or a port quotes it in its error.
+_SERVER = re.compile(
+    rf"(?:(?P<user>[^:/?#@\[\]]*)(?::[^/?#@\[\]]*)?@)?"
+    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^?#@]*)?)(?:\?[^#@]*)?"
+)
+
+
+@dataclass(frozen=True)
+class Server:
+    """A PostgreSQL database. It prints without its password."""
+
+    dsn: str = field(repr=False)
+    shown: str
+
+    def __str__(self) -> str:
+        return self.shown
+
+
+def locate(url: str) -> Path | Server:
+    """The SQLite file or the PostgreSQL database that `url` names. Either is safe to print.
+
+    A path follows three slashes, as it is: `sqlite:///jamaica.db`, `sqlite:////srv/jamaica.db`,
+    `sqlite:///C:\\bots\\jamaica.db`.
+    """
+    scheme, separator, rest = url.strip().partition("://")
+    if separator and scheme.lower() == "sqlite":
+        return _file(rest)
+    if separator and scheme.lower() in ("postgresql", "postgres"):
+        return _server(rest)
+    raise BadUrl("scheme")
+
+
+def _file(rest: str) -> Path:
+    # `:memory:` would lose every point at exit, and options would become part of the file's name.
+    if not re.fullmatch(r"/[^?\x00-\x1f]+", rest) or rest == "/:memory:":
+        raise BadUrl("path")
+    try:
+        return Path(rest[1:]).expanduser().resolve()
+    except (OSError, RuntimeError):
+        raise BadUrl("path") from None
+
+
+def _server(rest: str) -> Server:
+    parts = _SERVER.fullmatch(rest)
+    if parts is None:
+        raise BadUrl("postgres")
+    user = f"{parts['user']}@" if parts["user"] else ""
+    return Server(f"postgresql://{rest}", f"postgresql://{user}{parts['place']}")

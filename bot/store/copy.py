@@ -1,0 +1,98 @@
+"""Moving a SQLite install to PostgreSQL: everything, checked, or nothing."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot.store import sqlite_file
+from bot.store.address import Server, locate
+from bot.store.connect import require_asyncpg
+from bot.store.errors import CopyMismatch, HoldsData, NotFound, WrongDirection
+from bot.store.migrate import VERSION_TABLE, Migration, load_migrations, pending, quoted
+
+if TYPE_CHECKING:
+    from bot.store.postgres_server import Connection
+
+CHUNK = 5_000
+
+
+async def copy_database(
+    source_url: str,
+    target_url: str,
+    progress: Callable[[int, int], None],
+    migrations: Sequence[Migration] | None = None,
+) -> dict[str, int]:
+    """Copy one moment of the source, which is only read. Returns the rows of each table.
+
+    `progress` hears how many rows are done, and of how many. SQLite is read on the event loop,
+    so this is for the command line and not for a running bot.
+    """
+    path, server = locate(source_url), locate(target_url)
+    if not isinstance(path, Path) or not isinstance(server, Server):
+        raise WrongDirection
+    require_asyncpg(server)
+    from bot.store import postgres_server
+
+    migrations = migrations or load_migrations()
+    with sqlite_file.looking_at(path) as source:
+        version = sqlite_file.version_of(path, source)
+        if not version:
+            raise NotFound(str(path))
+        pending(path, version, migrations)
+        async with postgres_server.session(server) as target, target.transaction():
+            await _clear(server, target, migrations)
+            # The rows fit the tables of their own release. The bot upgrades them as it starts.
+            await postgres_server.upgrade(server, target, migrations[:version])
+            return await _copy_tables(source, server, target, progress)
+
+
+async def _clear(server: Server, target: "Connection", migrations: Sequence[Migration]) -> None:
+    """Drop the empty tables that a trial start of the bot made. Refuse any that hold a row."""
+    from bot.store import postgres_server
+
+    pending(server, await postgres_server.version_of(server, target), migrations)
+    for table in await postgres_server.tables(target):
+        await target.execute(f"LOCK TABLE {quoted(table)}")
+        has_rows = await target.fetchval(f"SELECT EXISTS (TABLE {quoted(table)})")
+        if has_rows and table != VERSION_TABLE:
+            raise HoldsData(str(server))
+        await target.execute(f"DROP TABLE {quoted(table)}")
+
+
+async def _copy_tables(
+    source: sqlite3.Connection,
+    server: Server,
+    target: "Connection",
+    progress: Callable[[int, int], None],
+) -> dict[str, int]:
+    counts = {
+        table: source.execute(f"SELECT count(*) FROM {quoted(table)}").fetchone()[0]
+        for table in sqlite_file.tables(source)
+        if table != VERSION_TABLE
+    }
+    done, total = 0, sum(counts.values())
+    for table in counts:
+        rows = source.execute(f"SELECT * FROM {quoted(table)}")
+        columns = [column[0] for column in rows.description]
+        while chunk := rows.fetchmany(CHUNK):
+            try:
+                await target.copy_records_to_table(table, records=chunk, columns=columns)
+            except (TypeError, ValueError, OverflowError) as error:
+                # SQLite lets any value into any column; PostgreSQL does not.
+                raise CopyMismatch(str(server), table) from error
+            done += len(chunk)
+            progress(done, total)
+        checksum = _checksum(source, table)
+        if [tuple(row) for row in await target.fetch(checksum)] != list(source.execute(checksum)):
+            raise CopyMismatch(str(server), table)
+    return counts
+
+
+def _checksum(source: sqlite3.Connection, table: str) -> str:
+    """A query for the table's count of rows, and the total of each column of whole numbers."""
+    columns = source.execute("SELECT name, type FROM pragma_table_info(?)", (table,))
+    whole = [quoted(name) for name, kind in columns if "INT" in kind.upper()]
+    # In two halves, since a sum of Discord ids overflows 64 bits.
+    sums = [f"sum({name} {half} 4294967296)" for name in whole for half in "/%"]
+    return f"SELECT {', '.join(['count(*)', *sums])} FROM {quoted(table)}"

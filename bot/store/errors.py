@@ -1,0 +1,110 @@
+"""Why a database could not be opened, backed up or copied. No field ever holds a password."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.store.database import StoreError
+
+
+@dataclass(eq=False)
+class SetupError(StoreError):
+    """Something that the host has to put right. `where` is a path or a URL without its password."""
+
+    where: str
+
+    def __str__(self) -> str:
+        return repr(self)
+
+
+@dataclass(eq=False)
+class BadUrl(StoreError):
+    """It does not keep the URL: in a broken one there is no telling where the password is."""
+
+    flaw: Literal["scheme", "path", "postgres"]
+
+    def __str__(self) -> str:
+        return repr(self)
+
+
+class NoMigrations(StoreError):
+    """The installation lacks some or all of its SQL files."""
+
+
+class WrongDirection(StoreError):
+    """A copy goes from SQLite to PostgreSQL."""
+
+
+class MissingExtra(SetupError):
+    """asyncpg is not installed."""
+
+
+class NotFound(SetupError):
+    """There is no database to read."""
+
+
+class NotADatabase(SetupError):
+    """The path holds something that SQLite does not recognise."""
+
+
+class ForeignDatabase(SetupError):
+    """It has tables, and they are not Jamaica's."""
+
+
+class Unwritable(SetupError):
+    """The file or its folder may not be written."""
+
+
+class NoRights(SetupError):
+    """The PostgreSQL user may not create tables, or the server is read-only."""
+
+
+class AlreadyRunning(SetupError):
+    """Another process serves the same bot from the same file."""
+
+
+class NeedsSqlite(SetupError):
+    """Only a SQLite file can be backed up."""
+
+
+class LiveDatabase(SetupError):
+    """The backup would replace a database that is in use."""
+
+
+class AlreadyExists(SetupError):
+    """The backup would replace a file."""
+
+
+class HoldsData(SetupError):
+    """The target of a copy is not empty."""
+
+
+@dataclass(eq=False)
+class Unreachable(SetupError):
+    """The PostgreSQL server does not answer, or does not let us in."""
+
+    reason: str
+
+
+@dataclass(eq=False)
+class Damaged(SetupError):
+    reason: str
+
+
+@dataclass(eq=False)
+class NewerRelease(SetupError):
+    version: int
+    known: int
+
+
+@dataclass(eq=False)
+class MigrationFailed(SetupError):
+    """The database is as it was before."""
+
+    reason: str
+
+
+@dataclass(eq=False)
+class CopyMismatch(SetupError):
+    """A table's count or sums differed after copying, so the copy was undone."""
+
+    table: str

@@ -1,0 +1,139 @@
+"""The PostgreSQL driver: a pool of connections that outlives a restart of the server."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Self, TypeAlias, TypeVar
+
+import asyncpg
+
+from bot.store import postgres_server
+from bot.store.address import Server
+from bot.store.database import Conflict, Row, Statement, StoreError, Value
+from bot.store.migrate import Migration
+from bot.store.postgres_server import FAILURES, describe
+
+POOL_SIZE = 10
+#: Seconds to wait for a connection or a lock; an interaction has 3. It is longer than the
+#: second that PostgreSQL takes to notice a deadlock.
+WAIT_TIMEOUT = 2.0
+#: Seconds for a whole read or write, which may be the deletion of a large server's history.
+WORK_TIMEOUT = 15.0
+ATTEMPTS = 3
+
+_Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
+_LOST = (
+    ConnectionError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.AdminShutdownError,
+    asyncpg.CrashShutdownError,
+)
+
+T = TypeVar("T")
+
+
+class PostgresDatabase:
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        self._pool = pool
+        self._closed = False
+        self._running: set[asyncio.Future[None]] = set()
+
+    @classmethod
+    async def open(cls, server: Server, migrations: Sequence[Migration]) -> Self:
+        async with postgres_server.session(server) as connection, connection.transaction():
+            await postgres_server.upgrade(server, connection, migrations)
+        pool = asyncpg.create_pool(
+            server.dsn, min_size=0, max_size=POOL_SIZE, init=_configure, reset=_keep_settings
+        )
+        await pool
+        return cls(pool)
+
+    async def fetch(self, sql: str, *args: Value) -> Sequence[Row]:
+        records = await self._run(lambda connection: connection.fetch(sql, *args))
+        return [tuple(record) for record in records]
+
+    async def write(self, statements: Sequence[Statement]) -> None:
+        """If the connection breaks during the commit itself, this raises, stored or not."""
+        await self._run(lambda connection: _transact(connection, statements))
+
+    async def close(self) -> None:
+        self._closed = True
+        try:
+            with suppress(*FAILURES):
+                if self._running:
+                    await asyncio.wait(self._running)
+                await asyncio.wait_for(self._pool.close(), WAIT_TIMEOUT)
+        finally:
+            self._pool.terminate()
+
+    async def _run(self, job: Callable[[_Connection], Awaitable[T]]) -> T:
+        if self._closed:
+            raise StoreError("the database is closed")
+        finished = asyncio.get_running_loop().create_future()
+        self._running.add(finished)
+        try:
+            return await self._persist(job)
+        except FAILURES as error:
+            raise StoreError(describe(error)) from error
+        finally:
+            self._running.discard(finished)
+            finished.set_result(None)
+
+    async def _persist(self, job: Callable[[_Connection], Awaitable[T]]) -> T:
+        """Try again after the failures that certainly changed nothing and may not recur."""
+        for _ in range(ATTEMPTS - 1):
+            try:
+                async with self._connection() as connection:
+                    return await job(connection)
+            except asyncpg.TransactionRollbackError:
+                pass  # A deadlock: the other side has now been let through.
+            except _LOST:
+                # After a restart of the server, the idle connections are as dead as this one.
+                await self._pool.expire_connections()
+        async with self._connection() as connection:
+            return await job(connection)
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[_Connection]:
+        async with self._pool.acquire(timeout=WAIT_TIMEOUT) as connection:
+            try:
+                async with asyncio.timeout(WORK_TIMEOUT):
+                    yield connection
+            except (TimeoutError, asyncio.CancelledError):
+                # Hanging up undoes the transaction without waiting for a silent server.
+                with suppress(asyncpg.InterfaceError):
+                    connection.terminate()
+                raise
+
+
+async def _configure(connection: Any) -> None:
+    """The server keeps the limits too, or it would go on holding locks for a client that left."""
+    await connection.execute(
+        f"SET lock_timeout = {WAIT_TIMEOUT * 1000:.0f};"
+        f"SET statement_timeout = {WORK_TIMEOUT * 1000:.0f};"
+        f"SET idle_in_transaction_session_timeout = {WORK_TIMEOUT * 1000:.0f};"
+        "SELECT set_config('synchronous_commit', 'on', false)"
+        " WHERE current_setting('synchronous_commit') = 'off'"
+    )
+
+
+async def _keep_settings(connection: Any) -> None:
+    """In place of the pool's own reset, which costs a round trip and undoes `_configure`."""
+
+
+async def _transact(connection: _Connection, statements: Sequence[Statement]) -> None:
+    await connection.execute("BEGIN")
+    try:
+        for sql, args, guard in statements:
+            status = await connection.execute(sql, *args)
+            if guard and status.endswith(" 0"):
+                raise Conflict(sql)
+    except Exception:
+        with suppress(*FAILURES):
+            await connection.execute("ROLLBACK")
+        raise
+    try:
+        await connection.execute("COMMIT")
+    except _LOST as error:
+        # It may have been stored, so trying again could score it twice.
+        raise StoreError(f"the commit was not confirmed: {describe(error)}") from error

@@ -1,0 +1,179 @@
+"""The SQLite driver: one connection that reads, and one that commits waiting writes together."""
+
+import asyncio
+import re
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+
+import aiosqlite
+
+from bot.store import sqlite_file
+from bot.store.database import Conflict, Row, Statement, StoreError, Value
+from bot.store.migrate import Migration
+
+#: A write may wait this long behind one batch and again in its own; an interaction has 3 s.
+BUSY_TIMEOUT = 1.0
+MAX_BATCH = 256
+MAX_WAITING = 10_000
+
+# A huge integer overflows; half a surrogate pair and a closed connection are ValueErrors.
+_FAILURES = (sqlite3.Error, OverflowError, ValueError)
+_PLACEHOLDER = re.compile(r"""('[^']*'|"[^"]*"|--[^\n]*)|\$(?=[0-9])""")
+
+T = TypeVar("T")
+
+
+class _Connection(aiosqlite.Connection):
+    async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
+        """Do a whole job in one visit to the thread, where no cancellation can cut it in two."""
+        result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+class _Write(NamedTuple):
+    statements: Sequence[Statement]
+    done: asyncio.Future[None]
+
+
+class SqliteDatabase:
+    def __init__(self, reader: _Connection, writer: _Connection) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._waiting: deque[_Write] = deque()
+        self._committer: asyncio.Task[None] | None = None
+        self._closed = False
+
+    @classmethod
+    async def open(cls, path: Path, migrations: Sequence[Migration]) -> Self:
+        await asyncio.to_thread(sqlite_file.upgrade, path, migrations)
+        with sqlite_file.explained(path):
+            # Deleted rows are overwritten, since players may ask for theirs to be gone.
+            writer = await _connect(path, "synchronous = FULL", "secure_delete = ON")
+            try:
+                return cls(await _connect(path, "query_only = ON"), writer)
+            except BaseException:
+                await writer.close()
+                raise
+
+    async def fetch(self, sql: str, *args: Value) -> Sequence[Row]:
+        try:
+            return await self._reader.run(lambda c: c.execute(_numbered(sql), args).fetchall())
+        except _FAILURES as error:
+            raise StoreError(str(error)) from error
+
+    async def write(self, statements: Sequence[Statement]) -> None:
+        """If the caller is cancelled, the write happens entirely or not at all."""
+        if self._closed:
+            raise StoreError("the database is closed")
+        if len(self._waiting) >= MAX_WAITING:
+            raise StoreError("too many writes are waiting")
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Write(statements, done))
+        if self._committer is None or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_waiting())
+        await done
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            if self._committer is not None:
+                await asyncio.wait([self._committer])
+        finally:
+            # A connection left open would keep the process from ending.
+            await asyncio.shield(asyncio.gather(self._reader.close(), self._writer.close()))
+
+    async def _commit_waiting(self) -> None:
+        """Runs only while there is something to write."""
+        batch: list[_Write] = []
+        try:
+            while self._waiting:
+                taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
+                if batch := [write for write in taken if not write.done.cancelled()]:
+                    job = partial(_commit, writes=[write.statements for write in batch])
+                    for write, error in zip(batch, await self._writer.run(job), strict=True):
+                        _settle(write, error)
+        finally:
+            # Should this task be cancelled or break, nobody is left waiting for ever.
+            for write in (*batch, *self._waiting):
+                if not write.done.done():
+                    _settle(write, StoreError("the write was interrupted"))
+            self._waiting.clear()
+
+
+async def _connect(path: Path, *pragmas: str) -> _Connection:
+    def connector() -> sqlite3.Connection:
+        connection = sqlite_file.connect(path, "rw", BUSY_TIMEOUT)
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    connection = _Connection(connector, iter_chunk_size=64)
+    await connection
+    return connection
+
+
+def _settle(write: _Write, error: StoreError | None) -> None:
+    if write.done.cancelled():
+        return
+    if error is None:
+        write.done.set_result(None)
+    else:
+        write.done.set_exception(error)
+
+
+def _commit(
+    connection: sqlite3.Connection, writes: Sequence[Sequence[Statement]]
+) -> list[StoreError | None]:
+    """Apply the writes with one flush to disk, and say for each what went wrong, if anything."""
+    try:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if len(writes) > 1:
+                return [_attempt(connection, statements) for statements in writes]
+            _apply(connection, writes[0])
+            return [None]
+    except (Conflict, *_FAILURES) as error:
+        if len(writes) > 1 and sqlite_file.error_code(error) != sqlite3.SQLITE_BUSY:
+            # A full disk undoes the whole transaction, though the smaller writes may still fit.
+            return [_commit(connection, [statements])[0] for statements in writes]
+        return [_as_store_error(error) for _ in writes]
+
+
+def _attempt(connection: sqlite3.Connection, statements: Sequence[Statement]) -> StoreError | None:
+    """Apply one write of several, undoing only that one if it fails."""
+    outcome = None
+    connection.execute("SAVEPOINT write")
+    try:
+        _apply(connection, statements)
+    except (Conflict, *_FAILURES) as error:
+        if not connection.in_transaction:
+            raise
+        connection.execute("ROLLBACK TO write")
+        outcome = _as_store_error(error)
+    connection.execute("RELEASE write")
+    return outcome
+
+
+def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> None:
+    for sql, args, guard in statements:
+        # Not `rowcount`, which is -1 for a statement that begins with WITH.
+        before = connection.total_changes
+        connection.execute(_numbered(sql), args).fetchall()
+        if guard and connection.total_changes == before:
+            raise Conflict(sql)
+
+
+def _as_store_error(error: Exception) -> StoreError:
+    return error if isinstance(error, StoreError) else StoreError(str(error))
+
+
+@lru_cache(maxsize=512)
+def _numbered(sql: str) -> str:
+    """`$1` becomes `?1`, except inside quotes and comments."""
+    return _PLACEHOLDER.sub(lambda found: found[1] or "?", sql)

@@ -1,0 +1,78 @@
+"""Databases for tests. A test that takes `database` or `database_url` runs on both kinds."""
+
+import os
+from importlib.util import find_spec
+
+import pytest
+
+from bot.store.connect import open_database
+from tests.support import postgres
+
+NO_POSTGRES = "PostgreSQL is not available"
+
+
+def without_postgres(advice):
+    stop = pytest.fail if os.environ.get("JAMAICA_REQUIRE_POSTGRES") == "1" else pytest.skip
+    stop(f"{NO_POSTGRES}: {advice}")
+
+
+def require_asyncpg():
+    if find_spec("asyncpg") is None:
+        without_postgres("install the `postgres` extra")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """This worker's own server. A test that stops it must leave it running again."""
+    require_asyncpg()
+    if os.name != "posix" or postgres.find_binaries() is None:
+        without_postgres("install its server programs")
+    with postgres.PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def worker_postgres_url(request):
+    require_asyncpg()
+    if existing := os.environ.get("JAMAICA_TEST_POSTGRES_URL"):
+        url = postgres.create_database(existing)
+        yield url
+        postgres.drop_database(existing, url)
+    else:
+        yield postgres.create_database(request.getfixturevalue("postgres_server").url)
+
+
+@pytest.fixture
+def postgres_url(worker_postgres_url):
+    """An empty PostgreSQL database."""
+    postgres.empty_database(worker_postgres_url)
+    return worker_postgres_url
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    """A SQLite file that does not exist yet."""
+    return f"sqlite:///{tmp_path / 'jamaica.db'}"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+async def database(database_url):
+    """A migrated database with no rows."""
+    opened = await open_database(database_url)
+    yield opened
+    await opened.close()
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = [str(report.longrepr[-1]) for report in terminalreporter.stats.get("skipped", [])]
+    if skipped := [reason for reason in reasons if NO_POSTGRES in reason]:
+        terminalreporter.write_line(
+            f"{len(skipped)} tests were skipped. {skipped[0].removeprefix('Skipped: ')}, "
+            "or name a server in JAMAICA_TEST_POSTGRES_URL.",
+            yellow=True,
+        )
