@@ -1,0 +1,53 @@
+"""The faces behind a total: which combinations make it, and in how many orders."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from math import comb
+from typing import NamedTuple
+
+from solver.probability.query import Dice, Question
+
+#: (face, how many dice show it), lowest face first.
+Faces = tuple[tuple[int, int], ...]
+
+
+class Combination(NamedTuple):
+    faces: Faces
+    orderings: int
+
+
+def few_combinations(question: Question, most: int) -> list[Combination]:
+    """Every combination that matches; none if there are over `most`, or the dice are not plain."""
+    dice, *others = question.subject.dice
+    plain = dice == Dice(dice.count, dice.sides, dice.fudge)
+    if others or not plain or dice.count == 1 or question.condition is None:
+        return []
+    lowest = question.roll.constant + dice.count * dice.lowest_face
+    totals = question.condition.matching(range(lowest, lowest + dice.count * (dice.sides - 1) + 1))
+    found = (
+        tuple((pips + dice.lowest_face, times) for pips, times in partition)
+        for total in chain.from_iterable(totals)
+        for partition in _partitions(total - lowest, dice.count, dice.sides - 1)
+    )
+    few = list(islice(found, most + 1))
+    return [Combination(faces, _orderings(faces)) for faces in few] if len(few) <= most else []
+
+
+def _partitions(total: int, count: int, highest: int) -> Iterator[Faces]:
+    """The ways for `count` numbers from 0 to `highest` to make `total`, with no dead end tried."""
+    if total == 0:
+        yield ((0, count),) if count else ()
+        return
+    for top in range(min(highest, total), (total - 1) // count, -1):
+        fewest = max(1, total - count * (top - 1))
+        for times in range(total // top, fewest - 1, -1):
+            for rest in _partitions(total - top * times, count - times, top - 1):
+                yield (*rest, (top, times))
+
+
+def _orderings(faces: Faces) -> int:
+    orderings, placed = 1, 0
+    for _, times in faces:
+        placed += times
+        orderings *= comb(placed, times)
+    return orderings

@@ -1,0 +1,129 @@
+"""How many ways a roll has of making each total."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from math import comb
+from operator import sub
+from typing import NamedTuple
+
+from solver.probability.die import Die, die_of
+from solver.probability.polynomials import Sparse, expand, multiply, multiply_sparse
+from solver.probability.query import Dice, Roll
+
+_ONE_MINUS_X: Sparse = ((0, 1), (1, -1))
+
+
+class Ways(NamedTuple):
+    """`weights[i]` of the `outcomes` make `lowest + i`. Any left over make more than those."""
+
+    lowest: int
+    weights: Sequence[int]
+    outcomes: int
+
+
+def count_ways(roll: Roll, length: int | None) -> Ways:
+    """The ways of making every total; for an endless roll, of making the first `length`."""
+    whole = [(die_of(dice), dice.count) for dice in roll.dice if not dice.dropped]
+    return _with_pools(roll, whole, length)
+
+
+def without_explosions(roll: Roll) -> Ways:
+    """The ways of making every total if only the last roll of an exploding die counted."""
+    whole = [(die_of(d)._replace(again=0), d.count) for d in roll.dice if not d.dropped]
+    return _with_pools(roll, whole, None)
+
+
+def _with_pools(roll: Roll, whole: Sequence[tuple[Die, int]], length: int | None) -> Ways:
+    parts = [_pool(dice) for dice in roll.dice if dice.dropped]
+    if whole:
+        parts.append(_sum(whole, length))
+    lowest, weights, outcomes = parts[0]
+    for part in parts[1:]:
+        lowest, outcomes = lowest + part.lowest, outcomes * part.outcomes
+        weights = multiply(weights, part.weights)[:length]
+    return Ways(lowest + roll.constant, weights, outcomes)
+
+
+def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
+    """Add dice that all count, of any mix of kinds, in one pass over the totals.
+
+    A die's polynomial is steps / (1 − x). Exploding divides it by outcomes − again·xˢ.
+    """
+    if length is None and len(groups) == 1 and groups[0][1] == 1:
+        die = groups[0][0]
+        return Ways(die.lowest, die.weights(), die.outcomes)
+    length = length or 1 + sum(count * (die.size - 1) for die, count in groups)
+    powers: Counter[Sparse] = Counter()
+    lowest, first, outcomes = 0, 1, 1
+    for die, count in groups:
+        powers[die.steps()] += count
+        powers[_ONE_MINUS_X] -= count
+        lowest += count * die.lowest
+        first *= die.runs[0][1] ** count
+        outcomes *= die.outcomes**count
+        if die.again:
+            top = die.size + 1
+            explosion = ((0, die.outcomes), (top, -die.again))
+            if explosion not in powers:
+                # Room in the denominator for every explosion that fits into `length`.
+                room = die.outcomes ** (length // top + 1)
+                first, outcomes = first * room, outcomes * room
+            powers[explosion] -= count
+    return Ways(lowest, expand(powers, first, length), outcomes)
+
+
+def _pool(dice: Dice) -> Ways:
+    die = die_of(dice)
+    # The lowest dice are the highest of the mirror image; subtracting has mirrored it already.
+    if dice.keeps_lowest == dice.subtracted:
+        weights = _highest(die, dice.count, dice.kept)
+    else:
+        weights = _highest(die.negated(), dice.count, dice.kept)[::-1]
+    return Ways(dice.kept * die.lowest, weights, die.outcomes**dice.count)
+
+
+def _highest(die: Die, count: int, kept: int) -> list[int]:
+    """The weights of the sum of the highest `kept` of `count` dice.
+
+    Go by the lowest kept face f and the number a of dice above it. Those dice add
+    (x·steps / (1 − x))ᵃ to kept·f. The numerators are sparse and all faces share the denominator,
+    so the numerators are summed over (1 − x)^(kept − 1), which is divided out at the end.
+    """
+    weights = die.weights()
+    below = accumulate(weights, initial=0)
+    ways = [_ways_by_dice_above(count, kept, *face) for face in zip(weights, below, strict=False)]
+    length = kept * (len(weights) - 1) + 1
+    total = [0] * length
+    total[::kept] = [row[0] for row in ways]
+    steps = [die.above(face).steps() for face in range(len(weights) - 1)] if kept > 1 else []
+    powers = [{kept * face: 1} for face in range(len(steps))]
+    for above in range(1, kept):
+        total = list(map(sub, total, [0, *total]))
+        for face, step in enumerate(steps):
+            powers[face] = multiply_sparse(powers[face], step)
+            factor = ways[face][above]
+            for exponent, coefficient in powers[face].items():
+                if exponent + above < length:
+                    total[exponent + above] += factor * coefficient
+    for _ in range(1, kept):
+        total = list(accumulate(total))
+    return total
+
+
+def _ways_by_dice_above(count: int, kept: int, weight: int, below: int) -> list[int]:
+    """For each a < kept: ways to pick a dice to be above a face, and have it be the lowest kept.
+
+    The others must be at most that face, with no more than the dropped number below it.
+    """
+    dropped = count - kept
+    others = (below + weight) ** dropped
+    one_too_many_below = below ** (dropped + 1)
+    picks = comb(count, kept)
+    ways = []
+    for extra in range(1, kept + 1):  # Add one more die to the others each time.
+        others = others * (below + weight) - one_too_many_below
+        one_too_many_below = one_too_many_below * weight * (dropped + extra) // extra
+        picks = picks * (kept - extra + 1) // (dropped + extra)
+        ways.append(picks * others)
+    return ways[::-1]

@@ -1,0 +1,63 @@
+"""Polynomials with integer coefficients. Adding dice is multiplying these.
+
+A dense one is its list of coefficients, lowest first. A sparse one is (exponent, coefficient)
+pairs, lowest first.
+"""
+
+from collections.abc import Mapping, Sequence
+
+Sparse = tuple[tuple[int, int], ...]
+
+
+def expand(powers: Mapping[Sparse, int], first: int, length: int) -> list[int]:
+    """The first `length` coefficients of F = Π Qⁿ, scaled to begin with `first`.
+
+    F′ = Σ n·Q′·(F/Q), so each coefficient follows from a few earlier ones of each F/Q, however
+    large the powers are. A power may be negative. Every Q needs a constant term, and `first`
+    must be such that every F/Q has whole coefficients.
+
+    >>> expand({((0, 1), (1, 1)): 4}, 1, 5)
+    [1, 4, 6, 4, 1]
+    """
+    factors = []
+    for ((_, constant), *rest), power in powers.items():
+        if power:
+            degree = rest[-1][0]
+            slopes = [(shift, power * shift * q) for shift, q in rest]
+            factors.append((constant, rest, slopes, degree, [0] * degree))
+    series = [first]
+    for k in range(1, length):
+        latest, derivative = series[-1], 0
+        for constant, rest, slopes, degree, ring in factors:
+            # `ring` holds the last `degree` coefficients of F/Q; a negative index wraps round.
+            here = k % degree
+            quotient = latest
+            for shift, q in rest:
+                quotient -= q * ring[here - shift]
+            ring[here] = quotient if constant == 1 else quotient // constant
+            for shift, slope in slopes:
+                derivative += slope * ring[here - shift + 1]
+        series.append(derivative // k)
+    return series
+
+
+def multiply(a: Sequence[int], b: Sequence[int]) -> list[int]:
+    """The product of two with no negative coefficient, as one multiplication of long integers."""
+    width = (sum(a) * sum(b)).bit_length() // 8 + 1
+    size = (len(a) + len(b) - 1) * width
+    product = (_pack(a, width) * _pack(b, width)).to_bytes(size, "little")
+    return [int.from_bytes(product[i : i + width], "little") for i in range(0, size, width)]
+
+
+def _pack(coefficients: Sequence[int], width: int) -> int:
+    return int.from_bytes(b"".join([c.to_bytes(width, "little") for c in coefficients]), "little")
+
+
+def multiply_sparse(a: Mapping[int, int], b: Sparse) -> dict[int, int]:
+    """The product, where `a` and the result go from exponent to coefficient."""
+    product: dict[int, int] = {}
+    for shift, factor in b:
+        for exponent, coefficient in a.items():
+            exponent += shift
+            product[exponent] = product.get(exponent, 0) + factor * coefficient
+    return product
