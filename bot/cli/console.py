@@ -14,6 +14,8 @@ from functools import partial
 from bot.present.language import LANGUAGES, Language, language
 from bot.present.stand_ins import STAND_INS
 
+_POWER_STARTS = re.compile("(?<![⁻⁰¹²³⁴-⁹])[⁻⁰¹²³⁴-⁹]")
+
 
 def prepare() -> Language:
     """Make the standard streams safe for any text, and give the language to speak on them."""
@@ -53,7 +55,9 @@ def _can_write(text: str, encoding: str) -> bool:
 
 def _write_stand_ins(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_stand_in, error.object[error.start : error.end])), error.end
+    text, at = error.object, error.start
+    power = "^" if _POWER_STARTS.match(text, at) else ""  # Or 10⁵ would read as 105.
+    return power + _stand_in(text[at]), at + 1
 
 
 def _stand_in(character: str) -> str:

@@ -21,6 +21,9 @@ STAND_INS = {
     "★": "*",
     "☆": ".",
     "⁻": "-",
+    "»": ">>",
+    "«": "<<",
+    "ˋ": "'",
     **dict.fromkeys("–—·•", "-"),
     **dict.fromkeys("‘’“”", "'"),
     # One column each, so that drawn dice and bars keep their shape.

@@ -1,0 +1,91 @@
+import io
+import sys
+
+import pytest
+
+from bot.cli.console import language_code, prepare
+from bot.present.terminal_dice import draw
+from solver import Puzzle
+
+
+@pytest.fixture
+def console(monkeypatch):
+    """Replaces the standard streams with ones in an encoding, and gives the bytes written."""
+
+    def console(encoding, typed=b""):
+        written = io.BytesIO()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed), encoding))
+        monkeypatch.setattr(
+            sys, "stdout", io.TextIOWrapper(written, encoding, newline="", write_through=True)
+        )
+        prepare()
+        return written
+
+    return console
+
+
+@pytest.mark.parametrize(
+    ("environ", "code"),
+    [
+        ({"LANG": "ja_JP.UTF-8"}, "ja"),
+        ({"LANG": "ja_JP.UTF-8", "LC_ALL": "C"}, "en"),
+        ({"LANG": "en_US", "LC_MESSAGES": "ja_JP", "LC_ALL": ""}, "ja"),
+        ({"LC_ALL": "en_US", "LANGUAGE": "fr:ja:en"}, "ja"),
+        ({"LANG": "ja_JP", "LANGUAGE": "en:ja"}, "en"),
+        ({"LANG": "de_DE.UTF-8"}, "en"),
+    ],
+)
+def test_the_language_follows_the_locale(environ, code):
+    assert language_code(environ, "utf-8") == code
+
+
+def test_japanese_is_spoken_only_where_it_can_be_printed():
+    assert language_code({"LANG": "ja_JP"}, "cp932") == "ja"
+    assert language_code({"LANG": "ja_JP"}, "cp1252") == "en"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"),
+    [
+        ("ascii", "[OK] Zoe 4 * (6 - 2) / 1 -> 16... [X] ?"),
+        ("cp1252", "[OK] Zoë 4 × (6 - 2) ÷ 1 -> 16… [X] ?"),
+        ("utf-8", "✅ 🎲Zoë 4 × (6 − 2) ÷ 1 → 16… ❌ 犬"),
+    ],
+)
+def test_signs_that_the_console_lacks_get_readable_stand_ins(console, encoding, shown):
+    written = console(encoding)
+    print("✅ 🎲Zoë 4 × (6 − 2) ÷ 1 → 16… ❌ 犬", end="")
+    assert written.getvalue().decode(encoding) == shown
+
+
+def test_a_power_stays_a_power_in_ascii(console):
+    written = console("ascii")
+    print("7.0 × 10⁻²⁴, 10⁵", end="")
+    assert written.getvalue() == b"7.0 * 10^-24, 10^5"
+
+
+def test_drawn_dice_keep_their_shape_in_ascii(console):
+    written = console("ascii")
+    print(draw(Puzzle((1, 3, 4, 5, 6), 23)))
+    assert written.getvalue().decode().splitlines() == [
+        "+-------+ +-------+ +-------+ +-------+ +-------+   +========+ +=======+",
+        "|       | |     o | | o   o | | o   o | | o   o |   |        | |       |",
+        "|   o   | |   o   | |       | |   o   | | o   o |   |   20   | |   3   |",
+        "|       | | o     | | o   o | | o   o | | o   o |   |        | |       |",
+        "+-------+ +-------+ +-------+ +-------+ +-------+   +========+ +=======+",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "sent_as"),
+    [
+        ("ascii", "utf-8"),
+        ("cp1252", "utf-8"),
+        ("cp1252", "cp1252"),
+        ("cp932", "cp932"),
+        ("utf-8", "latin-1"),
+    ],
+)
+def test_an_answer_is_read_in_utf8_or_in_the_consoles_encoding(console, encoding, sent_as):
+    console(encoding, "4×(6-2)÷1\n".encode(sent_as))
+    assert sys.stdin.readline() == "4×(6-2)÷1\n"

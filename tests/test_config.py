@@ -1,0 +1,209 @@
+import codecs
+import dataclasses
+import logging
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.config import MAX_FILE_BYTES, Fault, Settings, SettingsError, load_settings
+from bot.present.configuration import bad_settings
+from bot.present.language import language
+
+EXAMPLE = Path(__file__).parents[1] / ".env.example"
+TOKEN = "first.Second-part_3"
+FILE = f"# 設定\nDISCORD_TOKEN={TOKEN}\nDATABASE_URL=sqlite:///あ.db\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content=None, **environ):
+        if content is not None:
+            data = content if isinstance(content, bytes) else content.encode()
+            (tmp_path / ".env").write_bytes(data)
+        return load_settings(environ, tmp_path)
+
+    return load
+
+
+def refusal(load, content=None, **environ):
+    with pytest.raises(SettingsError) as caught:
+        load(content, **environ)
+    return caught.value
+
+
+def test_nothing_set_gives_a_local_database_and_no_token(load):
+    settings = load()
+    assert (settings.token, settings.database_url) == (None, "sqlite:///jamaica.db")
+    assert (settings.health_port, settings.health_host) == (None, "127.0.0.1")
+
+
+def test_the_example_file_gives_the_defaults_and_has_every_setting(load):
+    assert load(EXAMPLE.read_bytes()) == Settings()
+    names = re.findall(r"^\w+(?==)", EXAMPLE.read_text("utf-8"), re.MULTILINE)
+    assert len(set(names)) == len(dataclasses.fields(Settings))
+    for name in names:
+        assert refusal(load, **{"SHARD_COUNT": "1", name: "no good"}).name == name
+
+
+def test_every_setting_is_read(load):
+    assert load(
+        DISCORD_TOKEN=TOKEN,
+        DATABASE_URL="postgresql://bot@127.0.0.1/jamaica",
+        DEV_GUILD_ID="123456789012345678",
+        LOG_LEVEL="debug",
+        DISCORD_API_URL="http://127.0.0.1:8000/api/v10",
+        DISCORD_GATEWAY_URL="ws://127.0.0.1:8000/",
+        SHARD_COUNT="4",
+        SHARD_IDS="0-1",
+        HEALTH_PORT="9100",
+        HEALTH_HOST="[::1]",
+    ) == Settings(
+        token=TOKEN,
+        database_url="postgresql://bot@127.0.0.1/jamaica",
+        dev_guild_id=123456789012345678,
+        log_level=logging.DEBUG,
+        api_url="http://127.0.0.1:8000/api/v10",
+        gateway_url="ws://127.0.0.1:8000/",
+        shard_count=4,
+        shard_ids=(0, 1),
+        health_port=9100,
+        health_host="::1",
+    )
+
+
+def test_the_environment_wins_over_the_file_even_when_empty(load):
+    assert load(FILE, DISCORD_TOKEN="other").token == "other"
+    assert load(FILE, DISCORD_TOKEN="").token is None
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        FILE.encode("utf-8-sig"),
+        FILE.replace("\n", "\r\n").encode(),
+        FILE.replace("\n", "\r").encode(),
+        codecs.BOM_UTF16_LE + FILE.replace("\n", "\r\n").encode("utf-16-le"),
+        codecs.BOM_UTF16_BE + FILE.encode("utf-16-be"),
+        FILE.encode("utf-16-le"),
+        FILE.encode("utf-16-be"),
+        EXAMPLE.read_bytes() + FILE.encode("utf-16-le"),
+        "# 設定\n".encode("cp932") + FILE.encode(),
+    ],
+    ids=["bom", "crlf", "cr", "16le", "16be", "bare-16le", "bare-16be", "appended", "sjis-comment"],
+)
+def test_the_file_is_read_however_it_was_saved(load, data):
+    assert load(data) == Settings(token=TOKEN, database_url="sqlite:///あ.db")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'DISCORD_TOKEN="{}"',
+        "DISCORD_TOKEN='{}'  # mine",
+        "DISCORD_TOKEN=“{}”",
+        'DISCORD_TOKEN="{}”',
+        "DISCORD_TOKEN=‘{}’ # it’s mine",
+        "  DISCORD_TOKEN =\t{} \u3000",
+        "DISCORD_TOKEN＝\u00a0{}\u200b",
+        "DISCORD_TOKEN={} # mine",
+        "export DISCORD_TOKEN={}",
+        "set DISCORD_TOKEN={}",
+        '$env:DISCORD_TOKEN = "{}"',
+        "discord_token={}",
+        "DISCORD_TOKEN=Bot {}",
+        'DISCORD_TOKEN="Bot {} "',
+        "DISCORD_TOKEN={}\nDISCORD_TOKEN=",
+        "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
+        'OTHER="two\nlines"\nDISCORD_TOKEN={}',
+    ],
+)
+def test_the_token_is_read_however_it_was_pasted(load, line):
+    assert load(line.format(TOKEN)).token == TOKEN
+
+
+def test_quotes_that_docker_leaves_on_are_taken_off(load):
+    assert load(DISCORD_TOKEN=f'"Bot {TOKEN}"\r').token == TOKEN
+
+
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+@pytest.mark.parametrize(
+    "url", ["postgresql://bot:p$HOME${HOME}$$#'x@db/j", r"sqlite:///C:\new\bot\my table.db"]
+)
+def test_dollars_and_backslashes_stay_as_written(load, quote, url):
+    assert load(f"DATABASE_URL={quote}{url}{quote}", HOME="/home").database_url == url
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [("0", (0,)), ("1, 0,1", (0, 1)), ("0-3", (0, 1, 2, 3)), ("7,0 - 1", (0, 1, 7))],
+)
+def test_shards_are_a_list_or_a_range(load, text, ids):
+    assert load(SHARD_COUNT="8", SHARD_IDS=text).shard_ids == ids
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fault"),
+    [
+        ("DISCORD_TOKEN", "<your token>", Fault.TOKEN),
+        ("DATABASE_URL", "mysql://bot:hunter2@db/j", Fault.DATABASE_URL),
+        ("DEV_GUILD_ID", "1.23457E+17", Fault.GUILD_ID),
+        ("DEV_GUILD_ID", "9" * 19, Fault.GUILD_ID),
+        ("LOG_LEVEL", TOKEN, Fault.LOG_LEVEL),
+        ("DISCORD_API_URL", "ws://127.0.0.1", Fault.HTTP_URL),
+        ("DISCORD_GATEWAY_URL", "ws://127.0.0.1:port", Fault.WEBSOCKET_URL),
+        ("SHARD_COUNT", "-4", Fault.NUMBER),
+        ("SHARD_IDS", "3-1", Fault.SHARD_IDS),
+        ("SHARD_IDS", "0-4", Fault.SHARD_IDS_TOO_HIGH),
+        ("HEALTH_PORT", "65536", Fault.NUMBER),
+        ("HEALTH_HOST", "localhost:9100", Fault.HOST),
+    ],
+)
+def test_a_bad_value_is_named_but_never_shown(load, name, value, fault):
+    error = refusal(load, **{"SHARD_COUNT": "4", name: value})
+    message = bad_settings(language("en"), error)
+    assert error.fault is fault
+    assert message.startswith(name)
+    assert value not in message + repr(error)
+
+
+def test_shard_ids_need_a_count(load):
+    assert refusal(load, SHARD_IDS="0").fault is Fault.SHARD_IDS_ALONE
+
+
+@pytest.mark.parametrize("line", [TOKEN, f"DISCORD_TOKEN: {TOKEN}", f'DISCORD_TOKEN="{TOKEN}'])
+def test_a_broken_line_is_refused_by_its_number(load, line):
+    message = bad_settings(language("en"), refusal(load, f"LOG_LEVEL=INFO\r\n\r\n{line}\r\n"))
+    assert message.startswith("Line 3 of ")
+    assert TOKEN not in message
+
+
+def test_a_path_in_an_unknown_encoding_is_refused_rather_than_guessed(load):
+    error = refusal(load, FILE.encode("cp932"))
+    assert (error.fault, error.name) == (Fault.ENCODING, "DATABASE_URL")
+
+
+def test_a_huge_file_is_refused(load):
+    assert refusal(load, "#" * (MAX_FILE_BYTES + 1)).fault is Fault.FILE_TOO_BIG
+
+
+def test_a_file_that_notepad_named_is_pointed_out_when_the_token_is_missing(load, tmp_path):
+    (tmp_path / ".env.txt").write_bytes(FILE.encode())
+    assert "Rename it to .env" in bad_settings(language("en"), refusal(load))
+    assert load(DISCORD_TOKEN=TOKEN).token == TOKEN
+
+
+def test_a_folder_called_env_is_not_a_settings_file(load, tmp_path):
+    (tmp_path / ".env").mkdir()
+    assert load() == Settings()
+
+
+def test_secrets_stay_out_of_repr(load):
+    shown = repr(load(DISCORD_TOKEN=TOKEN, DATABASE_URL="postgresql://bot:hunter2@db/j"))
+    assert TOKEN not in shown
+    assert "hunter2" not in shown
+
+
+@pytest.mark.parametrize("fault", Fault)
+def test_every_fault_has_a_sentence_that_names_its_subject(fault):
+    assert "SUBJECT" in bad_settings(language("en"), SettingsError(fault, "SUBJECT"))
