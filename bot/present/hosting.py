@@ -9,7 +9,7 @@ from bot.store.database import StoreError
 
 _BAD_URLS = {
     "scheme": marked(
-        "`DATABASE_URL` is not a database address. Write `sqlite:///jamaica.db` for a file, "
+        "That is not a database URL. For `DATABASE_URL`, write `sqlite:///jamaica.db` for a file, "
         "or `postgresql://user:password@host/database` for a server."
     ),
     "path": marked(
@@ -70,6 +70,9 @@ _PROBLEMS: dict[type[StoreError], str] = {
         "This bot is already running on {where}, and a second copy would answer everything "
         "twice. Stop the other one first."
     ),
+    errors.StillRunning: marked(
+        "The bot is running on {where}, and a copy would miss its next points. Stop it first."
+    ),
     errors.NeedsSqlite: marked(
         "{where} is on PostgreSQL, which has its own tool for backups. Run "
         "`pg_dump --format=custom --file=jamaica.dump` followed by the database's URL."
@@ -124,3 +127,59 @@ def copied(t: Language, rows: Mapping[str, int], target: object) -> str:
         target=code(target),
     )
     return "\n".join([done, t("Now set `DATABASE_URL` to the new database and start the bot.")])
+
+
+def finding(t: Language, text: str, *, fine: bool) -> str:
+    """One line of the check-up."""
+    return t("OK: {text}", text=text) if fine else t("PROBLEM: {text}", text=text)
+
+
+def settings_read(t: Language) -> str:
+    return t("The settings can be read.")
+
+
+def token_missing(t: Language) -> str:
+    return t(
+        "`DISCORD_TOKEN` is not set. In the Discord Developer Portal, open your application, then "
+        "Bot, then Reset Token, and put the token in `.env`. `jamaica play` works without one."
+    )
+
+
+def token_misshapen(t: Language) -> str:
+    return t(
+        "`DISCORD_TOKEN` does not look like a bot's token, which has three parts joined by dots. "
+        "Take it from the Developer Portal's Bot page: the client secret will not do."
+    )
+
+
+def token_present(t: Language) -> str:
+    return t("`DISCORD_TOKEN` is set. Only `jamaica run` can tell whether Discord accepts it.")
+
+
+def shards_on_sqlite(t: Language) -> str:
+    return t(
+        "`SHARD_IDS` leaves some shards to other processes, which cannot share a SQLite file. "
+        "Remove `SHARD_IDS`, or move to PostgreSQL with `jamaica copy-db`."
+    )
+
+
+def database_state(t: Language, where: object, version: int, latest: int) -> str:
+    if version == 0:
+        return t("The database {where} will be set up on first start.", where=code(where))
+    if version < latest:
+        return t(
+            "The database {where} will be backed up and upgraded from format {version} to {latest} "
+            "on the next start.",
+            where=code(where),
+            version=version,
+            latest=latest,
+        )
+    return t(
+        "The database {where} is up to date (format {version}).", where=code(where), version=version
+    )
+
+
+def diagnosis(t: Language, problems: int) -> str:
+    if not problems:
+        return t("All is well. Start the bot with `jamaica run`.")
+    return t.plural("{n} problem to put right.", "{n} problems to put right.", problems)

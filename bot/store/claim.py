@@ -1,5 +1,6 @@
 """Keeping a second copy of the bot from answering everything twice."""
 
+import glob
 import hashlib
 import sqlite3
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from bot.store import sqlite_file
 from bot.store.address import locate
-from bot.store.errors import AlreadyRunning
+from bot.store.errors import AlreadyRunning, SetupError, StillRunning
 
 #: Lets two processes that ask in the same instant settle on one, rather than both giving up.
 _PATIENCE = 0.25
@@ -23,22 +24,35 @@ def claim(url: str, token: str) -> Iterator[None]:
     PostgreSQL is meant to be shared, and there this does nothing.
     """
     path = locate(url)
-    with ExitStack() as held:
-        if isinstance(path, Path):
-            sqlite_file.make_room(path)
-            fingerprint = hashlib.sha256(token.encode(errors="replace")).hexdigest()[:8]
-            lock = Path(f"{path}.{fingerprint}.lock")
-            with sqlite_file.explained(lock):
-                connection = sqlite_file.connect(lock, "rwc", _PATIENCE)
-                _lock(held.enter_context(closing(connection)), path)
+    if not isinstance(path, Path):
+        yield
+        return
+    sqlite_file.make_room(path)
+    fingerprint = hashlib.sha256(token.encode(errors="replace")).hexdigest()[:8]
+    with _locked(Path(f"{path}.{fingerprint}.lock"), AlreadyRunning(str(path))):
         yield
 
 
-def _lock(connection: sqlite3.Connection, database: Path) -> None:
-    try:
-        connection.execute("PRAGMA journal_mode = MEMORY")
-        connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if sqlite_file.error_code(error) == sqlite3.SQLITE_BUSY:
-            raise AlreadyRunning(str(database)) from None
-        raise
+@contextmanager
+def keeping_bots_out(path: Path) -> Iterator[None]:
+    """Hold the claim of every bot that has ever run on this file, or raise `StillRunning`."""
+    with ExitStack() as held:
+        for lock in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.lock"):
+            held.enter_context(_locked(lock, StillRunning(str(path))))
+        yield
+
+
+@contextmanager
+def _locked(lock: Path, refusal: SetupError) -> Iterator[None]:
+    with sqlite_file.explained(lock):
+        connection = sqlite_file.connect(lock, "rwc", _PATIENCE)
+    with closing(connection):
+        with sqlite_file.explained(lock):
+            try:
+                connection.execute("PRAGMA journal_mode = MEMORY")
+                connection.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if sqlite_file.error_code(error) == sqlite3.SQLITE_BUSY:
+                    raise refusal from None
+                raise
+        yield

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bot.store import sqlite_file
 from bot.store.address import Server, locate
+from bot.store.claim import keeping_bots_out
 from bot.store.connect import require_asyncpg
 from bot.store.errors import CopyMismatch, HoldsData, NotFound, WrongDirection
 from bot.store.migrate import VERSION_TABLE, Migration, load_migrations, pending, quoted
@@ -35,7 +36,7 @@ async def copy_database(
     from bot.store import postgres_server
 
     migrations = migrations or load_migrations()
-    with sqlite_file.looking_at(path) as source:
+    with keeping_bots_out(path), sqlite_file.looking_at(path) as source:
         version = sqlite_file.version_of(path, source)
         if not version:
             raise NotFound(str(path))

@@ -62,6 +62,10 @@ class AlreadyRunning(SetupError):
     """Another process serves the same bot from the same file."""
 
 
+class StillRunning(SetupError):
+    """A bot is writing to the source of a copy, and its next points would be left behind."""
+
+
 class NeedsSqlite(SetupError):
     """Only a SQLite file can be backed up."""
 

@@ -45,7 +45,7 @@ class SqliteDatabase:
         self._writer = writer
         self._waiting: deque[_Write] = deque()
         self._committer: asyncio.Task[None] | None = None
-        self._closed = False
+        self._closing: asyncio.Task[None] | None = None
 
     @classmethod
     async def open(cls, path: Path, migrations: Sequence[Migration]) -> Self:
@@ -67,7 +67,7 @@ class SqliteDatabase:
 
     async def write(self, statements: Sequence[Statement]) -> None:
         """If the caller is cancelled, the write happens entirely or not at all."""
-        if self._closed:
+        if self._closing is not None:
             raise StoreError("the database is closed")
         if len(self._waiting) >= MAX_WAITING:
             raise StoreError("too many writes are waiting")
@@ -78,15 +78,19 @@ class SqliteDatabase:
         await done
 
     async def close(self) -> None:
-        if self._closed:
-            return
-        self._closed = True
+        if self._closing is None:
+            self._closing = asyncio.create_task(self._shut_down())
+        # Shielded, since a connection left open would keep the process from ending.
+        await asyncio.shield(self._closing)
+
+    async def _shut_down(self) -> None:
         try:
             if self._committer is not None:
                 await asyncio.wait([self._committer])
         finally:
-            # A connection left open would keep the process from ending.
-            await asyncio.shield(asyncio.gather(self._reader.close(), self._writer.close()))
+            # In turn: only a connection that knows it is the last folds the log into the file.
+            await self._reader.close()
+            await self._writer.close()
 
     async def _commit_waiting(self) -> None:
         """Runs only while there is something to write."""

@@ -43,6 +43,9 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except PermissionError as error:
         raise Unwritable(str(path)) from error
+    except UnicodeDecodeError as error:
+        # SQLite's complaint quoted the garbled bytes, so Python could not even read it.
+        raise Damaged(str(path), error.object.decode("ascii", "replace")) from error
     except (sqlite3.Error, OSError) as error:
         match error_code(error):
             case sqlite3.SQLITE_NOTADB:
@@ -78,6 +81,9 @@ def looking_at(path: Path) -> Iterator[sqlite3.Connection]:
     with explained(path):
         if not path.is_file():
             raise NotFound(str(path))
+        # SQLite would take a file of one byte for an empty database, and write over it.
+        if path.stat().st_size == 1:
+            raise NotADatabase(str(path))
         # A connection that may write folds a crashed process's log into the file as it closes.
         # One that may not leaves behind the empty log that it made.
         mode = "ro" if Path(f"{path}-wal").exists() else "rw"
@@ -109,11 +115,14 @@ def snapshot(path: Path, destination: Path) -> None:
     with looking_at(path) as source:
         if not version_of(path, source):
             raise NotFound(str(path))
-        with explained(destination), _replacing(destination) as draft:  # noqa: SIM117
-            with closing(connect(draft, "rw")) as copy:
-                source.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-                check_integrity(path, copy)
+        check_integrity(path, source)
+        with (
+            explained(destination),
+            _replacing(destination) as draft,
+            closing(connect(draft, "rw")) as copy,
+        ):
+            source.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
 
 
 @contextmanager

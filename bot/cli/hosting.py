@@ -1,0 +1,124 @@
+"""For whoever hosts the bot: `doctor`, `backup` and `copy-db`.
+
+The store is imported inside each command, so that the other commands start without it.
+"""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.cli import context
+from bot.config import Settings
+from bot.present import hosting
+from bot.present.language import Language
+from bot.present.reply import Problem
+from bot.present.text import plain
+from bot.store.address import locate
+from bot.store.database import StoreError
+
+
+class _Finding(NamedTuple):
+    text: str
+    fine: bool = True
+
+
+def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]", t: Language) -> None:
+    about = t("check the settings and the database, without changing anything")
+    commands.add_parser("doctor", help=about, description=about).set_defaults(run=_doctor)
+
+    about = t("save the database to a file, even while the bot runs")
+    backup = commands.add_parser("backup", help=about, description=about)
+    backup.add_argument("file", metavar="FILE", type=Path, help=t("the file to write"))
+    backup.add_argument("--force", action="store_true", help=t("replace the file if it exists"))
+    backup.set_defaults(run=_backup)
+
+    about = t("copy a SQLite database into an empty PostgreSQL one")
+    copy = commands.add_parser("copy-db", help=about, description=about)
+    copy.add_argument("source", metavar="FROM", help=t("the SQLite file, or its URL"))
+    copy.add_argument("target", metavar="TO", help="postgresql://user:password@host/database")
+    copy.set_defaults(run=_copy)
+
+
+def _doctor(args: argparse.Namespace, t: Language) -> int:
+    problems = 0
+    for text, fine in _findings(t):
+        print(hosting.finding(t, text, fine=fine), flush=True)
+        problems += not fine
+    print(plain(hosting.diagnosis(t, problems)))
+    return 1 if problems else 0
+
+
+def _findings(t: Language) -> Iterator[_Finding]:
+    try:
+        settings = context.settings(t)
+    except Problem as problem:
+        yield _Finding(str(problem), fine=False)
+        return
+    yield _Finding(hosting.settings_read(t))
+    for text, fine in (_check_token(t, settings.token), *_check_database(t, settings)):
+        yield _Finding(plain(text), fine)
+
+
+def _check_token(t: Language, token: str | None) -> _Finding:
+    if token is None:
+        return _Finding(hosting.token_missing(t), fine=False)
+    if token.count(".") != 2:
+        return _Finding(hosting.token_misshapen(t), fine=False)
+    return _Finding(hosting.token_present(t))
+
+
+def _check_database(t: Language, settings: Settings) -> Iterator[_Finding]:
+    import asyncio
+
+    from bot.store.connect import examine
+    from bot.store.migrate import load_migrations
+
+    try:
+        where = locate(settings.database_url)
+        some_shards = settings.shard_ids and len(settings.shard_ids) != settings.shard_count
+        if some_shards and isinstance(where, Path):
+            yield _Finding(hosting.shards_on_sqlite(t), fine=False)
+        version = asyncio.run(examine(settings.database_url))
+        yield _Finding(hosting.database_state(t, where, version, len(load_migrations())))
+    except StoreError as error:
+        yield _Finding(hosting.store_problem(t, error), fine=False)
+
+
+def _backup(args: argparse.Namespace, t: Language) -> int:
+    from bot.store.backup import back_up
+
+    with _worded(t):
+        written = back_up(context.settings(t).database_url, args.file, replace=args.force)
+    print(plain(hosting.backed_up(t, written)))
+    return 0
+
+
+def _copy(args: argparse.Namespace, t: Language) -> int:
+    import asyncio
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bot.store.copy import copy_database
+
+    source = args.source if "://" in args.source else f"sqlite:///{args.source}"
+    console = Console(stderr=True)
+    with _worded(t), Progress(console=console, disable=not console.is_terminal) as bar:
+        task = bar.add_task(hosting.copying(t), total=None)
+
+        def advance(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+
+        rows = asyncio.run(copy_database(source, args.target, advance))
+    print(plain(hosting.copied(t, rows, locate(args.target))))
+    return 0
+
+
+@contextmanager
+def _worded(t: Language) -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise Problem(plain(hosting.store_problem(t, error))) from None

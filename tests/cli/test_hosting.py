@@ -1,0 +1,154 @@
+import argparse
+import asyncio
+import socket
+from dataclasses import fields
+
+import pytest
+
+from bot.cli import hosting
+from bot.present.hosting import store_problem
+from bot.present.language import language
+from bot.present.reply import Problem
+from bot.store import connect, errors, migrate
+from bot.store.database import Statement, StoreError
+from bot.store.migrate import Migration
+from tests.support.notes import visit
+
+VERSIONS = "SELECT count(*) FROM jamaica_migrations"
+
+
+def main(arguments):
+    t, parser = language("en"), argparse.ArgumentParser()
+    hosting.register(parser.add_subparsers(), t)
+    args = parser.parse_args(arguments)
+    try:
+        return args.run(args, t)
+    except Problem as problem:
+        print(problem)
+        return 2
+
+
+@pytest.fixture
+def jamaica(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder. Returns its exit code and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, **environment):
+        with monkeypatch.context() as patch:
+            patch.setattr("os.environ", {"DISCORD_TOKEN": "a.secret.token", **environment})
+            code = main(arguments)
+        printed = "".join(capsys.readouterr())
+        assert "secret." not in printed and "\u200b" not in printed
+        return code, printed
+
+    return run
+
+
+def start_once(url, *statements):
+    return asyncio.run(visit(url, *statements, read=VERSIONS, migrations=None))
+
+
+def test_doctor_creates_nothing_on_a_new_install(jamaica, database_url, tmp_path):
+    for _ in range(2):
+        code, printed = jamaica("doctor", DATABASE_URL=database_url)
+        assert code == 0 and "will be set up on first start" in printed
+    assert not list(tmp_path.iterdir())
+
+
+def test_doctor_tells_current_from_older_and_changes_neither(
+    jamaica, database_url, tmp_path, monkeypatch
+):
+    start_once(database_url)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert "up to date" in jamaica("doctor", DATABASE_URL=database_url)[1]
+    bundled = migrate.load_migrations()
+    for module in (connect, migrate):
+        later = [*bundled, Migration(len(bundled) + 1, "")]
+        monkeypatch.setattr(module, "load_migrations", later.copy)
+    for _ in range(2):
+        assert "backed up and upgraded" in jamaica("doctor", DATABASE_URL=database_url)[1]
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_doctor_finds_a_newer_release(jamaica, database_url):
+    start_once(database_url, Statement("INSERT INTO jamaica_migrations VALUES (999)"))
+    code, printed = jamaica("doctor", DATABASE_URL=database_url)
+    assert code == 1 and "newer Jamaica (format 999" in printed
+
+
+def test_doctor_finds_damage(jamaica, sqlite_url, tmp_path):
+    start_once(sqlite_url)
+    file = tmp_path / "jamaica.db"
+    file.write_bytes(file.read_bytes()[:-4096] + b"\xff" * 4096)
+    code, printed = jamaica("doctor")
+    assert code == 1 and "is damaged" in printed
+
+
+@pytest.mark.parametrize(
+    ("environment", "advice"),
+    [
+        ({"DISCORD_TOKEN": ""}, "Reset Token"),
+        ({"DISCORD_TOKEN": "0123456789abcdef"}, "three parts"),
+        ({"LOG_LEVEL": "loud"}, "LOG_LEVEL"),
+        ({"DATABASE_URL": "sqlite://jamaica.db"}, "three slashes"),
+        ({"DATABASE_URL": "postgres://me:a/secret.word@127.0.0.1/game"}, "%2F"),
+        ({"SHARD_COUNT": "4", "SHARD_IDS": "0-1"}, "copy-db"),
+    ],
+)
+def test_doctor_says_what_to_do_about_a_bad_setting(jamaica, environment, advice):
+    code, printed = jamaica("doctor", **environment)
+    assert code == 1 and advice in printed and "1 problem to" in printed
+
+
+def test_doctor_names_a_server_that_is_down_without_its_password(jamaica):
+    pytest.importorskip("asyncpg")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{closed.getsockname()[1]}/game"
+        code, printed = jamaica("doctor", DATABASE_URL=f"postgres://me:secret.word@{place}")
+    assert code == 1 and f"Could not connect to postgresql://me@{place}" in printed
+
+
+def test_backup_replaces_a_file_only_when_told_to(jamaica, sqlite_url, tmp_path):
+    versions = start_once(sqlite_url)
+    (tmp_path / "old.db").write_text("precious")
+    code, printed = jamaica("backup", "old.db")
+    assert code == 2 and "--force" in printed
+    assert (tmp_path / "old.db").read_text() == "precious"
+    assert jamaica("backup", "old.db", "--force") == (0, f"Backed up to {tmp_path / 'old.db'}.\n")
+    assert "up to date" in jamaica("doctor", DATABASE_URL="sqlite:///old.db")[1]
+    assert start_once("sqlite:///old.db") == versions
+
+
+@pytest.mark.parametrize(
+    ("arguments", "url", "advice"),
+    [
+        (["backup", "a.db"], "", "no Jamaica database"),
+        (["backup", "a.db"], "postgres://me:secret.word@127.0.0.1/game", "pg_dump"),
+        (
+            ["copy-db", "postgres://me:secret.word@127.0.0.1/game", "sqlite:///a.db"],
+            "",
+            "SQLite to",
+        ),
+    ],
+)
+def test_a_refusal_says_why_and_creates_nothing(jamaica, tmp_path, arguments, url, advice):
+    code, printed = jamaica(*arguments, DATABASE_URL=url)
+    assert code == 2 and advice in printed
+    assert not list(tmp_path.iterdir())
+
+
+def test_copy_db_moves_the_real_tables(jamaica, sqlite_url, postgres_url):
+    start_once(sqlite_url)
+    code, printed = jamaica("copy-db", "jamaica.db", postgres_url)
+    assert code == 0 and "totals match" in printed
+    assert "up to date" in jamaica("doctor", DATABASE_URL=postgres_url)[1]
+
+
+@pytest.mark.parametrize("kind", errors.SetupError.__subclasses__())
+def test_every_problem_has_its_own_words_with_all_its_fields(kind):
+    values = [f"<{field.name}>" for field in fields(kind)]
+    t = language("en")
+    words = store_problem(t, kind(*values))
+    assert all(value in words for value in values)
+    assert words != store_problem(t, StoreError(kind(*values)))

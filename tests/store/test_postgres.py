@@ -1,0 +1,105 @@
+import asyncio
+import traceback
+
+import pytest
+
+from bot.store.connect import examine, open_database
+from bot.store.database import Statement, StoreError
+from bot.store.errors import MigrationFailed, NoRights, Unreachable
+from tests.support.notes import NOTES, add, ids
+from tests.support.postgres import create_database, execute
+
+
+@pytest.fixture
+async def notes(postgres_url):
+    database = await open_database(postgres_url, NOTES)
+    yield database
+    await database.close()
+
+
+def append(id, letter):
+    return Statement("UPDATE notes SET body = body || $2 WHERE id = $1", (id, letter))
+
+
+def pause(seconds):
+    return Statement(f"SELECT pg_sleep({seconds})")
+
+
+async def test_it_fails_while_the_server_is_down_and_carries_on_after(postgres_server):
+    notes = await open_database(create_database(postgres_server.url), NOTES)
+    await asyncio.gather(*(notes.write([add(n)]) for n in range(5)))
+    # The event loop is held up meanwhile, so the pool has not noticed.
+    postgres_server.restart(crash=True)
+    await asyncio.gather(*(notes.write([add(n)]) for n in range(5, 10)))
+    postgres_server.stop()
+    try:
+        for attempt in (notes.write([add(99)]), ids(notes)):
+            with pytest.raises(StoreError):
+                await attempt
+    finally:
+        postgres_server.start()
+    assert await ids(notes) == list(range(10))
+    await notes.close()
+
+
+async def test_a_write_cut_off_before_its_commit_is_made_once(notes, postgres_url):
+    await notes.write([add(1)])
+    writing = asyncio.create_task(notes.write([append(1, "a"), pause(0.3)]))
+    cut = (
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+        " WHERE wait_event = 'PgSleep' AND datname = current_database()"
+    )
+    while not await asyncio.to_thread(execute, postgres_url, cut):
+        assert not writing.done()
+    await writing
+    assert await notes.fetch("SELECT body FROM notes") == [("a",)]
+
+
+async def test_a_write_cut_off_during_its_commit_is_not_repeated(notes, postgres_url):
+    execute(
+        postgres_url,
+        "CREATE SEQUENCE commits",
+        "CREATE FUNCTION hang_up() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+        " PERFORM nextval('commits'), pg_terminate_backend(pg_backend_pid()); RETURN NULL; END $$",
+        "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON notes INITIALLY DEFERRED"
+        " FOR EACH ROW EXECUTE FUNCTION hang_up()",
+    )
+    with pytest.raises(StoreError, match="not confirmed"):
+        await notes.write([add(1)])
+    assert await notes.fetch("SELECT last_value FROM commits") == [(1,)]
+
+
+async def test_both_sides_of_a_deadlock_get_through(notes):
+    await notes.write([add(1), add(2)])
+    await asyncio.gather(
+        notes.write([append(1, "a"), pause(0.1), append(2, "a")]),
+        notes.write([append(2, "b"), pause(0.1), append(1, "b")]),
+    )
+    rows = await notes.fetch("SELECT body FROM notes")
+    assert rows in ([("ab",)] * 2, [("ba",)] * 2)
+
+
+async def test_a_write_that_takes_too_long_is_undone(notes, monkeypatch):
+    await notes.write([add(1)])
+    with monkeypatch.context() as patch, pytest.raises(StoreError, match="Timeout"):
+        patch.setattr("bot.store.postgres.WORK_TIMEOUT", 0.05)
+        await notes.write([add(2), pause(0.3)])
+    await notes.write([add(3)])
+    assert await ids(notes) == [1, 3]
+
+
+async def test_a_wrong_password_is_refused_and_shown_nowhere(postgres_server):
+    wrong = "hunter" + "2"
+    with pytest.raises(Unreachable, match="authentication failed") as caught:
+        await open_database(postgres_server.url.replace(postgres_server.password, wrong), NOTES)
+    assert wrong not in "".join(traceback.format_exception(caught.value))
+
+
+async def test_a_server_that_takes_no_writes_is_reported(postgres_url):
+    read_only = (
+        f"{postgres_url}{'&' if '?' in postgres_url else '?'}default_transaction_read_only=on"
+    )
+    with pytest.raises(NoRights):
+        await examine(read_only)
+    with pytest.raises(MigrationFailed, match="read-only"):
+        await open_database(read_only, NOTES)
