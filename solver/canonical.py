@@ -1,9 +1,6 @@
 """When two answers are the same solution: neither order nor padding matters."""
 
-from itertools import combinations
-from math import prod
-
-from solver.expression import Expression, Negation, Operator
+from solver.expression import Expression, Negation, Number, Operator
 from solver.form import RUN, Form, Parts, assemble, die, flatten, parts
 
 
@@ -48,31 +45,68 @@ def signed_form(expression: Expression) -> tuple[bool, Form]:
 
 def core(form: Form) -> Form:
     """What is left of a form when its padding is dropped, from the innermost brackets outward."""
-    run = form.run
-    if run is None:
-        return form
+    if form.core is None:
+        form.core = form if form.run is None else _drop_padding(form, form.run)
+    return form.core
+
+
+def _drop_padding(form: Form, run: Operator) -> Form:
+    if form.left.run != run and (quick := _core_of_pair(form, run)):
+        return quick
     direct, inverse = parts(form, run)
-    direct, inverse = flatten(run, map(core, direct), map(core, inverse))
-    return min(
-        (assemble(run, *kept) for kept in _keeping_value(form, run, direct, inverse)),
-        key=lambda candidate: (candidate.size, candidate.text),
-    )
+    padded_inside = False
+    for part in direct + inverse:
+        if part.run and core(part) is not part:
+            padded_inside = True
+    if padded_inside:
+        direct, inverse = flatten(run, map(core, direct), map(core, inverse))
+    if run == "×" and form.value == 0:
+        return min((part for part in direct if part.value == 0), key=_brevity)
+    groups = _cancelling_groups(run, direct, inverse)
+    if not groups:
+        return assemble(run, direct, inverse) if padded_inside else form
+    shorter = [assemble(run, _without(direct, i), _without(inverse, j)) for i, j in groups]
+    return min(shorter, key=_brevity) if len(shorter) > 1 else shorter[0]
 
 
-def _keeping_value(
-    form: Form, run: Operator, direct: Parts, inverse: Parts
-) -> list[tuple[Parts, Parts]]:
-    """Every choice of the parts that still makes the value of the form."""
-    found = []
-    for kept_inverse in _subsets(inverse):
-        undone = [part.value for part in kept_inverse]
-        needed = form.value + sum(undone) if run == "+" else form.value * prod(undone)
-        for kept in _subsets(direct)[1:]:
-            values = [part.value for part in kept]
-            if (sum(values) if run == "+" else prod(values)) == needed:
-                found.append((kept, kept_inverse))
-    return found
+def _core_of_pair(form: Form, run: Operator) -> Form | None:
+    """A shortcut for the commonest runs, those of two parts. None if it does not apply."""
+    left, right = core(form.left), core(form.right)
+    if left.run == run or right.run == run or not form.value or left.value == right.value:
+        return None
+    neutral = 0 if run == "+" else 1
+    if right.value == neutral:
+        return left
+    if left.value == neutral and form.operator == run:
+        return right
+    return form if left is form.left and right is form.right else None
 
 
-def _subsets(group: Parts) -> list[Parts]:
-    return [list(some) for n in range(len(group) + 1) for some in combinations(group, n)]
+def _cancelling_groups(run: Operator, direct: Parts, inverse: Parts) -> list[tuple[int, int]]:
+    """The groups of parts that do nothing to the run's value, each as a pair of bit masks."""
+    done, undone = _totals(run, direct), _totals(run, inverse)
+    done.pop()  # one added term or factor must stay
+    groups = []
+    for j, total in enumerate(undone):
+        if total in done:
+            for i, other in enumerate(done):
+                if other == total and (i or j):
+                    groups.append((i, j))
+    return groups
+
+
+def _totals(run: Operator, group: Parts) -> list[Number]:
+    """The sum or product of every subset of the parts, indexed by its bit mask."""
+    totals: list[Number] = [0 if run == "+" else 1]
+    for part in group:
+        for total in totals[:]:
+            totals.append(total + part.value if run == "+" else total * part.value)
+    return totals
+
+
+def _without(group: Parts, mask: int) -> Parts:
+    return [part for bit, part in enumerate(group) if not mask >> bit & 1]
+
+
+def _brevity(form: Form) -> tuple[int, str]:
+    return form.size, form.text

@@ -6,63 +6,73 @@ such a run never dips below zero or leaves the whole numbers unless its result d
 """
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TypeAlias
 
 from solver.expression import Expression, Number, Operator, Step, apply
 
 #: The operator that names each operator's run.
 RUN: dict[Operator, Operator] = {"+": "+", "−": "+", "×": "×", "÷": "×"}
-INVERSE: dict[Operator, Operator] = {"+": "−", "×": "÷"}
-_ASCII = {"+": "+", "−": "-", "×": "*", "÷": "/"}
 
 
 class Form:
-    """A number, or a run that ends `left operator right`. Equal forms have equal `text`."""
+    """A die, or a run that ends `left operator right`. Equal forms have equal `text`.
 
-    __slots__ = ("left", "operator", "right", "run", "size", "text", "value")
+    `place` orders the parts of a run as people write them, 4×(6−2)+2+5: products (the longest
+    first), then dice, then sums (the shortest first). Stored keys are made of `text` in that
+    order, so neither may ever change.
+    """
+
+    __slots__ = ("core", "left", "operator", "place", "right", "run", "size", "text", "value")
 
     value: Number
     size: int  # how many dice it uses
     text: str
-    run: Operator | None  # None for a number, which has none of the fields below
+    place: tuple[int, Number, str]
+    core: "Form | None"  # kept here by solver.canonical, once it is known
+    run: Operator | None  # None for a die, which has none of the fields below
     left: "Form"
     operator: Operator
     right: "Form"
 
 
 Parts: TypeAlias = list[Form]
+_place = attrgetter("place")
 
 
 def die(number: int) -> Form:
     """The form of a single number."""
     form = Form()
-    form.value, form.size, form.text, form.run = number, 1, str(number), None
+    form.value, form.size, form.text = number, 1, str(number)
+    form.place, form.core, form.run = (0, number, form.text), None, None
     return form
 
 
 def join(left: Form, operator: Operator, right: Form, value: Number) -> Form:
-    """The form `left operator right`, which makes `value`. The three must be `in_order`."""
+    """The form `left operator right`, which makes `value`. The three must be in order."""
     form = Form()
     form.left, form.operator, form.right = left, operator, right
-    form.value, form.size = value, left.size + right.size
-    form.run = run = RUN[operator]
-    first = f"({left.text})" if run == "×" and left.run == "+" else left.text
-    second = f"({right.text})" if right.run == "+" else right.text
-    form.text = f"{first}{_ASCII[operator]}{second}"
+    form.value, form.size, form.core = value, left.size + right.size, None
+    form.run = RUN[operator]
+    if form.run == "+":
+        form.text = f"{left.text}{'+' if operator == '+' else '-'}{right.text}"
+        form.place = (form.size, value, form.text)
+    else:
+        first = f"({left.text})" if left.run == "+" else left.text
+        second = f"({right.text})" if right.run == "+" else right.text
+        form.text = f"{first}{'*' if operator == '×' else '/'}{second}"
+        form.place = (-form.size, value, form.text)
     return form
 
 
-def in_order(left: Form, operator: Operator, right: Form) -> bool:
-    """Whether `left operator right` is a form as it stands, with nothing to move or regroup."""
+def can_follow(left: Form, operator: Operator, right: Form) -> bool:
+    """Whether `left operator right` is in order, given that `right` is not itself such a run."""
     run = RUN[operator]
-    if right.run == run:
-        return False
-    place = _PLACE[run]
     if left.run != run:
-        return operator != run or place(left) <= place(right)
+        return operator != run or left.place <= right.place
     if left.operator != operator:
         return left.operator == run
-    return place(left.right) <= place(right)
+    return left.right.place <= right.place
 
 
 def parts(form: Form, run: Operator) -> tuple[Parts, Parts]:
@@ -93,28 +103,17 @@ def flatten(run: Operator, direct: Iterable[Form], inverse: Iterable[Form]) -> t
 
 def assemble(run: Operator, direct: Parts, inverse: Parts) -> Form:
     """The form of a flat run. `direct` must not be empty."""
-    form, *others = sorted(direct, key=_PLACE[run])
-    for operator, group in ((run, others), (INVERSE[run], sorted(inverse, key=_PLACE[run]))):
-        for part in group:
-            form = join(form, operator, part, apply(form.value, operator, part.value))
+    form, *others = sorted(direct, key=_place)
+    for part in others:
+        form = join(form, run, part, apply(form.value, run, part.value))
+    undo: Operator = "−" if run == "+" else "÷"
+    for part in sorted(inverse, key=_place):
+        form = join(form, undo, part, apply(form.value, undo, part.value))
     return form
 
 
 def written(form: Form) -> Expression:
     """The form as an expression."""
     if form.run is None:
-        return int(form.value)
+        return form.value.numerator
     return Step(written(form.left), form.operator, written(form.right))
-
-
-# People write the long terms of a sum first and the brackets of a product last: 4×(6−2)+2+5.
-# Stored keys are spelled in this order, so it must never change.
-def _place_in_sum(part: Form) -> tuple[int, Number, str]:
-    return -part.size, part.value, part.text
-
-
-def _place_in_product(part: Form) -> tuple[int, Number, str]:
-    return part.size, part.value, part.text
-
-
-_PLACE = {"+": _place_in_sum, "×": _place_in_product}

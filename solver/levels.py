@@ -4,11 +4,10 @@ from bisect import bisect
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from math import exp, log
 
-from solver.effort import effort
+from solver.effort import combined
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
-from solver.search import forms
+from solver.solution import with_efforts
 
 
 class Level(StrEnum):
@@ -21,7 +20,7 @@ class Level(StrEnum):
 
 
 #: The scores at which medium, hard and expert begin.
-_THRESHOLDS = (3.5, 4.5, 6.0)
+_THRESHOLDS = (-1.4, 0.7, 2.3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +38,8 @@ def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
 
 @lru_cache(maxsize=20_000)
 def _difficulty(puzzle: Puzzle, fractions: bool) -> Difficulty:
-    found = forms(puzzle.dice, puzzle.target, fractions)
+    found = with_efforts(puzzle, fractions)
     if not found:
         raise ValueError(f"{puzzle} has no solution, so it has no difficulty")
-    score = -log(sum(exp(-effort(form)) for form in found))
+    score = combined(effort for effort, _ in found)
     return Difficulty(score, list(Level)[bisect(_THRESHOLDS, score)])

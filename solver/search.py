@@ -1,18 +1,21 @@
 """Finding every way to make a value, by working backward over tables of sub-hands.
 
 A table holds only the values that a part of the hand can make. Forms are built just for the values
-that lead to the target, and each is built once because only steps that are in order are taken.
+that lead to the target, and each is built once, because only steps that are in order are taken.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
+from itertools import combinations
 from typing import TypeAlias
 
 from solver.expression import Number, Operator
-from solver.form import Form, die, in_order, join
+from solver.form import RUN, Form, can_follow, die, join
 
 Hand: TypeAlias = tuple[int, ...]  # in ascending order
+_Values: TypeAlias = set[Number]
+#: A last step: the dice on the left and their value, the operator, and the same for the right.
 _Ending: TypeAlias = tuple[Hand, Number, Operator, Hand, Number]
 
 
@@ -25,80 +28,92 @@ def forms(hand: Hand, target: Number, fractions: bool) -> list[Form]:
     """Every form that makes the target from the whole hand, once each."""
     if len(hand) == 1:
         return [die(hand[0])] if hand[0] == target else []
-    return [
-        join(left, operator, right, target)
-        for left_hand, a, operator, right_hand, b in _endings(hand, target, fractions)
-        for right in _part_forms(right_hand, b, fractions)
-        for left in _part_forms(left_hand, a, fractions)
-        if in_order(left, operator, right)
-    ]
+    found = []
+    for left_hand, a, operator, right_hand, b in _endings(hand, target, fractions):
+        for right in _part_forms(right_hand, b, fractions):
+            if right.run != RUN[operator]:
+                for left in _part_forms(left_hand, a, fractions):
+                    if can_follow(left, operator, right):
+                        found.append(join(left, operator, right, target))
+    return found
 
 
-_part_forms = lru_cache(maxsize=16_384)(forms)
+_part_forms = lru_cache(maxsize=8_192)(forms)
 
 
 def _endings(hand: Hand, target: Number, fractions: bool) -> Iterator[_Ending]:
-    """The last steps that reach the target, each value with the dice that make it."""
-    for few, many in _splits(hand):
-        others = _values(many, fractions)
-        for a in _values(few, fractions):
-            for b_first, operator, b in _partners(a, target, others, fractions):
-                if b_first:
-                    yield many, b, operator, few, a
-                elif few != many:
-                    yield few, a, operator, many, b
+    """The last steps that reach the target.
+
+    Each value `a` of the smaller part needs one value of the larger part under each operator, so
+    the larger table is only looked into, never run through.
+    """
+    for few, values, many, others in _tables(hand, fractions):
+        # With the same dice on both sides, `a` takes each side in turn anyway.
+        swap = few != many
+        for a in values:
+            if (b := target - a) in others:
+                yield many, b, "+", few, a
+                if swap and len(few) == len(many):  # a sum ends with its shortest term
+                    yield few, a, "+", many, b
+            if (b := target + a) in others:
+                yield many, b, "−", few, a
+            if swap and (b := a - target) in others:
+                yield few, a, "−", many, b
+            if not a:
+                if not target:
+                    yield from _zero_products(few, many, others)
+                continue
+            if (fractions or not target % a) and (b := _quotient(target, a)) in others:
+                yield many, b, "×", few, a
+                if swap:
+                    yield few, a, "×", many, b
+            if (b := target * a) in others:
+                yield many, b, "÷", few, a
+            divides = swap and target and (fractions or not a % target)
+            if divides and (b := _quotient(a, target)) in others:
+                yield few, a, "÷", many, b
 
 
-def _partners(
-    a: Number, target: Number, others: set[Number], fractions: bool
-) -> Iterator[tuple[bool, Operator, Number]]:
-    if (b := target - a) in others:
-        yield True, "+", b
-        yield False, "+", b
-    if (b := target + a) in others:
-        yield True, "−", b
-    if (b := a - target) in others:
-        yield False, "−", b
-    if a:
-        if (q := _quotient(target, a, fractions)) in others:
-            yield True, "×", q
-            yield False, "×", q
-        if (b := target * a) in others:
-            yield True, "÷", b
-        if target and (q := _quotient(a, target, fractions)) in others:
-            yield False, "÷", q
-    elif not target:
-        for b in others:
-            yield True, "×", b
-            yield False, "×", b
+def _zero_products(few: Hand, many: Hand, others: _Values) -> Iterator[_Ending]:
+    """When the smaller part makes zero, any value of the larger part keeps it zero."""
+    for b in others:
+        yield many, b, "×", few, 0
+        if few != many:
+            yield few, 0, "×", many, b
             if b:
-                yield False, "÷", b
+                yield few, 0, "÷", many, b
 
 
-def _quotient(a: Number, b: Number, fractions: bool) -> Number:
-    return a // b if a % b == 0 else Fraction(a, b) if fractions else -1
+def _quotient(a: Number, b: Number) -> Number:
+    return Fraction(a, b) if a % b else a // b
 
 
 @lru_cache(maxsize=1_024)
-def _values(hand: Hand, fractions: bool) -> set[Number]:
+def _tables(hand: Hand, fractions: bool) -> list[tuple[Hand, _Values, Hand, _Values]]:
+    """The different ways to cut the hand in two, the smaller part first, each with its values."""
+    cuts: dict[Hand, Hand] = {}
+    for size in range(1, len(hand) // 2 + 1):
+        # Combinations come in the opposite order to what they leave behind.
+        rests = list(combinations(hand, len(hand) - size))
+        for few, many in zip(combinations(hand, size), reversed(rests), strict=True):
+            if many not in cuts:
+                cuts[few] = many
+    return [(a, _values(a, fractions), b, _values(b, fractions)) for a, b in cuts.items()]
+
+
+@lru_cache(maxsize=512)
+def _values(hand: Hand, fractions: bool) -> _Values:
     """Everything that the hand can make without going below zero."""
     if len(hand) == 1:
         return {hand[0]}
-    made: set[Number] = set()
-    for few, many in _splits(hand):
-        for a in _values(few, fractions):
-            for b in _values(many, fractions):
-                made.update((a + b, abs(a - b), a * b))
-                if a and b:
-                    made.update((_quotient(a, b, fractions), _quotient(b, a, fractions)))
-    made.discard(-1)
-    return made
-
-
-@lru_cache(maxsize=1_024)
-def _splits(hand: Hand) -> list[tuple[Hand, Hand]]:
-    """The different ways to cut the hand in two, the smaller part first."""
-    cuts: list[tuple[Hand, Hand]] = [((), ())]
-    for n in hand:
-        cuts = [c for a, b in cuts for c in (((*a, n), b), (a, (*b, n)))]
-    return [(a, b) for a, b in dict.fromkeys(cuts) if a and (len(a), a) <= (len(b), b)]
+    made: list[Number] = []
+    for _, values, _, others in _tables(hand, fractions):
+        for a in values:
+            for b in others:
+                low, high = (a, b) if a < b else (b, a)
+                made += (high + low, high - low, high * low)
+                if low and fractions:
+                    made += (_quotient(high, low), _quotient(low, high))
+                elif low and not high % low:
+                    made.append(high // low)
+    return set(made)

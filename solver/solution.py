@@ -10,10 +10,13 @@ from solver.form import Form, written
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
 from solver.search import forms
 
+_CLUTTER = {"+": 0, "×": 0, "−": 1, "÷": 4}
+_NESTING = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Solution:
-    """One idea for making the target, in its easiest spelling. Equal keys mean the same idea."""
+    """One idea for making the target, in its plainest spelling. Equal keys mean the same idea."""
 
     expression: Expression = field(compare=False)
     key: str
@@ -23,14 +26,44 @@ class Solution:
 
 
 def solve(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> list[Solution]:
-    """Every distinct solution, easiest first."""
-    return list(_solutions(puzzle, rules.fractions))
+    """Every distinct solution, easiest first. The `negatives` rule makes no difference.
+
+    >>> [str(solution) for solution in solve(Puzzle((3, 3, 8, 8), 24), Rules(fractions=True))]
+    ['8 ÷ (3 − 8 ÷ 3)']
+    """
+    return [solution for _, solution in with_efforts(puzzle, rules.fractions)]
 
 
 @lru_cache(maxsize=1_024)
-def _solutions(puzzle: Puzzle, fractions: bool) -> tuple[Solution, ...]:
-    easiest: dict[str, Form] = {}
-    found = forms(puzzle.dice, puzzle.target, fractions)
-    for form in sorted(found, key=lambda form: (effort(form), form.text)):
-        easiest.setdefault(core(form).text, form)
-    return tuple(Solution(written(form), key) for key, form in easiest.items())
+def with_efforts(puzzle: Puzzle, fractions: bool) -> tuple[tuple[float, Solution], ...]:
+    """Every distinct solution after the effort of spotting it, easiest first."""
+    spellings: dict[str, list[Form]] = {}
+    ranking = []
+    for form in forms(puzzle.dice, puzzle.target, fractions):
+        idea = core(form)
+        if idea.text in spellings:
+            spellings[idea.text].append(form)
+        else:
+            spellings[idea.text] = [form]
+            # Rounded, so that equal efforts tie on every machine and the key decides.
+            ranking.append((round(effort(idea, form.size), 9), idea.text))
+    return tuple(
+        [(cost, Solution(written(_plainest(spellings[key])), key)) for cost, key in sorted(ranking)]
+    )
+
+
+def _plainest(spellings: list[Form]) -> Form:
+    if len(spellings) == 1:
+        return spellings[0]
+    return min(spellings, key=lambda form: (_clutter(form), len(form.text), form.text))
+
+
+def _clutter(form: Form) -> int:
+    """How awkward a spelling is to read. Anything is better than a needless fraction."""
+    left, right = form.left, form.right
+    clutter = _CLUTTER[form.operator] + (100 if form.value.denominator != 1 else 0)
+    if left.run:
+        clutter += _clutter(left) + (_NESTING if left.run != form.run else 0)
+    if right.run:
+        clutter += _clutter(right) + _NESTING
+    return clutter
