@@ -11,11 +11,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Generic, TypeVar
 
 __all__ = ["DistCheck", "dice5", "dice7", "distcheck", "make_die"]
 
 Die = Callable[[], int]
+Progress = Callable[[int], object]
 Face = TypeVar("Face", bound=Hashable)
 
 # A fair source is rejected less than half of the time, so only a stuck one gets this far.
@@ -121,7 +123,7 @@ def distcheck(
     delta: float,
     faces: Iterable[Face] | None = None,
     *,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
 ) -> DistCheck[Face]:
     """Call `fn` `calls` times, and see if every face is within `delta` percent of an equal share.
 
@@ -154,6 +156,35 @@ def distcheck(
         deviation=float(deviation),
         p_value=0.0 if strays else chi_squared_tail(chi_squared, len(expected) - 1),
     )
+
+
+def check_d5_and_d7(
+    recycle: bool, calls: int, delta: float, seed: int, progress: Progress | None = None
+) -> tuple[DistCheck[int], DistCheck[int]]:
+    """Check `dice5`, then a d7 made from it."""
+    d5 = partial(dice5, random.Random(seed))
+    return (
+        distcheck(d5, calls, delta, range(1, 6), progress=progress),
+        distcheck(
+            make_die(7, d5, 5, recycle=recycle), calls, delta, range(1, 8), progress=progress
+        ),
+    )
+
+
+def traced_d7(recycle: bool, count: int, d5: Die) -> list[tuple[int, list[int]]]:
+    """`count` rolls of a d7, each with the d5 rolls that were drawn for it."""
+    drawn: list[int] = []
+
+    def watched() -> int:
+        drawn.append(d5())
+        return drawn[-1]
+
+    d7 = make_die(7, watched, 5, recycle=recycle)
+    rolls = []
+    for _ in range(count):
+        rolls.append((d7(), drawn.copy()))
+        drawn.clear()
+    return rolls
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:

@@ -30,7 +30,10 @@ def few_combinations(question: Question, most: int) -> list[Combination]:
         for partition in _partitions(total - lowest, dice.count, dice.sides - 1)
     )
     few = list(islice(found, most + 1))
-    return [Combination(faces, _orderings(faces)) for faces in few] if len(few) <= most else []
+    if len(few) > most:
+        return []
+    few.sort(key=lambda faces: [(face, -times) for face, times in faces])
+    return [Combination(faces, _orderings(faces)) for faces in few]
 
 
 def _partitions(total: int, count: int, highest: int) -> Iterator[Faces]:

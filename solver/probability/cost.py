@@ -111,8 +111,8 @@ def _pool(dice: Dice) -> tuple[_Size, float]:
     if dice.success is not None:
         coefficient = 1 + kept * (0.5 / _LIMB_BITS + per_roll / 2)
     faces = values * (2_000 + 8 * limbs**1.585 + kept * (2_000 + 20 * limbs))
-    numerators = (values - 1) * terms * (400 + 1.2 * limbs * (2 + coefficient))
-    passes = (kept - 1) * size.degree * (100 + 4 * limbs)
+    numerators = (values - 1) * terms * (600 + 1.2 * limbs * (2 + coefficient))
+    passes = (kept - 1) * size.degree * (160 + 5 * limbs)
     return size, faces + numerators + passes
 
 

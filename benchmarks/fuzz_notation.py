@@ -1,0 +1,91 @@
+"""Fuzz dice notation, from the typed text to the finished reply.
+
+    nice uv run --with atheris benchmarks/fuzz_notation.py -max_total_time=600 -rss_limit_mb=1024
+
+Any text must be either refused with a `Problem` or answered, consistently and within Discord's
+limits. A finding is saved as `crash-...`; pass that file as the argument to run it again.
+"""
+
+import sys
+import time
+from fractions import Fraction
+
+import atheris
+
+with atheris.instrument_imports(
+    include=["solver", "bot"], exclude=["solver.probability.polynomials"]
+):
+    from bot.present.language import language
+    from bot.present.prob import Query, examples, prob_reply, read_query, terminal_text
+    from bot.present.reply import MAX_TEXT, Problem
+    from solver.probability import chance
+    from solver.probability.errors import MAX_LENGTH
+    from solver.probability.notation import parse
+    from solver.probability.odds import chance_in
+
+ENGLISH = language("en")
+# Instrumented code is several times slower, so these catch only a cost that runs away.
+READING_SECONDS, REPLY_SECONDS = 0.25, 3
+
+# Most bytes stand for a piece of notation, so that mutations get past the parser.
+PIECES = [
+    *"0123456789 d%f+-!kt=<>≤≥≦≧≠~.`@*\n²３Ｄー",
+    *("kh", "kl", "dh", "dl", "ro", "adv", "dis", "..", "!=", "==", "<=", ">="),
+    *("d2", "d6", "d20", "d100", "dF", "+3d6", "-2d4", "+4d6kh3", "+d8!", "+5d10t7", "+2d6ro2"),
+    *("10", "100", "999", "000", "1000000000"),
+]
+NEXT_BOX = 255
+
+
+def texts(data: bytes) -> tuple[str, str | None]:
+    """The `dice` and `sum` options. An odd first byte makes them raw text instead of pieces."""
+    dice, has_total, total = data[1:].partition(bytes([NEXT_BOX]))
+
+    def text(part: bytes) -> str:
+        if data and data[0] % 2:
+            return part.decode(errors="replace")
+        return "".join(PIECES[byte % len(PIECES)] for byte in part)
+
+    return text(dice), text(total) if has_total else None
+
+
+def check(data: bytes) -> None:
+    dice, total = texts(data)
+    assert all(0 < len(text) <= 100 for choice in examples(ENGLISH, dice) for text in choice)
+    start = time.process_time()
+    try:
+        query = read_query(ENGLISH, dice, total)
+    except Problem as problem:
+        check_message(str(problem))
+        return
+    finally:
+        assert time.process_time() - start < READING_SECONDS, (dice, total)
+    written = str(query.question)
+    if len(written) <= MAX_LENGTH:
+        assert parse(written) == query.question, (dice, total, written)
+    if not query.heavy:
+        check_answer(query, written)
+
+
+def check_answer(query: Query, written: str) -> None:
+    start = time.process_time()
+    check_message(prob_reply(ENGLISH, query).text)
+    assert time.process_time() - start < REPLY_SECONDS, written
+    assert terminal_text(ENGLISH, query), written
+    odds, question = query.count(), query.question
+    assert min(odds.weights) >= 0, written
+    assert 0 < odds.beyond < Fraction(1, 1000) if question.roll.endless else not odds.beyond, (
+        written
+    )
+    if question.condition and len(written) <= MAX_LENGTH:
+        assert chance(written) == chance_in(odds, question.condition), written
+
+
+def check_message(text: str) -> None:
+    assert 0 < len(text) <= MAX_TEXT, text
+    assert text.count("`") % 2 == 0 and "@" not in text.replace("@\u200b", ""), text
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

@@ -1,0 +1,185 @@
+"""Time exact dice probabilities, in process CPU time.
+
+    python benchmarks/probability.py icepool   # beside icepool, on the same queries
+    python benchmarks/probability.py limits    # the largest accepted query of each family
+    python benchmarks/probability.py random    # random large queries beside their estimates
+
+`chance` reads its text every time and remembers nothing. icepool is handed Python objects, and
+a new die each time, because a die remembers its sums. It also remembers pools across dice:
+"ratio" is with that memory cleared, and "asked again" with the answer already in it.
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Callable
+from fractions import Fraction
+
+import icepool
+
+from bot.present.language import language
+from bot.present.prob import prob_reply, read_query
+from bot.present.reply import Problem
+from solver.probability import DiceError, chance
+from solver.probability.notation import parse
+from solver.probability.odds import plan_for
+
+ENGLISH = language("en")
+
+
+def d(sides: int) -> icepool.Die:
+    return icepool.Die(range(1, sides + 1))
+
+
+PEERS: dict[str, Callable[[], Fraction]] = {
+    "d20>=11": lambda: d(20).probability(">=", 11),
+    "d20+5>=15": lambda: (d(20) + 5).probability(">=", 15),
+    "2d6=7": lambda: (2 @ d(6)).probability(7),
+    "3d6=8": lambda: (3 @ d(6)).probability(8),
+    "2d20kh1>=15": lambda: d(20).highest(2, 1).probability(">=", 15),
+    "4d6kh3>=15": lambda: d(6).highest(4, 3).probability(">=", 15),
+    "3d6>2d8": lambda: (3 @ d(6) > 2 @ d(8)).probability(True),
+    "2d6!>=15": lambda: (2 @ d(6).explode(depth=2)).probability(">=", 15),
+    "100d6=350": lambda: (100 @ d(6)).probability(350),
+    "20d20kh10>=150": lambda: d(20).highest(20, 10).probability(">=", 150),
+}
+
+PROMISED = [
+    "1000d6=3500",
+    "100d100=5050",
+    "20d4+20d6+20d8+20d12+20d20=550",
+    "+".join(f"d{sides}" for sides in range(2, 102)) + "=2600",
+    "100d100kh50=3750",
+    "20d6!>=100",
+]
+FAMILIES = [
+    "{n}d2>=9",
+    "{n}d6>=9",
+    "{n}d100>=9",
+    "d{n}>=9",
+    "2d{n}>=9",
+    "100d{n}>=9",
+    "{n}d6+{n}d8+{n}d20>=9",
+    "{n}d6ro2>=9",
+    "{n}d10t7>=9",
+    "{n}d6!>=9",
+    "d6!>={n}",
+    "d100!+d20!>={n}",
+    "3d6!t{n}>=1",
+    "{n}d6kh1>=6",
+    "{n}d6dl1>=9",
+    "{n}d100kh50>=9",
+    "100d{n}kh50>=9",
+    "2d{n}kh1>=9",
+    "{n}d20ro7dl1>=9",
+    "{n}d10dl1t7>=9",
+    "{n}d20dl1>{n}d20dh1",
+]
+
+
+def seconds(work: Callable[..., object], *args: object, at_least: float = 0) -> float:
+    """The mean time of `work`, repeated until `at_least` seconds have gone into it."""
+    start, runs = time.process_time(), 0
+    while not runs or time.process_time() - start < at_least:
+        work(*args)
+        runs += 1
+    return (time.process_time() - start) / runs
+
+
+def afresh(peer: Callable[[], Fraction]) -> Fraction:
+    vars(icepool.evaluator.sum_evaluator).pop("_cache", None)
+    return peer()
+
+
+def microseconds(work: Callable[..., object], *args: object) -> float:
+    return 1e6 * min(seconds(work, *args, at_least=0.05) for _ in range(5))
+
+
+def beside_icepool() -> None:
+    print(f"{'query':<16}{'chance, µs':>12}{'icepool, µs':>13}{'ratio':>8}{'asked again':>13}")
+    for query, peer in PEERS.items():
+        assert chance(query) == peer(), query
+        ours = microseconds(chance, query)
+        first, again = microseconds(afresh, peer), microseconds(peer)
+        print(f"{query:<16}{ours:>12,.0f}{first:>13,.0f}{first / ours:>8.1f}{again / ours:>13.1f}")
+
+
+def estimate(query: str) -> float | None:
+    try:
+        return plan_for(parse(query), query).seconds
+    except DiceError:
+        return None
+
+
+def largest(family: str) -> int:
+    accepted, refused = 2, 10**9
+    while refused - accepted > 1:
+        middle = (accepted + refused) // 2
+        if estimate(family.format(n=middle)) is None and middle > 50:
+            refused = middle
+        else:
+            accepted = middle
+    return accepted
+
+
+def whole_reply(query: str) -> None:
+    prob_reply(ENGLISH, read_query(ENGLISH, query, None))
+
+
+def refusal(query: str) -> None:
+    try:
+        read_query(ENGLISH, query, None)
+    except Problem:
+        return
+    raise AssertionError(f"{query} was accepted")
+
+
+def limits() -> None:
+    whole_reply("3d6")  # Loads the font.
+    print(f"{'query':<34}{'estimate':>10}{'reply':>10}{'refusing one more':>20}")
+    for query in PROMISED:
+        reply = seconds(whole_reply, query)
+        print(f"{query[:32]:<34}{estimate(query):>8.2f} s{reply:>8.2f} s")
+    for family in FAMILIES:
+        n = largest(family)
+        query, over = family.format(n=n), family.format(n=n + 1)
+        reply, refusing = seconds(whole_reply, query), seconds(refusal, over)
+        print(f"{query:<34}{estimate(query):>8.2f} s{reply:>8.2f} s{refusing * 1e3:>17.2f} ms")
+    longest = "+".join(["9d99ro9k8t9"] * 82 + ["9999d9999"])
+    print(f"Refusing {len(longest)} characters: {seconds(refusal, longest) * 1e3:.2f} ms")
+
+
+def random_term(rng: random.Random) -> str:
+    def size(digits: float) -> int:
+        return int(10 ** rng.uniform(0, digits))
+
+    count, sides = size(rng.choice((2, 5))), size(rng.choice((1.5, 5))) + 1
+    keep = f"{rng.choice(('kh', 'kl'))}{rng.choice((min(count, size(3)), max(1, count - 1)))}"
+    reroll = rng.choice(("", "", f"ro{rng.randint(1, sides)}"))
+    success = rng.choice(("", "", "", f"t{rng.randint(1, sides)}", f"t{size(5)}"))
+    return f"{count}d{sides}{reroll}{rng.choice(('', '!', keep))}{success}"
+
+
+def random_queries(wanted: int = 100) -> None:
+    rng, timed = random.Random(1), []
+    whole_reply("3d6")
+    while len(timed) < wanted:
+        terms = [rng.choice("++-") + random_term(rng) for _ in range(rng.choice((1, 1, 2, 3, 5)))]
+        query = f"{''.join(terms)}>={int(10 ** rng.uniform(0, 5))}"
+        if (expected := estimate(query) or 0) > 0.2:
+            taken = seconds(whole_reply, query)
+            timed.append((taken / expected, taken, query))
+    timed.sort()
+    slowest = max(taken for _, taken, _ in timed)
+    print(f"{wanted} queries estimated at over 0.2 s. The slowest took {slowest:.2f} s.")
+    for ratio, taken, query in (*timed[:3], timed[wanted // 2], *timed[-5:]):
+        print(f"{ratio:5.2f} × the estimate, {taken:.2f} s: {query}")
+
+
+if __name__ == "__main__":
+    parts = {"icepool": beside_icepool, "limits": limits, "random": random_queries}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("part", choices=parts)
+    parts[parser.parse_args().part]()

@@ -1,0 +1,148 @@
+"""`jamaica prob` and `jamaica d7`. Their wording loads Pillow, so it is imported only to run."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import partial
+from math import sqrt
+from typing import TYPE_CHECKING
+
+from bot.present.figures import in_full, rounded
+from bot.present.language import Language
+from bot.present.reply import Problem
+from bot.present.text import plain
+from solver.sampling import dice5
+
+if TYPE_CHECKING:
+    from bot.present.prob import Query
+
+_FEWEST_CALLS, _MOST_CALLS = 100, 100_000_000
+_LONG_CHECK = 200_000
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: Language) -> None:
+    prob = commands.add_parser("prob", help=t("work out the exact odds of a dice roll"))
+    prob.add_argument("dice", help=t('a number of d6, dice such as 4d6kh3, or "4d6kh3>=15"'))
+    prob.add_argument("sum", nargs="?", help=t('8, ">=15" or 10..12; leave out for every total'))
+    prob.add_argument("--json", action="store_true", help=t("print JSON"))
+    prob.set_defaults(run=_prob)
+
+    d7 = commands.add_parser("d7", help=t("roll a seven-sided die made from a five-sided one"))
+    either = d7.add_mutually_exclusive_group()
+    either.add_argument("count", nargs="?", type=int, help=t("how many to roll, up to 100"))
+    either.add_argument("--check", action="store_true", help=t("check that both dice are fair"))
+    d7.add_argument(
+        "--method",
+        choices=("rejection", "recycle"),
+        default="rejection",
+        help=t("throw leftover randomness away (the default), or recycle it"),
+    )
+    d7.add_argument("--calls", type=int, help=t("rolls of each die in a check (default 1,000,000)"))
+    d7.add_argument("--seed", type=int, help=t("the same seed gives the same rolls"))
+    d7.add_argument("--json", action="store_true", help=t("print JSON"))
+    d7.set_defaults(run=_d7)
+
+
+def _prob(args: argparse.Namespace, t: Language) -> int:
+    from bot.present.prob import read_query, terminal_text
+
+    try:
+        query = read_query(t, args.dice, args.sum)
+    except Problem as problem:
+        raise Problem(plain(str(problem))) from None
+    print(json.dumps(_prob_json(query)) if args.json else plain(terminal_text(t, query)))
+    return 0
+
+
+def _prob_json(query: Query) -> dict[str, object]:
+    from solver.probability.odds import chance_in
+
+    odds, condition = query.count(), query.question.condition
+    return {
+        "query": str(query.question),
+        "chance": condition and _exact(chance_in(odds, condition)),
+        "at_least": condition and _exact(odds.at_least(condition.low)),
+        "at_most": condition and _exact(odds.at_most(condition.high)),
+        "mean": float(odds.mean),
+        "standard_deviation": sqrt(odds.variance),
+        "lowest": odds.totals[0],
+        "highest": None if query.question.roll.endless else odds.totals[-1],
+        "distribution": None if condition else [w / odds.outcomes for w in odds.weights],
+    }
+
+
+def _exact(chance: Fraction) -> dict[str, object]:
+    decimal = f"{rounded(chance.numerator, chance.denominator, 15):g}" if chance else "0"
+    return {"fraction": in_full(chance), "decimal": decimal}
+
+
+def _d7(args: argparse.Namespace, t: Language) -> int:
+    seed = random.getrandbits(32) if args.seed is None else args.seed
+    if args.check:
+        return _check(args, t, seed)
+    if args.calls is not None:
+        raise Problem(t("--calls goes with --check. Add that, or leave it out."))
+    from bot.present import d7
+
+    count = 1 if args.count is None else args.count
+    d5 = partial(dice5, random.Random(seed))
+    if args.json:
+        trace = d7.roll(t, count, args.method, d5)
+        rolls = [{"d7": face, "d5": drawn} for face, drawn in trace]
+        spent = sum(len(drawn) for _, drawn in trace)
+        print(json.dumps({"method": args.method, "seed": seed, "rolls": rolls, "spent": spent}))
+    else:
+        print(plain(d7.rolls_reply(t, count, args.method, d5).text))
+    return 0
+
+
+def _check(args: argparse.Namespace, t: Language, seed: int) -> int:
+    from bot.present import d7
+
+    calls = d7.CHECK_CALLS if args.calls is None else args.calls
+    if not _FEWEST_CALLS <= calls <= _MOST_CALLS:
+        raise Problem(
+            t("Choose --calls from {fewest:,} to {most:,}.", fewest=_FEWEST_CALLS, most=_MOST_CALLS)
+        )
+    with _progress_bar(t, calls) as advance:
+        checks = d7.run_check(t, args.method, calls, seed, advance)
+    passed = all(d7.passes(check, calls) for check in checks)
+    if args.json:
+        rule = "chi_squared" if d7.goes_by_chi_squared(calls) else "one_percent"
+        report = {
+            "method": args.method,
+            "seed": seed,
+            "calls": calls,
+            "rule": rule,
+            "passed": passed,
+        }
+        for check in checks:
+            report[f"d{len(check.counts)}"] = {
+                "counts": list(check.counts.values()),
+                "deviation_percent": check.deviation,
+                "p_value": check.p_value,
+                "passed": d7.passes(check, calls),
+            }
+        print(json.dumps(report))
+    else:
+        print(plain(d7.check_text(t, args.method, calls, checks)))
+    return 0 if passed else 1
+
+
+@contextmanager
+def _progress_bar(t: Language, calls: int) -> Iterator[Callable[[int], object] | None]:
+    """On stderr, and only for a person who would otherwise be left waiting."""
+    if calls < _LONG_CHECK or not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        yield partial(bar.advance, bar.add_task(t("Rolling"), total=2 * calls))
