@@ -1,0 +1,249 @@
+"""The judge: what a message amounts to, as an answer to a puzzle."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
+
+from solver import markup, words
+from solver.canonical import core_key
+from solver.characters import fold, unfolded_position
+from solver.expression import Expression, Negation, Number, Step, apply, value
+from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
+from solver.reading import Fault, Part, Unreadable, read
+from solver.solution import Solution, solve
+from solver.working import Working, follow
+
+#: The most characters that an answer may have.
+MAX_LENGTH = 300
+
+_DICE_IN_AN_ATTEMPT = 3
+_EXCERPT_LENGTH = 12
+_DIGIT = re.compile("[0-9０-９🔟]")
+_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+_OPERATOR = re.compile(r"[-+*/:×÷^]|[0-9)\]}] *[(\[{]|[)\]}] *[0-9]")
+#: With nothing in it that could be wrapping or words, a message can go straight to the reader.
+_BARE = re.compile(r"[0-9(](?:[0-9()+/×÷ -]|(?<=[0-9)]) ?\*(?!\*))*(?:=[0-9 ]*)?(?<=[0-9)])")
+_NO_OPERATORS = re.compile(r"[0-9 ,=#]+\n")
+
+
+class Kind(StrEnum):
+    """The kinds of verdict. The first that applies is given."""
+
+    TOO_LONG = "too_long"
+    NOT_AN_ANSWER = "not_an_answer"
+    UNREADABLE = "unreadable"
+    WRONG_DICE = "wrong_dice"
+    DIVISION_BY_ZERO = "division_by_zero"
+    WRONG_VALUE = "wrong_value"
+    NEGATIVE_STEP = "negative_step"
+    FRACTION_STEP = "fraction_step"
+    CORRECT = "correct"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the judge found. Fields that do not concern its `kind` are None or empty."""
+
+    kind: Kind
+    puzzle: Puzzle
+    rules: Rules
+    #: The answer as it was read, in terms of the dice, with any steps put together.
+    expression: Expression | None = None
+    #: For a correct answer: the same for all answers that are the same solution.
+    key: str | None = None
+    #: The step that is false, divides by zero or breaks a rule.
+    step: Expression | None = None
+    #: What `step` makes, or without one, what `expression` makes.
+    value: Number | None = None
+    #: What a false `step` was said to make.
+    claimed: Number | None = None
+    #: Dice left out; dice or results used too often; numbers that are neither.
+    unused: tuple[int, ...] = ()
+    reused: tuple[int, ...] = ()
+    invented: tuple[int, ...] = ()
+    #: What could not be read, its index in the text, and the text around it.
+    fault: Fault | None = None
+    position: int | None = None
+    excerpt: str | None = None
+
+    @property
+    def solution(self) -> Solution | None:
+        """The listed solution that a correct answer is. Asking for it solves the puzzle."""
+        if self.key is None:
+            return None
+        return next(found for found in solve(self.puzzle, self.rules) if found.key == self.key)
+
+
+def judge(text: str, puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Verdict:
+    """Judges any text at all, without raising and without solving the puzzle.
+
+    >>> judge("got it: 4(6-2)+2+5!", Puzzle((2, 2, 4, 5, 6), 23)).kind
+    <Kind.CORRECT: 'correct'>
+    """
+    if len(text) > MAX_LENGTH:
+        return Verdict(Kind.TOO_LONG, puzzle, rules)
+    if len(_DIGIT.findall(text)) < _dice_needed(puzzle):
+        return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
+    verdicts = (_judge_masked(masked, text, puzzle, rules) for masked in _readings(text, puzzle))
+    first = next(verdicts)
+    return next((v for v in chain([first], verdicts) if v.kind is Kind.CORRECT), first)
+
+
+def _readings(text: str, puzzle: Puzzle) -> Iterator[str]:
+    """The obvious reading, then others, which count only if they are right."""
+    folded = fold(text)
+    if _BARE.fullmatch(folded):
+        yield folded
+        return
+    for reading in markup.readings(folded):
+        masked = words.mask(reading)
+        yield masked
+        if (line := _NO_OPERATORS.match(masked)) and _repeats_puzzle(line[0], puzzle):
+            yield markup.blank(line) + masked[line.end() :]
+
+
+def _repeats_puzzle(line: str, puzzle: Puzzle) -> bool:
+    digits = "".join(_DIGIT.findall(line))
+    dice = sorted("".join(map(str, puzzle.dice)))
+    return dice in (sorted(digits), sorted(digits.removesuffix(str(puzzle.target))))
+
+
+def _judge_masked(masked: str, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
+    if words.has_words(masked):
+        if right := _right_answer_among_words(masked, puzzle, rules):
+            return right
+    elif _is_attempt(masked, puzzle):
+        try:
+            return _judge_parts(read(masked), puzzle, rules)
+        except Unreadable as error:
+            return _unreadable(error, text, puzzle, rules)
+    return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
+
+
+def _dice_needed(puzzle: Puzzle) -> int:
+    return min(_DICE_IN_AN_ATTEMPT, len(puzzle.dice))
+
+
+def _whole_numbers(masked: str) -> list[int]:
+    return [int(number) for number in _NUMBER.findall(masked) if "." not in number]
+
+
+def _is_attempt(masked: str, puzzle: Puzzle) -> bool:
+    dice = [number for number in _whole_numbers(masked) if number in puzzle.dice]
+    return len(dice) >= _dice_needed(puzzle) and bool(_OPERATOR.search(masked))
+
+
+def _has_every_die(masked: str, puzzle: Puzzle) -> bool:
+    written = [int(number) for number in re.findall("[0-9]+", masked)]
+    return all(written.count(die) >= puzzle.dice.count(die) for die in puzzle.dice)
+
+
+def _right_answer_among_words(masked: str, puzzle: Puzzle, rules: Rules) -> Verdict | None:
+    if not _has_every_die(masked, puzzle):
+        return None
+    for candidate in _candidates(masked, most_steps=len(puzzle.dice) - 1):
+        if not _has_every_die(candidate, puzzle):
+            continue
+        try:
+            verdict = _judge_parts(read(candidate), puzzle, rules)
+        except Unreadable:
+            continue
+        if verdict.kind is Kind.CORRECT:
+            return verdict
+    return None
+
+
+def _candidates(masked: str, most_steps: int) -> Iterator[str]:
+    """Each passage of arithmetic, alone and with the next few: words may stand between steps."""
+    seen = set()
+    for signed in (False, True):
+        passages = [p for p in words.passages(masked, signed=signed) if _OPERATOR.search(p)]
+        for start in range(len(passages)):
+            for end in range(start, min(start + most_steps, len(passages))):
+                candidate = ",".join(passages[start : end + 1])
+                if candidate not in seen:
+                    seen.add(candidate)
+                    yield candidate
+
+
+def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
+    start = unfolded_position(text, error.start)
+    end = unfolded_position(text, min(error.end, error.start + _EXCERPT_LENGTH) - 1) + 1
+    if error.fault is Fault.UNCLOSED_BRACKET:
+        excerpt = text[start : end + _EXCERPT_LENGTH]
+    else:
+        excerpt = text[max(0, start - _EXCERPT_LENGTH) : end]
+    return Verdict(
+        Kind.UNREADABLE, puzzle, rules, fault=error.fault, position=start, excerpt=excerpt.strip()
+    )
+
+
+def _judge_parts(parts: list[Part], puzzle: Puzzle, rules: Rules) -> Verdict:
+    working = follow(parts, puzzle)
+    expression = working.expression
+    if expression is None or working.unused or working.extra:
+        return _wrong_dice(working, puzzle, rules)
+    steps: list[tuple[Expression, Number]] = []
+    try:
+        made = _evaluate(expression, steps)
+        if working.false_step or len(parts) > 1:
+            for side in chain.from_iterable(parts):
+                _evaluate(side, [])
+    except _DividesByZero as error:
+        return Verdict(Kind.DIVISION_BY_ZERO, puzzle, rules, expression, step=error.step)
+    if false := working.false_step:
+        step = false.step.expression
+        if made == puzzle.target or step != expression:
+            return Verdict(
+                Kind.WRONG_VALUE, puzzle, rules, expression, None, step, value(step), false.claimed
+            )
+    if made != puzzle.target:
+        return Verdict(Kind.WRONG_VALUE, puzzle, rules, expression, value=made)
+    for kind, step, result in _broken_rules(steps, rules):
+        return Verdict(kind, puzzle, rules, expression, step=step, value=result)
+    return Verdict(Kind.CORRECT, puzzle, rules, expression, core_key(expression), value=made)
+
+
+def _wrong_dice(working: Working, puzzle: Puzzle, rules: Rules) -> Verdict:
+    extra = sorted(set(working.extra))
+    available = (*puzzle.dice, *working.results[:-1])
+    return Verdict(
+        Kind.WRONG_DICE,
+        puzzle,
+        rules,
+        working.expression,
+        unused=working.unused,
+        reused=tuple(number for number in extra if number in available),
+        invented=tuple(number for number in extra if number not in available),
+    )
+
+
+def _broken_rules(
+    steps: list[tuple[Expression, Number]], rules: Rules
+) -> Iterator[tuple[Kind, Expression, Number]]:
+    if not rules.negatives:
+        yield from ((Kind.NEGATIVE_STEP, step, made) for step, made in steps if made < 0)
+    if not rules.fractions:
+        yield from ((Kind.FRACTION_STEP, step, n) for step, n in steps if n.denominator != 1)
+
+
+class _DividesByZero(Exception):
+    def __init__(self, step: Step) -> None:
+        self.step = step
+
+
+def _evaluate(expression: Expression, steps: list[tuple[Expression, Number]]) -> Number:
+    """The value of the expression. Adds each of its steps to `steps`, in the order worked."""
+    if isinstance(expression, int):
+        return expression
+    if isinstance(expression, Negation):
+        made = -_evaluate(expression.operand, steps)
+    else:
+        left, right = _evaluate(expression.left, steps), _evaluate(expression.right, steps)
+        if right == 0 and expression.operator == "÷":
+            raise _DividesByZero(expression)
+        made = apply(left, expression.operator, right)
+    steps.append((expression, made))
+    return made
