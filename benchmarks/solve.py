@@ -1,6 +1,6 @@
 """Time `solve` beside a plain brute force, on the same random rolls, from cold caches.
 
-    python benchmarks/solve.py [--rolls 40] [--seed 1] [--processes 5]
+    python benchmarks/solve.py [--rolls 40] [--seed 1] [--processes 9]
 
 Each measurement of `solve` is a fresh process, so nothing is remembered from an earlier one.
 """
@@ -62,7 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time solve beside a plain brute force.")
     parser.add_argument("--rolls", type=positive, default=40)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--processes", type=positive, default=5, help="measurements of solve")
+    parser.add_argument("--processes", type=positive, default=9, help="measurements of solve")
     args = parser.parse_args()
 
     dice = random.Random(args.seed)

@@ -1,0 +1,113 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import solver
+from solver import Kind, Puzzle, Rules, Solution, judge, solve
+from solver.canonical import core_key
+from solver.expression import Step, numbers, value
+from solver.puzzle import FACES, TARGETS
+from tests.solver import brute_force
+
+CASES_FILE = Path(__file__).parents[1] / "cases" / "solutions.jsonl"
+CASES = [json.loads(line) for line in CASES_FILE.read_text(encoding="utf-8").splitlines()]
+EXAMPLE = Puzzle((2, 2, 4, 5, 6), 23)
+ALL_RULES = [Rules(f, n) for f in (False, True) for n in (False, True)]
+
+
+def printed(puzzle, fractions=False):
+    return [str(solution) for solution in solve(puzzle, Rules(fractions))]
+
+
+def test_the_public_names_are_the_promised_ones():
+    promised = "Puzzle Rules Solution solve judge Verdict Kind difficulty Difficulty Level"
+    assert sorted(solver.__all__) == sorted(promised.split())
+    assert all(callable(getattr(solver, name)) for name in solver.__all__)
+
+
+def test_the_example_has_seventeen_solutions_written_as_people_write_them():
+    assert len(printed(EXAMPLE)) == 17
+    assert "4 × (6 − 2) + 2 + 5" in printed(EXAMPLE)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda c: f"{c['dice']}{c['target']}{c['fractions']}")
+def test_each_known_solution_is_listed_once_however_it_is_spelled(case):
+    puzzle, rules = Puzzle(case["dice"], case["target"]), Rules(case["fractions"])
+    keys = [{judge(text, puzzle, rules).key for text in texts} for texts in case["solutions"]]
+    assert [len(same) for same in keys] == [1] * case["count"]
+    assert sorted(key for (key,) in keys) == sorted(s.key for s in solve(puzzle, rules))
+
+
+def sample(rules):
+    dice = random.Random(repr(rules))
+    for _ in range(10):
+        yield Puzzle(dice.choices(FACES, k=5), dice.choice(TARGETS))
+    for size in (2, 3, 4, 4, 4, 4):
+        hand = dice.choices(range(1, 14), k=size)
+        yield Puzzle(hand, hand[0] * hand[1] + sum(hand[2:]))
+    yield Puzzle((1, 2, 2, 3, 5), 15)  # rich in zero steps and padding
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
+def test_an_independent_brute_force_finds_the_same_solutions(rules):
+    for puzzle in sample(rules):
+        answers = brute_force.answers(puzzle, rules)
+        pairs = {(brute_force.idea(answer), core_key(answer)) for answer in answers}
+        listed = [(brute_force.idea(s.expression), s.key) for s in solve(puzzle, rules)]
+        assert pairs == set(listed), puzzle
+        assert len({idea for idea, _ in listed}) == len(listed), puzzle
+
+
+@st.composite
+def solvable_puzzles(draw):
+    dice = draw(st.lists(st.integers(1, 6) | st.integers(1, 99), min_size=2, max_size=5))
+    target = dice[0]
+    for die in dice[1:]:
+        steps = [target + die, target * die, abs(target - die)]
+        target = draw(st.sampled_from([step for step in steps if 1 <= step <= 9_999]))
+    return Puzzle(dice, target)
+
+
+@settings(derandomize=True, deadline=None, max_examples=120, database=None)
+@given(solvable_puzzles(), st.booleans())
+def test_every_printed_solution_is_judged_correct_and_recognised_as_itself(puzzle, fractions):
+    rules = Rules(fractions)
+    solutions = solve(puzzle, rules)
+    assert solutions
+    for solution in solutions:
+        verdict = judge(str(solution), puzzle, rules)
+        assert (verdict.kind, verdict.key) == (Kind.CORRECT, solution.key)
+        assert sorted(numbers(solution.expression)) == list(puzzle.dice)
+        assert value(solution.expression) == puzzle.target
+
+
+def test_a_plain_solution_comes_before_a_deeply_nested_one():
+    order = printed(EXAMPLE)
+    assert order.index("2 × 6 + 2 + 4 + 5") < order.index("(4 × (5 + 6) + 2) ÷ 2")
+
+
+def test_padding_is_spelled_without_needless_division_or_brackets():
+    assert "1 × 3 × 5 + 5 − 5" in printed(Puzzle((1, 3, 5, 5, 5), 15), fractions=True)
+
+
+def test_a_puzzle_can_need_fractions():
+    puzzle = Puzzle((3, 3, 8, 8), 24)
+    assert printed(puzzle) == []
+    assert printed(puzzle, fractions=True) == ["8 ÷ (3 − 8 ÷ 3)"]
+
+
+def test_the_negatives_rule_changes_no_solution():
+    assert solve(EXAMPLE, Rules(negatives=True)) == solve(EXAMPLE)
+
+
+def test_solutions_with_one_key_are_equal_however_they_are_written():
+    assert len({Solution(Step(3, "×", 4), "3*4"), Solution(Step(4, "×", 3), "3*4")}) == 1
+
+
+def test_changing_a_returned_list_does_not_change_the_next_one():
+    solve(EXAMPLE).clear()
+    assert len(solve(EXAMPLE)) == 17
