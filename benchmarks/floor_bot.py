@@ -1,0 +1,44 @@
+"""The least that a bot like Jamaica can cost: it ticks whatever looks like an answer.
+
+It judges nothing and stores nothing. The load benchmarks run it beside the real bot, with the
+same intents and settings, on the loopback Discord only.
+"""
+
+import os
+import re
+
+import discord
+import yarl
+
+ANSWER = re.compile(r"\d\s*[-+*/]\s*\(?\d")
+
+
+class FloorBot(discord.AutoShardedClient):
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.author.bot and ANSWER.search(message.content):
+            await message.add_reaction("✅")
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """The loopback Discord needs no pause between shards."""
+
+
+def shard_ids(listed: str) -> list[int] | None:
+    spans = [part.split("-") for part in listed.split(",") if part]
+    return [n for span in spans for n in range(int(span[0]), int(span[-1]) + 1)] or None
+
+
+def main() -> None:
+    discord.http.Route.BASE = os.environ["DISCORD_API_URL"]
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])
+    FloorBot(
+        intents=discord.Intents(guilds=True, messages=True, message_content=True),
+        max_messages=None,
+        member_cache_flags=discord.MemberCacheFlags.none(),
+        chunk_guilds_at_startup=False,
+        shard_count=int(os.environ.get("SHARD_COUNT", 0)) or None,
+        shard_ids=shard_ids(os.environ.get("SHARD_IDS", "")),
+    ).run(os.environ["DISCORD_TOKEN"])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+"""Failures to inject into the REST API."""
+
+from dataclasses import dataclass
+
+from tests.support.loopback.rest import ROUTES
+from tests.support.loopback.world import Channel
+
+
+@dataclass(eq=False)
+class Fault:
+    """Spoils the next `times` calls (`math.inf` for all) to `route`; None is any route.
+
+    The call waits `delay` seconds, and then is answered with `status`, or cut off without an
+    answer, or with neither served as usual. With `applied`, Discord does what was asked at once
+    and only the answer is spoilt, so that a careless retry would do it twice.
+
+    discord.py retries 500, 502, 504 and 524 after 1, 3, 5 and 7 s, and raises 503 at once.
+    """
+
+    route: str | None = None
+    status: int | None = None
+    delay: float = 0.0
+    cut: bool = False
+    applied: bool = False
+    times: float = 1
+    channel: Channel | None = None
+    #: What a `status` of 429 tells the bot to wait.
+    retry_after: float = 0.1
+
+    def __post_init__(self):
+        assert self.route in (None, *ROUTES), f"no route is called {self.route}"
+
+    def strikes(self, call):
+        here = self.channel is None or self.channel.id == call.channel_id
+        return self.times > 0 and here and self.route in (None, call.route)

@@ -1,0 +1,249 @@
+"""What each REST route does. A handler returns the response's JSON, or None for 204."""
+
+import time
+
+from tests.support.loopback import payloads
+from tests.support.loopback.http import Refusal
+from tests.support.loopback.world import Permission
+
+_MESSAGE = "/channels/{channel}/messages/{message}"
+_WEBHOOK = "/webhooks/{application}/{token}"
+#: By the name of the handler, which is also how faults, limits and the record know a route.
+ROUTES = {
+    "me": ("GET", "/users/@me"),
+    "application": ("GET", "/{prefix:(?:oauth2/)?}applications/@me"),
+    "gateway": ("GET", "/gateway/bot"),
+    "commands": ("GET", "/applications/{application}/commands"),
+    "sync": ("PUT", "/applications/{application}/commands"),
+    "guild_commands": ("GET", "/applications/{application}/guilds/{guild}/commands"),
+    "guild_sync": ("PUT", "/applications/{application}/guilds/{guild}/commands"),
+    "get_channel": ("GET", "/channels/{channel}"),
+    "history": ("GET", "/channels/{channel}/messages"),
+    "create_message": ("POST", "/channels/{channel}/messages"),
+    "get_message": ("GET", _MESSAGE),
+    "edit_message": ("PATCH", _MESSAGE),
+    "delete_message": ("DELETE", _MESSAGE),
+    "add_reaction": ("PUT", _MESSAGE + "/reactions/{emoji}/@me"),
+    "remove_reaction": ("DELETE", _MESSAGE + "/reactions/{emoji}/@me"),
+    "callback": ("POST", "/interactions/{interaction}/{token}/callback"),
+    "followup": ("POST", _WEBHOOK),
+    "get_response": ("GET", _WEBHOOK + "/messages/{message}"),
+    "edit_response": ("PATCH", _WEBHOOK + "/messages/{message}"),
+    "delete_response": ("DELETE", _WEBHOOK + "/messages/{message}"),
+}
+REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE, MODAL = 4, 5, 6, 7, 9
+#: Seconds: to acknowledge an interaction, to use its token, and for which a nonce is remembered.
+FIRST_RESPONSE, TOKEN_LIFE, NONCE_LIFE = 3, 900, 120
+
+
+class Rest:
+    def __init__(self, world, gateway):
+        self._world, self._gateway = world, gateway
+        self._nonces = {}
+
+    def me(self, call):
+        return payloads.user(self._world.bot)
+
+    def application(self, call):
+        return payloads.application(self._world)
+
+    def gateway(self, call):
+        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        shards = self._gateway.recommended_shards
+        return {"url": self._gateway.url, "shards": shards, "session_start_limit": starts}
+
+    def commands(self, call):
+        return self._world.commands.get(_command_scope(call), [])
+
+    def sync(self, call):
+        owner = {"application_id": str(self._world.bot.id), "guild_id": call.params.get("guild")}
+        synced = [command | owner | {"id": str(self._world.snowflake())} for command in call.body]
+        self._world.commands[_command_scope(call)] = synced
+        return synced
+
+    guild_commands, guild_sync = commands, sync
+
+    # Channels
+
+    def get_channel(self, call):
+        return payloads.channel(self._world, self._channel(call))
+
+    def history(self, call):
+        """Newest first. With `after`, the page is the messages just after it."""
+        channel, limit = self._channel(call), int(call.params.get("limit", 50))
+        if not 1 <= limit <= 100:
+            raise _invalid("limit must be from 1 to 100")
+        if Permission.READ_HISTORY in channel.denied:
+            return []
+        after, before = int(call.params.get("after", 0)), int(call.params.get("before", 2**64))
+        ids = sorted(m.id for m in channel.messages.values() if not m.private)
+        ids = [id for id in ids if after < id < before]
+        page = ids[:limit] if "after" in call.params else ids[-limit:]
+        return [self._shown(channel.messages[id]) for id in reversed(page)]
+
+    def create_message(self, call):
+        reference = call.body.get("message_reference") or {}
+        needed = Permission.SEND_MESSAGES
+        needed |= Permission.ATTACH_FILES * bool(call.files)
+        needed |= Permission.READ_HISTORY * bool(reference)
+        channel, nonce = self._channel(call, needed), call.body.get("nonce")
+        if len(str(nonce)) > 25:
+            raise _invalid("nonce must be 25 or fewer in length")
+        earlier = self._nonces.get(nonce) if call.body.get("enforce_nonce") else None
+        if earlier and time.time() < earlier.sent_at + NONCE_LIFE:
+            return self._shown(earlier)
+        reply_to = int(reference.get("message_id", 0))
+        if reply_to not in channel.messages:
+            if reference and reference.get("fail_if_not_exists", True):
+                raise _invalid("unknown message in message_reference")
+            reply_to = None
+        message = self._nonces[nonce] = self._post(channel, call.body, call.files, reply_to)
+        return self._shown(message)
+
+    def get_message(self, call):
+        return self._shown(self._message(call, Permission.READ_HISTORY))
+
+    def edit_message(self, call):
+        message = self._message(call)
+        if message.author is not self._world.bot:
+            raise Refusal(403, 50005, "Cannot edit a message authored by another user")
+        return self._shown(self._edit(message, call.body, call.files))
+
+    def delete_message(self, call):
+        self._gateway.delete(self._message(call))
+
+    def add_reaction(self, call):
+        message = self._message(call, Permission.ADD_REACTIONS | Permission.READ_HISTORY)
+        message.reactions.setdefault(call.params["emoji"], time.time())
+
+    def remove_reaction(self, call):
+        self._message(call).reactions.pop(call.params["emoji"], None)
+
+    # Interactions
+
+    def callback(self, call):
+        interaction = self._world.interactions.get(call.params["token"])
+        if interaction and interaction.acknowledged_at:
+            raise Refusal(400, 40060, "Interaction has already been acknowledged.")
+        if interaction is None or time.time() > interaction.sent_at + FIRST_RESPONSE:
+            raise Refusal(404, 10062, "Unknown interaction")
+        kind, data = call.body["type"], call.body.get("data") or {}
+        if kind in (REPLY, DEFER_REPLY):
+            loading = kind == DEFER_REPLY
+            interaction.original = self._post(interaction.channel, data, call.files, None, loading)
+        elif kind == UPDATE:
+            interaction.original = self._edit(interaction.source, data, call.files)
+        elif kind == DEFER_UPDATE:
+            interaction.original = interaction.source
+        elif kind == MODAL:
+            interaction.modal = data
+        interaction.acknowledged_at = time.time()
+        if call.params.get("with_response") in ("1", "true"):
+            return self._callback_result(interaction, kind)
+        return None
+
+    def followup(self, call):
+        interaction = self._interaction(call)
+        if interaction.original and interaction.original.loading:
+            # The first one fills in the deferred response, and is as private as that was.
+            return self._shown(self._edit(interaction.original, call.body, call.files))
+        interaction.followups.append(self._post(interaction.channel, call.body, call.files))
+        return self._shown(interaction.followups[-1])
+
+    def get_response(self, call):
+        return self._shown(self._response(call))
+
+    def edit_response(self, call):
+        return self._shown(self._edit(self._response(call), call.body, call.files))
+
+    def delete_response(self, call):
+        interaction, message = self._interaction(call), self._response(call)
+        self._gateway.delete(message)
+        if message is interaction.original:
+            interaction.original = None
+
+    def _callback_result(self, interaction, kind):
+        about, resource = {"id": str(interaction.id), "type": interaction.type}, {"type": kind}
+        if message := interaction.original:
+            about["response_message_id"] = str(message.id)
+            about["response_message_loading"] = message.loading
+            about["response_message_ephemeral"] = message.private
+        if kind in (REPLY, UPDATE):
+            resource["message"] = self._shown(message)
+        return {"interaction": about, "resource": resource}
+
+    # Finding what a call refers to
+
+    def _channel(self, call, needed=0):
+        channel = self._world.channels.get(call.channel_id)
+        if channel is None:
+            raise Refusal(404, 10003, "Unknown Channel")
+        if Permission.VIEW_CHANNEL in channel.denied:
+            raise Refusal(403, 50001, "Missing Access")
+        if channel.denied & needed:
+            raise Refusal(403, 50013, "Missing Permissions")
+        return channel
+
+    def _message(self, call, needed=0):
+        message = self._channel(call, needed).messages.get(int(call.params["message"]))
+        if message is None or message.private:
+            raise Refusal(404, 10008, "Unknown Message")
+        return message
+
+    def _interaction(self, call):
+        interaction = self._world.interactions.get(call.params["token"])
+        if interaction is None or not interaction.acknowledged_at:
+            raise Refusal(404, 10015, "Unknown Webhook")
+        if time.time() > interaction.sent_at + TOKEN_LIFE:
+            raise Refusal(401, 50027, "Invalid Webhook Token")
+        return interaction
+
+    def _response(self, call):
+        interaction, wanted = self._interaction(call), call.params["message"]
+        if wanted == "@original":
+            wanted = interaction.original.id if interaction.original else 0
+        if message := interaction.channel.messages.get(int(wanted)):
+            return message
+        raise Refusal(404, 10008, "Unknown Message")
+
+    # Changing it
+
+    def _post(self, channel, body, files, reply_to=None, loading=False):
+        parts = _parts(body)
+        if not (loading or files or any(parts.values())):
+            raise Refusal(400, 50006, "Cannot send an empty message")
+        private = bool(body.get("flags", 0) & payloads.EPHEMERAL)
+        parts |= {"files": files, "reply_to": reply_to, "private": private, "loading": loading}
+        message = self._world.add_message(channel, self._world.bot, **parts)
+        self._gateway.publish_message("MESSAGE_CREATE", message)
+        return message
+
+    def _edit(self, message, body, files):
+        for name, value in _parts(body).items():
+            setattr(message, name, value)
+        if "attachments" in body:
+            kept = {attachment.get("filename") for attachment in body["attachments"]}
+            message.files = {name: data for name, data in message.files.items() if name in kept}
+        message.files = message.files | files
+        message.edited_at, message.loading = time.time(), False
+        self._gateway.publish_message("MESSAGE_UPDATE", message)
+        return message
+
+    def _shown(self, message):
+        return payloads.message(self._world, message, readable=self._world.message_content)
+
+
+def _command_scope(call):
+    return int(call.params["guild"]) if "guild" in call.params else None
+
+
+def _parts(body):
+    empty = {"content": "", "components": [], "embeds": []}
+    parts = {name: body[name] or nothing for name, nothing in empty.items() if name in body}
+    if len(parts.get("content", "")) > 2_000:
+        raise _invalid("content must be 2000 or fewer in length")
+    return parts
+
+
+def _invalid(detail):
+    return Refusal(400, 50035, f"Invalid Form Body: {detail}")
