@@ -1,6 +1,7 @@
 """Fuzz dice notation, from the typed text to the finished reply.
 
-    nice uv run --with atheris benchmarks/fuzz_notation.py -max_total_time=600 -rss_limit_mb=1024
+    nice uv run --with atheris benchmarks/fuzz_notation.py \\
+        -max_total_time=600 -rss_limit_mb=1024 -len_control=0 -max_len=400
 
 Any text must be either refused with a `Problem` or answered, consistently and within Discord's
 limits. A finding is saved as `crash-...`; pass that file as the argument to run it again.

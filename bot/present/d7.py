@@ -124,9 +124,9 @@ def _verdict(t: Language, check: DistCheck[int], calls: int) -> str:
 
 
 def _counts(check: DistCheck[int], calls: int) -> str:
-    share = calls / len(check.counts)
+    sides = len(check.counts)
     rows = [
-        (str(face), f"{n:,}", f"{n / share - 1:+z.2%}".replace("-", "−"))
+        (str(face), f"{n:,}", f"{100 * (n * sides - calls) / calls:+z.2f}%".replace("-", "−"))
         for face, n in check.counts.items()
     ]
     return "```\n{}\n```".format("\n".join(aligned(rows)))

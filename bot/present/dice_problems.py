@@ -46,7 +46,9 @@ _REASONS = {
     Fault.EXTRA_COMPARISON: marked(
         "Ask one comparison at a time, with the dice or as the sum. For a range, use `=10..12`."
     ),
-    Fault.NO_COMPARISON: marked("Say what to compare the roll with, as in `3d6>=15`."),
+    Fault.NO_COMPARISON: marked(
+        "Give the sum as `8`, `>=15`, `10..12` or `>2d8`. The whole roll goes with the dice."
+    ),
 }
 _ABOUT_THE_WHOLE = (Fault.TOO_LONG, Fault.TOO_MUCH_WORK)
 

@@ -56,7 +56,7 @@ def _one_of_each_notation(terms: tuple[Dice, ...]) -> list[Dice]:
 def _lines(t: Language, question: Question, shown: list[Dice], terms: int) -> Iterator[str]:
     for dice in shown:
         notation = code(f"−{dice}" if dice.subtracted else dice)
-        yield f"- {notation} {' '.join(_steps(t, dice))}"
+        yield f"- {notation}: {' '.join(_steps(t, dice))}"
     if len(shown) < terms:
         yield "- " + t.plural(
             "{n} more term is read the same way.",

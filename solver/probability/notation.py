@@ -69,9 +69,12 @@ def _question(roll: Roll, tokens: Tokens) -> Question:
 
 
 def _comparison(left: Roll, tokens: Tokens) -> Question:
-    relation = _RELATIONS[tokens.advance()] if tokens.next in _RELATIONS else "="
+    written = tokens.next in _RELATIONS
+    relation = _RELATIONS[tokens.advance()] if written else "="
     start = tokens.position
     right = _roll(tokens)
+    if right.dice and not written:  # More likely the rest of the roll than a wish for a tie.
+        raise tokens.error(Fault.NO_COMPARISON, start)
     high = None
     if tokens.take(".."):
         high = -tokens.number() if _is_minus(tokens) else tokens.number()
