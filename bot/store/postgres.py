@@ -27,6 +27,8 @@ _LOST = (
     asyncpg.PostgresConnectionError,
     asyncpg.AdminShutdownError,
     asyncpg.CrashShutdownError,
+    # What asyncpg raises once it has read the server's farewell but not yet the end of the stream.
+    asyncpg.InternalClientError,
 )
 
 T = TypeVar("T")
@@ -95,15 +97,19 @@ class PostgresDatabase:
 
     @asynccontextmanager
     async def _connection(self) -> AsyncIterator[_Connection]:
-        async with self._pool.acquire(timeout=WAIT_TIMEOUT) as connection:
-            try:
-                async with asyncio.timeout(WORK_TIMEOUT):
-                    yield connection
-            except (TimeoutError, asyncio.CancelledError):
-                # Hanging up undoes the transaction without waiting for a silent server.
-                with suppress(asyncpg.InterfaceError):
-                    connection.terminate()
-                raise
+        connection = await self._pool.acquire(timeout=WAIT_TIMEOUT)
+        try:
+            async with asyncio.timeout(WORK_TIMEOUT):
+                yield connection
+        except (TimeoutError, asyncio.CancelledError, *_LOST):
+            # Hanging up undoes the transaction without waiting for a silent server.
+            with suppress(asyncpg.InterfaceError):
+                connection.terminate()
+            raise
+        finally:
+            # A failure here says nothing about the work, and must not have it done again.
+            with suppress(*FAILURES):
+                await self._pool.release(connection)
 
 
 async def _configure(connection: Any) -> None:

@@ -1,31 +1,19 @@
-import argparse
 import asyncio
 import socket
 from dataclasses import fields
 
 import pytest
 
-from bot.cli import hosting
+from bot.cli import main
 from bot.present.hosting import store_problem
 from bot.present.language import language
-from bot.present.reply import Problem
 from bot.store import connect, errors, migrate
 from bot.store.database import Statement, StoreError
 from bot.store.migrate import Migration
 from tests.support.notes import visit
+from tests.support.postgres import execute
 
 VERSIONS = "SELECT count(*) FROM jamaica_migrations"
-
-
-def main(arguments):
-    t, parser = language("en"), argparse.ArgumentParser()
-    hosting.register(parser.add_subparsers(), t)
-    args = parser.parse_args(arguments)
-    try:
-        return args.run(args, t)
-    except Problem as problem:
-        print(problem)
-        return 2
 
 
 @pytest.fixture
@@ -139,9 +127,11 @@ def test_a_refusal_says_why_and_creates_nothing(jamaica, tmp_path, arguments, ur
 
 
 def test_copy_db_moves_the_real_tables(jamaica, sqlite_url, postgres_url):
-    start_once(sqlite_url)
+    entry = "INSERT INTO ledger VALUES ($1, 1, $1, 0, '2026-01-01', 3, 1, 'win', $1)"
+    start_once(sqlite_url, *(Statement(entry, (2**62 + n,)) for n in range(4)))
     code, printed = jamaica("copy-db", "jamaica.db", postgres_url)
-    assert code == 0 and "totals match" in printed
+    assert code == 0 and "Copied 4 rows" in printed
+    assert execute(postgres_url, "SELECT sum(points) FROM ledger") == [(12,)]
     assert "up to date" in jamaica("doctor", DATABASE_URL=postgres_url)[1]
 
 

@@ -6,7 +6,7 @@ import pytest
 from bot.store.connect import examine, open_database
 from bot.store.database import Statement, StoreError
 from bot.store.errors import MigrationFailed, NoRights, Unreachable
-from tests.support.notes import NOTES, add, ids
+from tests.support.notes import NOTES, add, ids, visit
 from tests.support.postgres import create_database, execute
 
 
@@ -40,6 +40,30 @@ async def test_it_fails_while_the_server_is_down_and_carries_on_after(postgres_s
         postgres_server.start()
     assert await ids(notes) == list(range(10))
     await notes.close()
+
+
+@pytest.mark.parametrize("turns", range(4))
+async def test_it_replaces_connections_however_far_their_loss_has_sunk_in(
+    notes, postgres_url, turns
+):
+    await asyncio.gather(*(notes.write([pause(0.01)]) for _ in range(3)))
+    others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    while execute(postgres_url, f"SELECT pg_terminate_backend(pid) {others}"):
+        pass
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    await asyncio.gather(*(notes.write([add(n)]) for n in range(3)))
+    assert await ids(notes) == [0, 1, 2]
+
+
+async def test_a_connection_lost_just_after_its_commit_does_not_repeat_it(
+    postgres_url, monkeypatch
+):
+    async def lose(connection):
+        raise ConnectionResetError
+
+    monkeypatch.setattr("bot.store.postgres._keep_settings", lose)
+    assert await visit(postgres_url, add(1)) == [(1,)]
 
 
 async def test_a_write_cut_off_before_its_commit_is_made_once(notes, postgres_url):

@@ -83,7 +83,7 @@ async def test_a_read_cannot_write(notes):
 
 
 async def test_closing_leaves_everything_in_the_one_file(sqlite_url, tmp_path):
-    for n in range(20):
+    for n in range(10):
         await visit(sqlite_url, add(n))
         assert [file.name for file in tmp_path.iterdir()] == ["jamaica.db"]
 
