@@ -11,6 +11,7 @@ a new die each time, because a die remembers its sums. It also remembers pools a
 
 import argparse
 import random
+import resource
 import time
 from collections.abc import Callable
 from fractions import Fraction
@@ -147,6 +148,7 @@ def limits() -> None:
         print(f"{query:<34}{estimate(query):>8.2f} s{reply:>8.2f} s{refusing * 1e3:>17.2f} ms")
     longest = "+".join(["9d99ro9k8t9"] * 82 + ["9999d9999"])
     print(f"Refusing {len(longest)} characters: {seconds(refusal, longest) * 1e3:.2f} ms")
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MiB (Linux)")
 
 
 def random_term(rng: random.Random) -> str:
