@@ -1,31 +1,23 @@
 """The judge: what a message amounts to, as an answer to a puzzle."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 
-from solver import markup, words
+from solver import message
 from solver.canonical import core_key
-from solver.characters import fold, unfolded_position
+from solver.characters import unfolded_position
 from solver.expression import Expression, Negation, Number, Step, apply, value
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
 from solver.reading import Fault, Part, Unreadable, read
 from solver.solution import Solution, solve
-from solver.working import Working, follow
+from solver.working import Working, follow, follow_if_faultless
 
 #: The most characters that an answer may have.
 MAX_LENGTH = 300
 
-_DICE_IN_AN_ATTEMPT = 3
-_EXCERPT_LENGTH = 12
-_DIGIT = re.compile("[0-9０-９🔟]")
-_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
-_OPERATOR = re.compile(r"[-+*/:×÷^]|[0-9)\]}] *[(\[{]|[)\]}] *[0-9]")
-#: With nothing in it that could be wrapping or words, a message can go straight to the reader.
-_BARE = re.compile(r"[0-9(](?:[0-9()+/×÷ -]|(?<=[0-9)]) ?\*(?!\*))*(?:=[0-9 ]*)?(?<=[0-9)])")
-_NO_OPERATORS = re.compile(r"[0-9 ,=#]+\n")
+_EXCERPT_LENGTH = 24
 
 
 class Kind(StrEnum):
@@ -84,88 +76,39 @@ def judge(text: str, puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Verdict:
     """
     if len(text) > MAX_LENGTH:
         return Verdict(Kind.TOO_LONG, puzzle, rules)
-    if len(_DIGIT.findall(text)) < _dice_needed(puzzle):
+    if message.has_too_few_dice(text, puzzle):
         return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
-    verdicts = (_judge_masked(masked, text, puzzle, rules) for masked in _readings(text, puzzle))
-    first = next(verdicts)
-    return next((v for v in chain([first], verdicts) if v.kind is Kind.CORRECT), first)
-
-
-def _readings(text: str, puzzle: Puzzle) -> Iterator[str]:
-    """The obvious reading, then others, which count only if they are right."""
-    folded = fold(text)
-    if _BARE.fullmatch(folded):
-        yield folded
-        return
-    for reading in markup.readings(folded):
-        masked = words.mask(reading)
-        yield masked
-        if (line := _NO_OPERATORS.match(masked)) and _repeats_puzzle(line[0], puzzle):
-            yield markup.blank(line) + masked[line.end() :]
-
-
-def _repeats_puzzle(line: str, puzzle: Puzzle) -> bool:
-    digits = "".join(_DIGIT.findall(line))
-    dice = sorted("".join(map(str, puzzle.dice)))
-    return dice in (sorted(digits), sorted(digits.removesuffix(str(puzzle.target))))
-
-
-def _judge_masked(masked: str, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
-    if words.has_words(masked):
-        if right := _right_answer_among_words(masked, puzzle, rules):
-            return right
-    elif _is_attempt(masked, puzzle):
-        try:
-            return _judge_parts(read(masked), puzzle, rules)
-        except Unreadable as error:
-            return _unreadable(error, text, puzzle, rules)
-    return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
-
-
-def _dice_needed(puzzle: Puzzle) -> int:
-    return min(_DICE_IN_AN_ATTEMPT, len(puzzle.dice))
-
-
-def _whole_numbers(masked: str) -> list[int]:
-    return [int(number) for number in _NUMBER.findall(masked) if "." not in number]
-
-
-def _is_attempt(masked: str, puzzle: Puzzle) -> bool:
-    dice = [number for number in _whole_numbers(masked) if number in puzzle.dice]
-    return len(dice) >= _dice_needed(puzzle) and bool(_OPERATOR.search(masked))
-
-
-def _has_every_die(masked: str, puzzle: Puzzle) -> bool:
-    written = [int(number) for number in re.findall("[0-9]+", masked)]
-    return all(written.count(die) >= puzzle.dice.count(die) for die in puzzle.dice)
-
-
-def _right_answer_among_words(masked: str, puzzle: Puzzle, rules: Rules) -> Verdict | None:
-    if not _has_every_die(masked, puzzle):
-        return None
-    for candidate in _candidates(masked, most_steps=len(puzzle.dice) - 1):
-        if not _has_every_die(candidate, puzzle):
-            continue
-        try:
-            verdict = _judge_parts(read(candidate), puzzle, rules)
-        except Unreadable:
-            continue
+    readings = message.readings(text, puzzle)
+    obvious = next(readings)
+    if message.is_attempt(obvious, puzzle):
+        verdict = _judge_attempt(obvious, text, puzzle, rules)
         if verdict.kind is Kind.CORRECT:
             return verdict
+    else:
+        verdict = Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
+        readings = chain([obvious], readings)
+    return _first_right(message.candidates(readings, puzzle), puzzle, rules) or verdict
+
+
+def _judge_attempt(masked: str, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
+    try:
+        parts = read(masked)
+    except Unreadable as error:
+        return _unreadable(error, text, puzzle, rules)
+    return _judge_working(follow(parts, puzzle), parts, puzzle, rules)
+
+
+def _first_right(candidates: Iterator[str], puzzle: Puzzle, rules: Rules) -> Verdict | None:
+    for candidate in candidates:
+        try:
+            parts = read(candidate)
+        except Unreadable:
+            continue
+        if working := follow_if_faultless(parts, puzzle):
+            verdict = _judge_working(working, parts, puzzle, rules)
+            if verdict.kind is Kind.CORRECT:
+                return verdict
     return None
-
-
-def _candidates(masked: str, most_steps: int) -> Iterator[str]:
-    """Each passage of arithmetic, alone and with the next few: words may stand between steps."""
-    seen = set()
-    for signed in (False, True):
-        passages = [p for p in words.passages(masked, signed=signed) if _OPERATOR.search(p)]
-        for start in range(len(passages)):
-            for end in range(start, min(start + most_steps, len(passages))):
-                candidate = ",".join(passages[start : end + 1])
-                if candidate not in seen:
-                    seen.add(candidate)
-                    yield candidate
 
 
 def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
@@ -180,8 +123,7 @@ def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> V
     )
 
 
-def _judge_parts(parts: list[Part], puzzle: Puzzle, rules: Rules) -> Verdict:
-    working = follow(parts, puzzle)
+def _judge_working(working: Working, parts: list[Part], puzzle: Puzzle, rules: Rules) -> Verdict:
     expression = working.expression
     if expression is None or working.unused or working.extra:
         return _wrong_dice(working, puzzle, rules)

@@ -11,6 +11,7 @@ _LINK_OR_TAG = re.compile(
     r"(?:https?://|www\.)[!-{}~]+"
     r"|<(?:a?:\w+:|@[!&]?|\#|/[\w -]+:)\d+>"  # custom emoji, mention, channel, command
     r"|<t:-?\d+(?::\w)?>"
+    r"|@[A-Za-z][A-Za-z0-9_.#]*(?= )|:(?:\+1|100):"  # a name or an emoji that stayed as typed
 )
 _WRAPPING = re.compile(
     r"```[A-Za-z][A-Za-z+#]*(?=\n)|`+|\|\||~~|\\(?=[^\w\s]|_)"
@@ -20,8 +21,8 @@ _WRAPPING = re.compile(
 )
 _LIST_NUMBER = re.compile(r"^ *(\d)[.)](?= )", re.MULTILINE)
 _STARS = re.compile(r"\*+")
-_ENDS_OPERAND = re.compile(r"[\d)\]}] *\Z")
-_ENDS_OPERATOR = re.compile(r"[-+*/×÷] *\Z")
+_ENDS_OPERAND = tuple("0123456789)]}")
+_OPERATORS = tuple("+-*/×÷")
 _STARTS_OPERAND = re.compile(r" *-?[\d(\[{]")
 
 _SET_ASIDE = re.compile(r"^> .*|~~.+?~~", re.MULTILINE)
@@ -61,18 +62,30 @@ def _blank_but_stars(match: re.Match[str]) -> str:
 
 def _without_emphasis(text: str) -> str:
     """Blanks the stars that pair up as bold or italics, leaving those that do arithmetic."""
+    result = text
     opened: dict[str, int] = {}
     for match in _STARS.finditer(text):
-        stars, (start, end) = match[0], match.span()
-        after_operand = _ENDS_OPERAND.search(text, 0, start)
-        if stars in opened and not (after_operand and _joins_operand(stars, text[end:])):
-            for at in (opened.pop(stars), start):
-                text = text[:at] + " " * len(stars) + text[at + len(stars) :]
-        elif not after_operand and not (stars == "*" and _ENDS_OPERATOR.search(text, 0, start)):
-            opened[stars] = start
-    return text
+        stars, before, after = match[0], text[: match.start()], text[match.end() :]
+        if stars in opened and _can_close(before, stars, after):
+            for at in (opened.pop(stars), match.start()):
+                result = result[:at] + " " * len(stars) + result[at + len(stars) :]
+        elif _can_open(before, stars, after):
+            opened[stars] = match.start()
+    return result
 
 
-def _joins_operand(stars: str, rest: str) -> bool:
-    """A lone star multiplies across a space; a double one before a space closes the bold."""
-    return bool(_STARTS_OPERAND.match(rest)) and (stars == "*" or not rest.startswith(" "))
+def _can_open(before: str, stars: str, after: str) -> bool:
+    if _ends_with(before, _ENDS_OPERAND):
+        return before.endswith(" ") and after[:1].isalpha()
+    return stars != "*" or not _ends_with(before, _OPERATORS)
+
+
+def _can_close(before: str, stars: str, after: str) -> bool:
+    if not (_ends_with(before, _ENDS_OPERAND) and _STARTS_OPERAND.match(after)):
+        return True
+    # A lone star multiplies across a space; a double one before a space closes the bold.
+    return stars != "*" and after.startswith(" ") and not before.endswith(" ")
+
+
+def _ends_with(text: str, endings: tuple[str, ...]) -> bool:
+    return text.rstrip(" ").endswith(endings)

@@ -57,7 +57,7 @@ _BREAK_IN_EXPRESSION = re.compile(
     r"[,\n][\s,]*(?=[+*/×÷:=)\]}])|(?<=[-+*/×÷(\[{]) *\n\s*(?=[\d(\[{])"
 )
 _UNMARKED_BREAK = re.compile(
-    r"([!?.]+)(?= +[\d(\[{])"  # the end of a sentence
+    r"([!?.]+)(?:(?= +[\d(\[{])|(?<=\.\.)(?=[\d(\[{]))"  # the end of a sentence
     r"|= *-?\d+([ #]+)(?=\d+ *[-+*/×÷:(])"  # "6-2=4 4*4=16"
 )
 _PART = re.compile(r"[^,\n]+")

@@ -23,17 +23,18 @@ _DISGUISES = [
         (rf"{_CLOSES} *(?P<it>〜)(?= *{_OPENS})", "-"),
         (rf"(?:(?<!{_LATIN})(?:sqrt|cbrt|root)|ル-ト)(?= *{_OPENS})", "√"),
         # Faces and hearts.
-        (r"(?:[:;=]'?-?|(?<!\S)x)\)+(?![\d(+*/×÷-])|(?<!\S)[:;=]-?[/*](?= *(?:\Z|\n))", "w"),
-        (r"\^[_.ovwω-]*\^(?!\d)|-_+-|(?<!\d)</?3+(?!\d)|×{3,}", "w"),
+        (r"(?:[:;=]'?-?|(?<!\S)x)\)+(?![\d(+*/×÷-])", "w"),
+        (r"(?<!\S)(?:[:;=]-?[/*|\]]|\(:)(?= *(?:\Z|\n))", "w"),
+        (r"\^[_.ovwω-]*\^(?!\d)|[-+*]_+[-+*]|(?<!\d)</?3+(?!\d)|×{3,}", "w"),
         # Digits that are part of a word: "gr8 4×…", "Q1: 4×…", "…+5 2ez".
-        (rf"(?<={_LATIN})\d+(?=:? +\d)", "w"),
-        (rf"{_CLOSES} +(?P<it>\d+)(?={_LETTER})", "w"),
+        (rf"(?<={_LATIN})\d+(?=:? +{_OPENS})|(?<=step )\d(?=[:.)] )", "w"),
+        (rf"{_CLOSES} +(?P<it>\d+)(?={_LATIN}|[秒分回点位番])", "w"),
     ]
 ]
 _ARITHMETIC_WORD = re.compile(
     rf"(?<!{_LATIN})(?:a?(?:sin|cos|tan)|log|ln|exp|abs|pow|floor|ceil|round|fact)(?=[\d(])"
-    rf"|(?<={_CLOSES}) *(?:squared|cubed|factorial|の\d+乗)"
-    rf"|(?<={_CLOSES}) *(?:plus|minus|times|over|divided by|mod|point|e"
+    rf"|(?<={_CLOSES})(?: *(?:squared|cubed|factorial|の\d+乗)|e(?=\d))"
+    rf"|(?<={_CLOSES}) *(?:plus|minus|times|over|divided by|mod|point"
     rf"|たす|足す|ひく|引く|かける|掛ける|わる|割る) *(?={_OPENS})",
     re.IGNORECASE,
 )
@@ -42,7 +43,7 @@ _INTERRUPTION = re.compile(
     rf"{_CLOSES} *(?:w[w ]*(?: [+*/×÷] *|[+*/×÷]| -)|[+*/×÷] *w[w ]*){_OPENS}"
 )
 _BRACKET = re.compile(r"[()\[\]{}]")
-_SAD_EYES = re.compile(r"(?<!\S)[:,=]#?-?\Z")
+_SAD_EYES = re.compile(r"(?<!\S)#?[:,=]#?-?\Z")
 _BEFORE_WORKING = re.compile(r"(?:\A|[w,\n])[ :#]*\Z")
 _AFTER_WORKING = re.compile(r"[ !?.#]*(?:\Z|[w,\n])")
 

@@ -50,21 +50,37 @@ class Working(NamedTuple):
 
 def follow(parts: Iterable[Part], puzzle: Puzzle) -> Working:
     """The kindest reading of the parts."""
+    return min(_readings(parts, puzzle, _FAULTY_READINGS_KEPT), key=_mistakes)
+
+
+def follow_if_faultless(parts: Iterable[Part], puzzle: Puzzle) -> Working | None:
+    """Like `follow`, but quick to give up, for when nobody will be told what went wrong."""
+    return min(_readings(parts, puzzle, 0), key=_mistakes, default=None)
+
+
+def _readings(parts: Iterable[Part], puzzle: Puzzle, faulty: int) -> list[Working]:
     readings = [Working(tuple([Term(die, die) for die in puzzle.dice]), puzzle.dice)]
     for part in parts:
         sides = [Term(side, _value(side)) for side in part]
-        readings = _fittest([new for old in readings for new in _read_part(old, sides, puzzle)])
-    return min(readings, key=lambda r: (len(r.extra) + len(r.unused), r.false_step is not None))
+        after = [new for old in readings for new in _read_part(old, sides, puzzle, faulty)]
+        readings = _fittest(after, faulty)
+    return readings
 
 
-def _read_part(working: Working, sides: list[Term], puzzle: Puzzle) -> Iterator[Working]:
+def _mistakes(working: Working) -> tuple[int, bool]:
+    return len(working.extra) + len(working.unused), working.false_step is not None
+
+
+def _read_part(
+    working: Working, sides: list[Term], puzzle: Puzzle, faulty: int
+) -> Iterator[Working]:
     if not working.unused:
         yield _check_afterword(working, sides)
     elif all(isinstance(side.expression, int) for side in sides):
         yield _note_numbers(working, sides, puzzle.target)
     else:
         for arranged in _arrangements(sides, puzzle.target):
-            yield from _read_chain(working, arranged, puzzle)
+            yield from _read_chain(working, arranged, puzzle, faulty)
         if all(_names_target(side, puzzle.target) for side in sides):
             yield working
 
@@ -82,11 +98,14 @@ def _arrangements(sides: list[Term], target: int) -> Iterator[list[Term]]:
             yield [side, *before, *after]
 
 
-def _read_chain(working: Working, sides: list[Term], puzzle: Puzzle) -> Iterator[Working]:
+def _read_chain(
+    working: Working, sides: list[Term], puzzle: Puzzle, faulty: int
+) -> Iterator[Working]:
     readings = list(_work(working, sides[0], puzzle))
     for index, side in enumerate(sides[1:], 1):
         yield from (_check_restated(r, sides[index:]) for r in readings if not r.unused)
-        readings = _fittest([n for r in readings if r.unused for n in _go_on(r, side, puzzle)])
+        after = [new for old in readings if old.unused for new in _go_on(old, side, puzzle)]
+        readings = _fittest(after, faulty)
     yield from readings
 
 
@@ -119,7 +138,7 @@ def _falsified(working: Working, step: Term, claimed: Number | None) -> Working:
 
 def _work(working: Working, side: Term, puzzle: Puzzle) -> Iterator[Working]:
     """Takes a step. With `1/2` or `-4` among the results, those may name it or be made of dice."""
-    awkward = any(_needs_operator(result) for result in working.results)
+    awkward = any(_needs_operator(term.value) for term in working.pool)
     for literals in (True, False) if awkward else (False,):
         pool, extra = list(working.pool), list(working.extra)
         expression = _substitute(side.expression, pool, extra, literals=literals)
@@ -203,19 +222,19 @@ def _check_afterword(working: Working, sides: list[Term]) -> Working:
     return working
 
 
-def _fittest(readings: list[Working]) -> list[Working]:
-    """The faultless readings that differ in what is left to use, and the least faulty few."""
-    if len(readings) < 2:
+def _fittest(readings: list[Working], faulty: int) -> list[Working]:
+    """The faultless readings that differ in what is left to use, and `faulty` of the others."""
+    if faulty and len(readings) == 1:
         return readings
     faultless: dict[tuple[Number | None, ...], Working] = {}
-    faulty = []
+    others = []
     for reading in readings:
         if reading.extra or reading.false_step:
-            faulty.append(reading)
+            others.append(reading)
         else:
             faultless.setdefault(tuple(term.value for term in reading.pool), reading)
-    faulty.sort(key=lambda reading: (len(reading.extra), len(reading.pool)))
-    return [*faultless.values(), *faulty[:_FAULTY_READINGS_KEPT]]
+    others.sort(key=lambda reading: (len(reading.extra), len(reading.pool)))
+    return [*faultless.values(), *others[:faulty]]
 
 
 def _follows(side: Term, previous: Term) -> bool:

@@ -1,0 +1,122 @@
+"""`jamaica solve` and `jamaica check`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from bot.present import solving
+from bot.present.language import Language
+from bot.present.reply import Problem
+from bot.present.text import plain
+from solver.expression import show
+from solver.judge import Kind, Verdict, judge
+from solver.levels import difficulty
+from solver.puzzle import Rules
+from solver.solution import solve
+
+_OPTION = re.compile(r"-h|--(?:[a-z][a-z=-]*)?")
+_FLAGS = "[--fractions] [--negatives] [--json]"
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: Language) -> None:
+    solver = commands.add_parser(
+        "solve",
+        help=t("list every solution of a puzzle"),
+        usage=f"%(prog)s NUMBER... TARGET {_FLAGS}",
+    )
+    _add_arguments(solver, t, t("two to five numbers, then the target: 2 2 4 5 6 23"))
+    solver.set_defaults(run=_solve)
+
+    checker = commands.add_parser(
+        "check",
+        help=t("judge an answer to a puzzle"),
+        usage=f"%(prog)s NUMBER... TARGET ANSWER {_FLAGS}",
+        epilog=t("The exit code is 0 for a correct answer and 1 for any other."),
+    )
+    _add_arguments(checker, t, t('the puzzle, then the answer: 2 2 4 5 6 23 "4*(6-2)+2+5"'))
+    checker.set_defaults(run=_check)
+
+
+def _add_arguments(parser: argparse.ArgumentParser, t: Language, about_words: str) -> None:
+    # Taken whole, or argparse would mistake an answer that starts with a minus for an option.
+    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="NUMBER...", help=about_words)
+    parser.add_argument("--fractions", action="store_true", help=t("allow fractions in steps"))
+    parser.add_argument("--negatives", action="store_true", help=t("allow steps below zero"))
+    parser.add_argument("--json", action="store_true", help=t("print JSON"))
+    parser.set_defaults(parser=parser)
+
+
+def _take_options(args: argparse.Namespace) -> list[str]:
+    """Moves the options found among the words into `args`, and gives the words that are left."""
+    words = args.words
+    args.parser.parse_args([w for w in words if _OPTION.fullmatch(w) and w != "--"], args)
+    return [word for word in words if not _OPTION.fullmatch(word)]
+
+
+@contextmanager
+def _plain_problems() -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        raise Problem(plain(str(problem))) from None
+
+
+def _solve(args: argparse.Namespace, t: Language) -> int:
+    with _plain_problems():
+        puzzle = solving.read_puzzle(t, " ".join(_take_options(args)))
+    rules = Rules(args.fractions, args.negatives)
+    solutions = solve(puzzle, rules)
+    rating = difficulty(puzzle, rules) if solutions else None
+    with_fractions = 0 if solutions else len(solve(puzzle, Rules(fractions=True)))
+    if args.json:
+        found = {
+            "level": rating and rating.level,
+            "score": rating and round(rating.score, 3),
+            "solutions": [{"expression": str(s), "key": s.key} for s in solutions],
+            "fractions_would_help": with_fractions > 0,
+        }
+        print(json.dumps(asdict(puzzle) | asdict(rules) | found))
+    elif rating:
+        print(plain(solving.solved(t, puzzle, solutions, rating.level)))
+    else:
+        print(plain(solving.unsolvable(t, puzzle, with_fractions=with_fractions)))
+    return 0
+
+
+def _check(args: argparse.Namespace, t: Language) -> int:
+    words = _take_options(args)
+    if len(words) < 2 or words[-1].isdecimal():  # the answer is missing, or a shell has split it
+        raise Problem(
+            t('Give the dice, the target, then the answer in quotes: 2 2 4 5 6 23 "4*(6-2)+2+5"')
+        )
+    with _plain_problems():
+        puzzle = solving.read_puzzle(t, " ".join(words[:-1]))
+    verdict = judge(words[-1], puzzle, Rules(args.fractions, args.negatives))
+    print(json.dumps(_verdict_json(verdict)) if args.json else plain(solving.checked(t, verdict)))
+    return 0 if verdict.kind is Kind.CORRECT else 1
+
+
+def _verdict_json(verdict: Verdict) -> dict[str, object]:
+    solution = verdict.solution
+    return {
+        **asdict(verdict.puzzle),
+        **asdict(verdict.rules),
+        "kind": verdict.kind,
+        "correct": verdict.kind is Kind.CORRECT,
+        "expression": None if verdict.expression is None else show(verdict.expression),
+        "key": verdict.key,
+        "solution": solution and str(solution),
+        "step": None if verdict.step is None else show(verdict.step),
+        "value": None if verdict.value is None else str(verdict.value),
+        "claimed": None if verdict.claimed is None else str(verdict.claimed),
+        "unused": verdict.unused,
+        "reused": verdict.reused,
+        "invented": verdict.invented,
+        "fault": verdict.fault,
+        "position": verdict.position,
+    }

@@ -1,0 +1,90 @@
+"""What in a message might be an answer: the attempt that it is, or a right one inside it."""
+
+import re
+from collections.abc import Iterator
+
+from solver import markup, words
+from solver.characters import fold
+from solver.puzzle import MIN_NUMBERS, Puzzle
+
+_DICE_IN_AN_ATTEMPT = 3
+#: The work spent looking for a right answer, in characters: four times the longest message.
+_SEARCH_BUDGET = 1_200
+
+_DIGIT = re.compile("[0-9０-９🔟]")
+_DIGITS = re.compile("[0-9]+")
+_NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
+_OPERATOR = re.compile(r"[-+*/:×÷^]|[0-9)\]}] *[(\[{]|[)\]}] *[0-9]")
+#: The usual answer, with nothing in it that could be wrapping or words.
+_BARE = re.compile(r"\(*[0-9]+\)*(?: ?[-+*/×÷] ?\(*[0-9]+\)*)+(?: ?= ?[0-9]+)?")
+_HEADING = re.compile(r"(?:\A|(?<=w))[ ,=#]*[0-9][0-9 ,=#]*(?:\n|: )")
+
+
+def has_too_few_dice(text: str, puzzle: Puzzle) -> bool:
+    """A glance at the digits, which is all that most chat needs."""
+    digits = _DIGIT.findall(text)
+    if len(digits) < MIN_NUMBERS:
+        return True
+    on_dice = str(puzzle.dice)
+    return sum([digit in on_dice for digit in fold("".join(digits))]) < _dice_needed(puzzle)
+
+
+def readings(text: str, puzzle: Puzzle) -> Iterator[str]:
+    """The message masked as it stands; then, where its layout leaves a doubt, in other ways."""
+    folded = fold(text)
+    if _BARE.fullmatch(folded):
+        yield folded
+        return
+    for reading in markup.readings(folded):
+        masked = words.mask(reading)
+        yield masked
+        if (heading := _HEADING.search(masked)) and _repeats_puzzle(heading[0], puzzle):
+            yield _HEADING.sub(markup.blank, masked, count=1)
+
+
+def is_attempt(masked: str, puzzle: Puzzle) -> bool:
+    """Whether a reading deserves a verdict even if it is wrong."""
+    if words.has_words(masked) or not _OPERATOR.search(masked):
+        return False
+    dice = [n for n in _NUMBER.findall(masked) if "." not in n and int(n) in puzzle.dice]
+    return len(dice) >= _dice_needed(puzzle)
+
+
+def candidates(masked_readings: Iterator[str], puzzle: Puzzle) -> Iterator[str]:
+    """The stretches that hold every die, and so might be a right answer, likeliest first."""
+    budget, seen = _SEARCH_BUDGET, set()
+    for masked in masked_readings:
+        if not _has_every_die(masked, puzzle):
+            continue
+        for stretch in _stretches(masked, most_steps=len(puzzle.dice) - 1):
+            if stretch not in seen and _has_every_die(stretch, puzzle):
+                budget -= len(stretch)
+                if budget < 0:
+                    return
+                yield stretch
+            seen.add(stretch)
+
+
+def _stretches(masked: str, most_steps: int) -> Iterator[str]:
+    """Each passage of arithmetic, then runs of them: words may stand between steps."""
+    for signed in (False, True):
+        passages = [p for p in words.passages(masked, signed=signed) if _OPERATOR.search(p)]
+        for size in range(1, most_steps + 1):
+            for start in range(len(passages) - size + 1):
+                yield ",".join(passages[start : start + size])
+
+
+def _dice_needed(puzzle: Puzzle) -> int:
+    return min(_DICE_IN_AN_ATTEMPT, len(puzzle.dice))
+
+
+def _has_every_die(masked: str, puzzle: Puzzle) -> bool:
+    written = [int(number) for number in _DIGITS.findall(masked)]
+    return all(written.count(die) >= puzzle.dice.count(die) for die in puzzle.dice)
+
+
+def _repeats_puzzle(heading: str, puzzle: Puzzle) -> bool:
+    """Whether a heading is just the dice, the target or both: `2 2 4 5 6 → 23`, `23:`."""
+    digits = "".join(_DIGITS.findall(heading))
+    dice = sorted("".join(map(str, puzzle.dice)))
+    return sorted(digits) == dice or sorted(digits.removesuffix(str(puzzle.target))) in (dice, [])

@@ -1,0 +1,164 @@
+"""Seeded random answers, typed and worked in random ways."""
+
+import random
+from collections import Counter
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solver.canonical import core_key
+from solver.expression import Step, show, value
+from solver.judge import Kind, judge
+from solver.puzzle import Puzzle, Rules
+from tests.support.decorations import WORDS, WRAPPINGS
+from tests.support.verdicts import PIECES, check_verdict, is_right, worked
+
+PUZZLE = Puzzle((2, 2, 4, 5, 6), 23)
+ALL_RULES = [
+    Rules(fractions, negatives) for fractions in (False, True) for negatives in (False, True)
+]
+SPELLINGS = {
+    "+": ["+", "＋", "➕"],
+    "−": ["-", "−", "–", "ー", "➖"],
+    "×": ["*", "\\*", "x", "X", "×", "·", "✖️", "＊"],
+    "÷": ["/", "÷", ":", "➗", "／"],
+    "=": ["=", "＝"],
+    " ": ["", "", " ", "\u3000", "\u200b"],
+    **{str(n): [str(n), str(n), chr(ord("０") + n), f"{n}\ufe0f\u20e3"] for n in range(10)},
+}
+
+
+def random_expression(rng, dice):
+    pool = list(dice)
+    while len(pool) > 1:
+        rng.shuffle(pool)
+        pool.append(Step(pool.pop(), rng.choice("++−××÷"), pool.pop()))
+    return pool[0]
+
+
+def right_answers(rng, count, target=None):
+    """Random expressions with a puzzle and rules under which each is right."""
+    while count:
+        dice = rng.choices(range(1, 7), k=5)
+        expression, rules = random_expression(rng, dice), rng.choice(ALL_RULES)
+        try:
+            made = value(expression)
+        except ZeroDivisionError:
+            continue
+        puzzle = Puzzle(dice, target or max(1, int(made)))
+        if made == puzzle.target and is_right(expression, puzzle, rules):
+            count -= 1
+            yield expression, puzzle, rules
+
+
+def typed(rng, text):
+    brackets = str.maketrans("()", rng.choice(["()", "()", "[]", "{}", "（）"]))
+    return "".join(rng.choice(SPELLINGS.get(c, [c])) for c in text).translate(brackets)
+
+
+def in_steps(rng, expression):
+    """Working for the expression, with a random choice of its steps written out on their own."""
+    lines = []
+
+    def written(node, *, whole=False):
+        if isinstance(node, int):
+            return str(node)
+        line = f"{written(node.left)} {node.operator} {written(node.right)}"
+        if not whole and rng.random() < 0.3:
+            return f"({line})"
+        result = str(value(node)).replace("-", "−").replace("/", "÷")
+        lines.append((line, result))
+        return result if result.isdigit() else f"({result})"
+
+    written(expression, whole=True)
+    return lines
+
+
+def joined(rng, lines):
+    text, previous = "", None
+    for line, result in lines:
+        if previous and line.startswith(previous + " ") and rng.random() < 0.7:
+            text += line.removeprefix(previous)
+        else:
+            text += (rng.choice([", ", "; ", "\n", "、"]) if text else "") + line
+        text += f" = {result}"
+        previous = result
+    return text
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text(max_size=320))
+def test_no_unicode_makes_the_judge_raise(text):
+    check_verdict(text, PUZZLE, Rules())
+    check_verdict(f"2+4{text}5", PUZZLE, Rules())
+
+
+def test_no_jumble_makes_the_judge_raise_or_accept_a_wrong_answer():
+    rng = random.Random(1)
+    texts = ("".join(rng.choices(PIECES, k=rng.randint(1, 14))) for _ in range(6_000))
+    kinds = Counter(check_verdict(text, PUZZLE, rng.choice(ALL_RULES)).kind for text in texts)
+    assert min(kinds[kind] for kind in (Kind.CORRECT, Kind.UNREADABLE, Kind.WRONG_DICE)) > 10
+
+
+def test_a_right_answer_is_the_same_solution_however_it_is_typed_and_decorated():
+    rng = random.Random(2)
+    for expression, puzzle, rules in right_answers(rng, 150, target=23):
+        for around in rng.sample(WRAPPINGS + WORDS, 15):
+            text = around.replace("…", typed(rng, show(expression)))
+            assert judge(text, puzzle, rules).key == core_key(expression), text
+
+
+def test_a_right_answer_stays_right_when_worked_in_steps():
+    rng = random.Random(3)
+    for expression, puzzle, rules in right_answers(rng, 600):
+        around = rng.choice(["…", "||…||", f"{puzzle.target} = …", "ok: … 🎉", "答えは…です"])
+        text = around.replace("…", typed(rng, joined(rng, in_steps(rng, expression))))
+        assert check_verdict(text, puzzle, rules).kind is Kind.CORRECT, text
+
+
+def test_one_false_result_spoils_right_working():
+    rng = random.Random(4)
+    for expression, puzzle, rules in right_answers(rng, 500):
+        lines = in_steps(rng, expression)
+        index = rng.randrange(len(lines))
+        lines[index] = lines[index][0], "9999"
+        text = ", ".join(f"{line} = {result}" for line, result in lines)
+        assert judge(text, puzzle, rules).kind is not Kind.CORRECT, text
+
+
+def test_no_decoration_makes_a_wrong_answer_right():
+    rng = random.Random(5)
+    for right, puzzle, rules in right_answers(rng, 150, target=23):
+        extra, operator = rng.randint(1, 6), rng.choice("+−×÷")
+        wrong = [
+            f"{extra} {operator} {show(right)}",
+            f"{show(right)} {operator} {extra}",
+            show(Step(extra, operator, right)),
+        ]
+        if not is_right(other := random_expression(rng, puzzle.dice), puzzle, rules):
+            wrong.append(show(other))
+        for answer in wrong:
+            for around in rng.sample(WRAPPINGS + WORDS, 6):
+                text = around.replace("…", typed(rng, answer))
+                assert judge(text, puzzle, rules).kind is not Kind.CORRECT, text
+
+
+def test_any_expression_in_the_dice_gets_the_first_verdict_that_applies():
+    rng = random.Random(6)
+    for _ in range(2_000):
+        dice, rules = rng.choices(range(1, 7), k=5), rng.choice(ALL_RULES)
+        expression = random_expression(rng, dice)
+        try:
+            steps = worked(expression)
+        except ZeroDivisionError:
+            target, expected = 23, Kind.DIVISION_BY_ZERO
+        else:
+            target = max(1, int(steps[-1]))
+            faults = {
+                Kind.WRONG_VALUE: steps[-1] != target,
+                Kind.NEGATIVE_STEP: not rules.negatives and min(steps) < 0,
+                Kind.FRACTION_STEP: not rules.fractions and any(s % 1 for s in steps),
+            }
+            expected = next((kind for kind, applies in faults.items() if applies), Kind.CORRECT)
+        verdict = judge(typed(rng, show(expression)), Puzzle(dice, target), rules)
+        assert (verdict.kind, verdict.expression) == (expected, expression)

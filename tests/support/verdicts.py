@@ -1,0 +1,66 @@
+"""What must hold of every verdict, whatever the text. Shared by the tests and the fuzzer."""
+
+from fractions import Fraction
+from operator import add, mul, sub, truediv
+
+from bot.present.language import language
+from bot.present.verdicts import reason
+from solver.expression import Negation, numbers, show
+from solver.judge import Kind, judge
+
+_OPERATIONS = {"+": add, "−": sub, "×": mul, "÷": truediv}
+
+#: Pieces from which random messages come out close enough to answers to be interesting.
+# fmt: off
+PIECES = [
+    *"22456224561230+-*/+-*/()()[]{}==,;\n   .!?:x^%&\\_`|>×÷−ー、。・〜²½√→４＝（）あ🎉🔟\u200b\ufe0f",
+    "23", "16", "24", "20+3", "6-2=4", "4*4", "4*6", "2+2", "5/2", "1/2", "(2-2)", "4*(6-2)+2+5",
+    "4*6-5+2+2", "**", "||", "~~", "```", "- ", "> ", "1. ", "2. ", "->", ":)", ":(", " lol ",
+    "sqrt", "plus", "<@12>", "<:a:45>", "https://a.b/2",
+]
+# fmt: on
+
+
+def worked(expression):
+    """The value of every step, the last being the whole: a second opinion on the judge's sums."""
+    if isinstance(expression, int):
+        return [Fraction(expression)]
+    if isinstance(expression, Negation):
+        inner = worked(expression.operand)
+        return [*inner, -inner[-1]]
+    left, right = worked(expression.left), worked(expression.right)
+    return [*left, *right, _OPERATIONS[expression.operator](left[-1], right[-1])]
+
+
+def is_right(expression, puzzle, rules):
+    try:
+        steps = worked(expression)
+    except ZeroDivisionError:
+        return False
+    return (
+        tuple(sorted(numbers(expression))) == puzzle.dice
+        and steps[-1] == puzzle.target
+        and (rules.negatives or min(steps) >= 0)
+        and (rules.fractions or all(step.denominator == 1 for step in steps))
+    )
+
+
+def check_verdict(text, puzzle, rules):
+    """Judges the text, and fails unless the verdict is sound and can be put into words."""
+    verdict = judge(text, puzzle, rules)
+    if verdict.kind is Kind.CORRECT:
+        assert is_right(verdict.expression, puzzle, rules)
+        assert verdict.solution.key == verdict.key
+    else:
+        assert verdict.key is None
+        said = reason(language("en"), verdict, puzzle)
+        assert len(said) < 300 and "\n" not in said and said.count("`") % 2 == 0
+        assert "None" not in said
+    if verdict.kind is Kind.UNREADABLE:
+        assert text[verdict.position] in verdict.excerpt
+    if verdict.kind is Kind.WRONG_DICE:
+        assert verdict.unused or verdict.reused or verdict.invented
+    if verdict.kind in (Kind.CORRECT, Kind.NEGATIVE_STEP, Kind.FRACTION_STEP):
+        again = judge(show(verdict.expression), puzzle, rules)
+        assert again.kind in (verdict.kind, Kind.TOO_LONG) and again.key in (verdict.key, None)
+    return verdict
