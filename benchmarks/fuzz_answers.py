@@ -34,8 +34,8 @@ def judge_bytes(data: bytes) -> None:
     puzzle, rules = PUZZLES[choice & 3], Rules(bool(choice & 4), bool(choice & 8))
     try:
         check_verdict(text, puzzle, rules)
-    except Exception as error:
-        error.add_note(f"judging {text!r} for {puzzle} under {rules}")
+    except Exception:
+        print(f"while judging {text!r} for {puzzle} under {rules}", file=sys.stderr)
         raise
 
 

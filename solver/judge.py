@@ -119,7 +119,12 @@ def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> V
     else:
         excerpt = text[max(0, start - _EXCERPT_LENGTH) : end]
     return Verdict(
-        Kind.UNREADABLE, puzzle, rules, fault=error.fault, position=start, excerpt=excerpt.strip()
+        Kind.UNREADABLE,
+        puzzle,
+        rules,
+        fault=error.fault,
+        position=start,
+        excerpt=excerpt.strip(" "),
     )
 
 

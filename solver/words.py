@@ -129,7 +129,8 @@ def _without_prose_brackets(masked: str) -> str:
         elif opened:
             masked = _without_prose_pair(masked, opened.pop(), match.start())
     for start in opened:
-        if eyes := _SAD_EYES.search(masked, 0, start):
+        eyes = _SAD_EYES.search(masked, 0, start)
+        if eyes and not masked[start + 1 : start + 2].isdigit():
             masked = _fill(masked, eyes.start(), start + 1, "w")
     return masked
 

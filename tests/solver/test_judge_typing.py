@@ -103,6 +103,7 @@ CASES = {
         "example.com/2/4/5/6", f"{WRONG}\nis that right?", "4*(6-2) lol +2+5",
         "4 times 6 minus 5 plus 2 plus 2", "6*2=13 so 13+2=14 so 14+4+5=23",
         f"ok {WRONG}, {RIGHT}",
+        "got it :(4*6-5+2+2",
         # A number is never cut off, nor its sign or decimal point.
         f"so 1+{RIGHT}", f"so 1 - {RIGHT}", f"so 1{RIGHT}", f"so 1 {RIGHT}", f"so 2: {RIGHT}",
         f"{RIGHT}+1 lol", f"{RIGHT} - 1 lol", f"{RIGHT}0 lol", f"{RIGHT} 1 lol",
@@ -130,7 +131,9 @@ CASES = {
         "2+2=4, 4*4+4+5-6", f"6-2=4, {RIGHT}", f"4*5+6/2, {RIGHT}", "6-2=4*4=16+2+5+1=24",
         "5/(2-2)",
     ],
-    "division_by_zero": ["2-2=0, 5/0=0, 4*6+0", "4*6+5:(2-2)=23", f"{RIGHT}=23/0", "2-2=1, 5/1+4*6"],
+    "division_by_zero": [
+        "2-2=0, 5/0=0, 4*6+0", "4*6+5:(2-2)=23", f"{RIGHT}=23/0", "2-2=1, 5/1+4*6",
+    ],
     "wrong_value": [
         f"-{RIGHT}", f"{RIGHT}=24", f"24={RIGHT}", f"{RIGHT}=20+4", f"{RIGHT}=16+8=23",
         f"{RIGHT},5", f"{RIGHT}=23+1=24", f"{RIGHT}, 6-2=5", f"{WRONG}=19", f"{WRONG}=19+4=23",
