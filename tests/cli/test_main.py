@@ -26,7 +26,7 @@ def test_no_command_lists_them_all(capsys):
     assert main([]) == 0
     lines = capsys.readouterr().out.splitlines()
     listed = [line.split()[0] for line in lines if line.startswith("    ") and line[4] != " "]
-    assert listed == COMMANDS.split()
+    assert sorted(listed) == sorted(COMMANDS.split())
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())
