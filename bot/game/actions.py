@@ -1,0 +1,82 @@
+"""What can be done to a game. `at` is always Discord's own timestamp."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.game.state import Deal, Game, Player
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    game: Game
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Time has passed. Between rounds it brings the next deal."""
+
+    deal: Deal | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """A roll, or for round 0 a challenge, is now on show as `message`."""
+
+    game: int
+    number: int
+    message: int
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Forget:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Something that a player does."""
+
+    player: Player
+    at: int
+    #: The game and round of the button that was pressed; None means whichever is open.
+    aim: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer(Move):
+    text: str
+    source: int
+    #: Given by button or command, so it is told what chat would pass over in silence.
+    direct: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Hint(Move):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class GiveUp(Move):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Look(Move):
+    pass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stop(Move):
+    moderator: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Respond(Move):
+    """A reply to a challenge."""
+
+    accept: bool
+
+
+Action: TypeAlias = Start | Tick | Posted | Forget | Answer | Hint | GiveUp | Look | Stop | Respond

@@ -1,0 +1,42 @@
+"""Skill, as OpenSkill's Plackett-Luce model estimates it from rounds with rivals."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+from bot.game.state import Round
+
+#: A rating is provisional until it rests on this many rounds.
+ESTABLISHED = 10
+
+_MODEL = PlackettLuce()
+
+
+class Skill(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+    @property
+    def rating(self) -> int:
+        """The cautious estimate, mu − 3 sigma, scaled so that a new player has 1,000."""
+        return round(1000 + 40 * (self.mu - 3 * self.sigma))
+
+
+def merits(round_: Round) -> dict[int, int]:
+    """How well each player who answered did; empty if the round says nothing about skill."""
+    earned: Counter[int] = Counter()
+    for find in round_.finds:
+        # After hints a win may be worth one point, but it still beats a find in the grace period.
+        earned[find.player] += 2 if find.won else 1
+    merit = {player: earned[player] for player in round_.answered}
+    return merit if round_.deal.scoring and len(merit) > 1 and any(merit.values()) else {}
+
+
+def rate(merit: Mapping[int, int], skills: Mapping[int, Skill]) -> dict[int, Skill]:
+    """The players' skills after a round. Those missing from `skills` are new."""
+    teams = [[_MODEL.rating(*skills.get(player, Skill()))] for player in merit]
+    order = sorted(set(merit.values()), reverse=True)
+    rated = _MODEL.rate(teams, ranks=[float(order.index(earned)) for earned in merit.values()])
+    return {player: Skill(r.mu, r.sigma) for player, (r,) in zip(merit, rated, strict=True)}

@@ -1,0 +1,158 @@
+"""What a game remembers. These records are stored as JSON: see `bot.store.codec`."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from solver import Level, Puzzle, Rules
+
+#: Stand-ins for a server's id. No Discord id is this small.
+DIRECT_MESSAGES, TERMINAL = 0, 1
+
+
+class Place(NamedTuple):
+    """Where one game at a time is played: a channel, or one player's seat in a server."""
+
+    id: int
+    seat: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    id: int
+    name: str
+
+
+class Phase(StrEnum):
+    CHALLENGE = "challenge"
+    OPEN = "open"
+    BETWEEN = "between"
+    OVER = "over"
+
+
+class Ending(StrEnum):
+    SOLVED = "solved"
+    TIME = "time"
+    GAVE_UP = "gave_up"
+    STOPPED = "stopped"
+    REPLACED = "replaced"
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What a player asked for. Whatever is None follows the server's settings, or is rolled."""
+
+    mode: str = "roll"
+    level: Level | None = None
+    seconds: int | None = None
+    fractions: bool | None = None
+    rounds: int = 1
+    dice: tuple[int, ...] | None = None
+    target: int | None = None
+
+    @property
+    def by_hand(self) -> bool:
+        return self.dice is not None or self.target is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """A puzzle and the terms that it is played on, which no later setting changes."""
+
+    puzzle: Puzzle
+    rules: Rules
+    level: Level
+    solutions: int
+    duration: int
+    grace: int
+    #: The roll may be impossible, so its level and hints stay hidden.
+    blind: bool = False
+    #: Points go to the ledger.
+    scoring: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Find:
+    player: int
+    key: str
+    expression: str
+    at: int
+    points: int
+    won: bool
+    #: The message or interaction that brought it, by which a second delivery is known.
+    source: int
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    deal: Deal
+    started: int
+    #: The last moment at which an answer counts: the deadline, or the end of the grace period.
+    closes: int | None
+    touched: int
+    roller: int | None
+    #: Who answered in the round before and in this one, and when they last did.
+    earlier: dict[int, int] = field(default_factory=dict)
+    answered: dict[int, int] = field(default_factory=dict)
+    #: Who sits out, and since when.
+    out: dict[int, int] = field(default_factory=dict)
+    gave_up: tuple[int, ...] = ()
+    #: When each hint was shown.
+    hints: tuple[int, ...] = ()
+    finds: tuple[Find, ...] = ()
+    attempts: int = 0
+    ending: Ending | None = None
+    #: The message that shows the roll, once it is posted.
+    message: int | None = None
+
+    @property
+    def win(self) -> Find | None:
+        return next((find for find in self.finds if find.won), None)
+
+    @property
+    def found(self) -> int:
+        return len({find.key for find in self.finds})
+
+    def has_scored(self, player: int) -> bool:
+        return any(find.player == player for find in self.finds)
+
+    def time_of(self, find: Find) -> int:
+        return max(find.at - self.started, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    id: int
+    guild: int
+    channel: int
+    request: Request
+    starter: int
+    names: dict[int, str]
+    #: The language of public messages where the server has set none.
+    locale: str = "en"
+    #: Who may play; anybody, when empty.
+    seats: tuple[int, ...] = ()
+    #: The number of the daily puzzle that this is, or 0.
+    daily: int = 0
+    phase: Phase = Phase.CHALLENGE
+    #: Outside a round: when the challenge lapses, the next round begins, or the game ended.
+    wakes: int = 0
+    #: The first deal, until its round begins.
+    upcoming: Deal | None = None
+    latest: Round | None = None
+    standings: dict[int, int] = field(default_factory=dict)
+    #: How many rounds in a row had no attempt, before the latest.
+    idle: int = 0
+    #: A game that waits for this one's grace period to end.
+    queued: "Game | None" = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.guild, self.starter) if self.daily else Place(self.channel)
+
+    @property
+    def round(self) -> Round:
+        """The latest round. Only a challenge has none."""
+        assert self.latest is not None
+        return self.latest
