@@ -1,0 +1,1 @@
+"""Where the rules meet the store: take a game's turn, load it, step it, commit, return events."""

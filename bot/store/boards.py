@@ -1,0 +1,199 @@
+"""Reading scores: leaderboards, one player's figures, and the rows of an export."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.game.rating import ESTABLISHED
+from bot.game.settings import Period
+from bot.store.database import Database, Row, Value
+from solver import Level
+
+PAGE = 10
+CHART_DAYS = 90
+
+
+class Measure(StrEnum):
+    POINTS = "points"
+    WINS = "wins"
+    RATING = "rating"
+    FASTEST = "fastest"
+    STREAK = "streak"
+
+    @property
+    def has_period(self) -> bool:
+        return self in (Measure.POINTS, Measure.WINS)
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """Which board: of a server's season, by a measure, over a period that includes `today`."""
+
+    guild: int
+    season: int
+    today: date
+    by: Measure = Measure.POINTS
+    period: Period = Period.ALL
+
+
+class Line(NamedTuple):
+    rank: int
+    player: int
+    name: str
+    value: int
+    provisional: bool
+
+
+class Board(NamedTuple):
+    lines: list[Line]
+    own: Line | None
+    page: int
+    more: bool
+
+
+class Times(NamedTuple):
+    solves: int
+    best: int
+    median: int
+
+
+class Stats(NamedTuple):
+    places: dict[Measure, Line]
+    times: dict[Level, Times]
+    #: The running total of points at the end of each day on which it changed.
+    progress: list[tuple[date, int]]
+
+
+class _Source(NamedTuple):
+    """The rows of a board, as parts of a query over a table that is always called `s`."""
+
+    table: str
+    column: str
+    where: str
+    args: tuple[Value, ...]
+    lowest_first: bool = False
+    provisional: str = "0"
+
+    def select(self, rest: str) -> str:
+        name = "SELECT name FROM players p WHERE p.guild_id = $1 AND p.player_id = s.player_id"
+        return f"""SELECT player_id, ({name}), {self.column}, {self.provisional}
+            FROM {self.table} s WHERE guild_id = $1 AND {self.where} {rest}"""
+
+    def mark(self, further: int) -> str:
+        return f"${len(self.args) + further}"
+
+
+def _source(ranking: Ranking) -> _Source:
+    guild, season = ranking.guild, ranking.season
+    match ranking.by:
+        case Measure.POINTS | Measure.WINS:
+            column, period = ranking.by.value, ranking.period.key(ranking.today)
+            where = f"season = $2 AND period = $3 AND {column} > 0"
+            return _Source("totals", column, where, (guild, season, period))
+        case Measure.RATING:
+            new = f"rounds < {ESTABLISHED}"
+            return _Source("ratings", "rating", "season = $2", (guild, season), provisional=new)
+        case Measure.FASTEST:
+            args = (guild, season)
+            return _Source("best_times", "solve_time", "season = $2", args, lowest_first=True)
+        case Measure.STREAK:
+            # A streak lives until a puzzle of an earlier day has gone by unsolved.
+            yesterday = "SELECT max(number) FROM dailies WHERE guild_id = $1 AND day < $2"
+            where = f"streak > 0 AND last_daily >= coalesce(({yesterday}), 0)"
+            return _Source("players", "streak", where, (guild, str(ranking.today)))
+
+
+async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Board:
+    """One page, on which ties share a rank, and the asker's own line."""
+    source = _source(ranking)
+    order = f"ORDER BY {source.column} {'ASC' if source.lowest_first else 'DESC'}, player_id"
+    rows = await db.fetch(
+        source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.mark(1)}"),
+        *source.args,
+        page * PAGE,
+    )
+    lines: list[Line] = []
+    for position, row in enumerate(rows[:PAGE], page * PAGE + 1):
+        if lines:
+            rank = lines[-1].rank if lines[-1].value == row[2] else position
+        else:
+            rank = await _rank(db, source, row[2]) if page else 1
+        lines.append(_line(rank, row))
+    own = next((line for line in lines if line.player == asker), None)
+    return Board(lines, own or await line_of(db, ranking, asker), page, len(rows) > PAGE)
+
+
+async def line_of(db: Database, ranking: Ranking, player: int) -> Line | None:
+    source = _source(ranking)
+    rows = await db.fetch(source.select(f"AND player_id = {source.mark(1)}"), *source.args, player)
+    return _line(await _rank(db, source, rows[0][2]), rows[0]) if rows else None
+
+
+async def _rank(db: Database, source: _Source, value: int) -> int:
+    better = f"{source.column} {'<' if source.lowest_first else '>'} {source.mark(1)}"
+    # `better` comes first so that SQLite bounds its index scan by it, and not by "> 0".
+    ((ahead,),) = await db.fetch(
+        f"""SELECT count(*) FROM {source.table} s
+        WHERE guild_id = $1 AND {better} AND {source.where}""",
+        *source.args,
+        value,
+    )
+    return int(ahead) + 1
+
+
+def _line(rank: int, row: Row) -> Line:
+    player, name, value, provisional = row
+    return Line(rank, player, name, value, bool(provisional))
+
+
+async def stats(db: Database, guild: int, season: int, today: date, player: int) -> Stats:
+    places = {}
+    for by in Measure:
+        if line := await line_of(db, Ranking(guild, season, today, by), player):
+            places[by] = line
+    times = await db.fetch(
+        """SELECT level, max(solves), min(solve_time),
+            CAST(avg(CASE WHEN 2 * place BETWEEN solves AND solves + 2 THEN solve_time END)
+                AS BIGINT)
+        FROM (
+            SELECT level, solve_time, count(*) OVER (PARTITION BY level) AS solves,
+                row_number() OVER (PARTITION BY level ORDER BY solve_time) AS place
+            FROM finds f JOIN rounds USING (game_id, number)
+            WHERE f.guild_id = $1 AND player_id = $2 AND season = $3 AND won = 1 AND scoring = 1
+        ) AS solved GROUP BY level""",
+        guild,
+        player,
+        season,
+    )
+    days = await db.fetch(
+        f"""SELECT period, CAST(sum(points) OVER (ORDER BY period) AS BIGINT) FROM totals
+        WHERE guild_id = $1 AND player_id = $2 AND season = $3 AND period LIKE 'day %'
+        ORDER BY period DESC LIMIT {CHART_DAYS}""",
+        guild,
+        player,
+        season,
+    )
+    return Stats(
+        places,
+        {Level(level): Times(*figures) for level, *figures in times},
+        [(date.fromisoformat(key.removeprefix("day ")), total) for key, total in reversed(days)],
+    )
+
+
+async def season_scores(db: Database, guild: int, season: int) -> Sequence[Row]:
+    """Rank, name, id, points, wins, rating and best time of each player, best first."""
+    return await db.fetch(
+        """SELECT rank() OVER (ORDER BY coalesce(points, 0) DESC) AS place, name, p.player_id,
+            coalesce(points, 0), coalesce(wins, 0), rating, solve_time
+        FROM players p
+        LEFT JOIN totals t ON t.guild_id = $1 AND t.player_id = p.player_id AND t.season = $2
+            AND period = 'all'
+        LEFT JOIN ratings r ON r.guild_id = $1 AND r.player_id = p.player_id AND r.season = $2
+        LEFT JOIN best_times b ON b.guild_id = $1 AND b.player_id = p.player_id AND b.season = $2
+        WHERE p.guild_id = $1 AND (points IS NOT NULL OR rating IS NOT NULL)
+        ORDER BY place, p.player_id""",
+        guild,
+        season,
+    )

@@ -1,0 +1,56 @@
+"""A game as JSON, and back, driven by the annotations of `bot.game.state`.
+
+A field added with a default reads old rows unchanged. Any other change to those records needs a
+new `FORMAT`, and code here that brings the older one up to date.
+"""
+
+import json
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, cast, get_args, get_origin, get_type_hints
+
+from bot.game.state import Game
+
+FORMAT = 1
+
+
+def encode(game: Game) -> str:
+    return _ENCODER.encode(game)
+
+
+def decode(format_: int, text: str) -> Game:
+    """Raises ValueError if the text is not a game that this release can read."""
+    if format_ != FORMAT:
+        raise ValueError(f"unknown game format {format_}")
+    try:
+        return cast(Game, _build(Game, json.loads(text)))
+    except (TypeError, KeyError, AttributeError) as error:
+        raise ValueError("not a stored game") from error
+
+
+@cache
+def _fields(record: Any) -> dict[str, Any]:
+    hints = get_type_hints(record)
+    return {field.name: hints[field.name] for field in fields(record)}
+
+
+def _as_object(record: object) -> dict[str, object]:
+    return {name: getattr(record, name) for name in _fields(cast(Any, type(record)))}
+
+
+_ENCODER = json.JSONEncoder(default=_as_object, separators=(",", ":"), check_circular=False)
+
+
+def _build(kind: Any, data: Any) -> Any:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        (present,) = (part for part in parts if part is not NoneType)
+        return None if data is None else _build(present, data)
+    if origin is tuple:
+        return tuple(_build(parts[0], item) for item in data)
+    if origin is dict:
+        return {int(key): _build(parts[1], item) for key, item in data.items()}
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(**{name: _build(_fields(kind)[name], item) for name, item in data.items()})
+    return kind(data)

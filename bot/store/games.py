@@ -1,0 +1,147 @@
+"""Games, and the rounds and finds that they leave behind."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.game.state import Find, Game, Phase, Place
+from bot.store import codec
+from bot.store.database import Database, Row, Statement
+from solver import Puzzle, Rules
+
+log = logging.getLogger(__name__)
+
+
+class Stored(NamedTuple):
+    """A place's latest game. Version 0 means that there is no row."""
+
+    game: Game | None
+    version: int
+
+
+class PastRound(NamedTuple):
+    game: int
+    number: int
+    puzzle: Puzzle
+    rules: Rules
+
+
+async def load(db: Database, place: Place) -> Stored:
+    rows = await db.fetch(
+        "SELECT place_id, version, format, state FROM games WHERE place_id = $1 AND seat = $2",
+        *place,
+    )
+    return _stored(rows[0]) if rows else Stored(None, 0)
+
+
+async def recent(db: Database, ended_since: int) -> list[Stored]:
+    """The games that are running, or have only just ended."""
+    rows = await db.fetch(
+        "SELECT place_id, version, format, state FROM games WHERE ended IS NULL OR ended >= $1",
+        ended_since,
+    )
+    return [_stored(row) for row in rows]
+
+
+def _stored(row: Row) -> Stored:
+    place, version, format_, state = row
+    try:
+        return Stored(codec.decode(format_, state), version)
+    except ValueError:
+        log.exception("The game in %s cannot be read; the next roll there will replace it", place)
+        return Stored(None, version)
+
+
+def save(game: Game, version: int) -> Statement:
+    """Write over `version`. The whole write is refused if somebody else already has."""
+    ended = game.wakes if game.phase is Phase.OVER and game.queued is None else None
+    return Statement(
+        """INSERT INTO games (place_id, seat, guild_id, version, ended, format, state)
+        VALUES ($1, $2, $3, $4, $5, $6, $7)
+        ON CONFLICT (place_id, seat) DO UPDATE
+        SET version = excluded.version, ended = excluded.ended, format = excluded.format,
+            state = excluded.state
+        WHERE games.version = excluded.version - 1""",
+        (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game)),
+        guard=True,
+    )
+
+
+def delete(place: Place) -> Statement:
+    return Statement("DELETE FROM games WHERE place_id = $1 AND seat = $2", place)
+
+
+def delete_rounds(guild: int, channel: int) -> Statement:
+    sql = "DELETE FROM rounds WHERE guild_id = $1 AND daily = 0 AND channel_id = $2"
+    return Statement(sql, (guild, channel))
+
+
+def add_round(game: Game) -> Statement:
+    round_, deal = game.round, game.round.deal
+    return Statement(
+        """INSERT INTO rounds (game_id, number, guild_id, channel_id, mode, daily,
+            dice, target, fractions, negatives, level, scoring, started)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)""",
+        (
+            *(game.id, round_.number, game.guild, game.channel, game.request.mode, game.daily),
+            *puzzle_columns(deal.puzzle, deal.rules),
+            *(deal.level.value, int(deal.scoring), round_.started),
+        ),
+    )
+
+
+def add_find(game: Game, find: Find, season: int) -> Statement:
+    round_ = game.round
+    points = find.points if round_.deal.scoring else 0
+    return Statement(
+        """INSERT INTO finds (game_id, number, player_id, solution, guild_id, season,
+            expression, found, solve_time, points, won)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)""",
+        (
+            *(game.id, round_.number, find.player, find.key, game.guild, season),
+            *(find.expression, find.at, round_.time_of(find), points, int(find.won)),
+        ),
+    )
+
+
+_ROUND = "SELECT game_id, number, dice, target, fractions, negatives FROM rounds"
+
+
+async def past_round(db: Database, guild: int, game: int, number: int) -> PastRound | None:
+    where = "WHERE game_id = $1 AND number = $2 AND guild_id = $3"
+    return _past_round(await db.fetch(f"{_ROUND} {where}", game, number, guild))
+
+
+async def latest_round(db: Database, guild: int, channel: int) -> PastRound | None:
+    where = "WHERE guild_id = $1 AND daily = 0 AND channel_id = $2"
+    order = "ORDER BY started DESC, game_id DESC, number DESC LIMIT 1"
+    return _past_round(await db.fetch(f"{_ROUND} {where} {order}", guild, channel))
+
+
+def _past_round(rows: Sequence[Row]) -> PastRound | None:
+    return PastRound(rows[0][0], rows[0][1], *read_puzzle(rows[0][2:])) if rows else None
+
+
+async def finders(db: Database, round_: PastRound) -> dict[str, list[str]]:
+    """For each solution that was found in the round, the names of those who scored with it."""
+    rows = await db.fetch(
+        """SELECT solution, name FROM finds JOIN players USING (guild_id, player_id)
+        WHERE game_id = $1 AND number = $2 ORDER BY found""",
+        round_.game,
+        round_.number,
+    )
+    names: dict[str, list[str]] = {}
+    for solution, name in rows:
+        names.setdefault(solution, []).append(name)
+    return names
+
+
+def puzzle_columns(puzzle: Puzzle, rules: Rules) -> tuple[str, int, int, int]:
+    """Values for the columns dice, target, fractions and negatives."""
+    dice = " ".join(map(str, puzzle.dice))
+    return dice, puzzle.target, int(rules.fractions), int(rules.negatives)
+
+
+def read_puzzle(columns: Row) -> tuple[Puzzle, Rules]:
+    dice, target, fractions, negatives = columns
+    return Puzzle(tuple(map(int, dice.split())), target), Rules(bool(fractions), bool(negatives))

@@ -1,0 +1,99 @@
+"""Writing scores: the ledger with its totals, names, best times, streaks and ratings."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from bot.game.rating import Skill
+from bot.game.settings import GuildSettings, Period
+from bot.game.state import Player
+from bot.store.database import Database, Statement
+
+
+class Entry(NamedTuple):
+    player: int
+    at: int
+    points: int
+    wins: int
+    reason: str
+    source: int
+
+
+def enter(guild: int, settings: GuildSettings, entry: Entry) -> list[Statement]:
+    """A ledger entry, and the totals of its day, week, month and season."""
+    day = settings.day_of(entry.at)
+    who = (guild, settings.season, entry.player)
+    return [
+        Statement(
+            """INSERT INTO ledger
+                (guild_id, season, player_id, entered, day, points, wins, reason, source)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)""",
+            (*who, entry.at, str(day), entry.points, entry.wins, entry.reason, entry.source),
+        ),
+        Statement(
+            """INSERT INTO totals (guild_id, season, player_id, points, wins, period)
+            VALUES ($1, $2, $3, $4, $5, $6), ($1, $2, $3, $4, $5, $7),
+                ($1, $2, $3, $4, $5, $8), ($1, $2, $3, $4, $5, $9)
+            ON CONFLICT (guild_id, player_id, season, period) DO UPDATE
+            SET points = totals.points + excluded.points, wins = totals.wins + excluded.wins""",
+            (*who, entry.points, entry.wins, *(period.key(day) for period in Period)),
+        ),
+    ]
+
+
+def set_name(guild: int, player: Player) -> Statement:
+    return Statement(
+        """INSERT INTO players (guild_id, player_id, name) VALUES ($1, $2, $3)
+        ON CONFLICT (guild_id, player_id) DO UPDATE SET name = excluded.name
+        WHERE players.name <> excluded.name""",
+        (guild, player.id, player.name),
+    )
+
+
+def offer_time(guild: int, season: int, player: int, solve_time: int) -> Statement:
+    return Statement(
+        """INSERT INTO best_times (guild_id, season, player_id, solve_time) VALUES ($1, $2, $3, $4)
+        ON CONFLICT (guild_id, player_id, season) DO UPDATE SET solve_time = excluded.solve_time
+        WHERE excluded.solve_time < best_times.solve_time""",
+        (guild, season, player, solve_time),
+    )
+
+
+def extend_streak(guild: int, player: int, daily: int) -> Statement:
+    return Statement(
+        """UPDATE players
+        SET streak = CASE WHEN last_daily + 1 = $3 THEN streak + 1 ELSE 1 END, last_daily = $3
+        WHERE guild_id = $1 AND player_id = $2 AND last_daily < $3""",
+        (guild, player, daily),
+    )
+
+
+async def skills(
+    db: Database, guild: int, season: int, players: Collection[int]
+) -> dict[int, Skill]:
+    marks = ", ".join(f"${number}" for number in range(3, len(players) + 3))
+    rows = await db.fetch(
+        f"""SELECT player_id, mu, sigma FROM ratings
+        WHERE guild_id = $1 AND season = $2 AND player_id IN ({marks})""",
+        guild,
+        season,
+        *players,
+    )
+    return {player: Skill(mu, sigma) for player, mu, sigma in rows}
+
+
+def set_skill(guild: int, season: int, player: Player, skill: Skill) -> list[Statement]:
+    return [
+        Statement(
+            """INSERT INTO players (guild_id, player_id, name) VALUES ($1, $2, $3)
+            ON CONFLICT (guild_id, player_id) DO NOTHING""",
+            (guild, player.id, player.name),
+        ),
+        Statement(
+            """INSERT INTO ratings (guild_id, season, player_id, mu, sigma, rating, rounds)
+            VALUES ($1, $2, $3, $4, $5, $6, 1)
+            ON CONFLICT (guild_id, player_id, season) DO UPDATE
+            SET mu = excluded.mu, sigma = excluded.sigma, rating = excluded.rating,
+                rounds = ratings.rounds + 1""",
+            (guild, season, player.id, skill.mu, skill.sigma, skill.rating),
+        ),
+    ]
