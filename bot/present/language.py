@@ -22,6 +22,13 @@ class Language:
         """The form that suits `n`, which is also the field `{n}`."""
         return self._catalogue.ngettext(one, many, n).format(n=n, **fields)
 
+    def name(self, name: str) -> str:
+        """A slash command's or option's name, which is translated apart from ordinary words."""
+        return self._catalogue.pgettext("name", name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return language, (self.code,)
+
 
 def marked(message: str) -> str:
     """Mark a sentence in a table for extraction; `t(...)` translates it when it is used."""

@@ -1,0 +1,66 @@
+"""What Discord shows about each slash command and option. Each has at most 100 characters."""
+
+from bot.present.language import marked
+
+COMMANDS = {
+    "jamaica": marked("The dice-arithmetic game"),
+    "roll": marked("Roll the dice: the first to make the target wins"),
+    "answer": marked("Answer the open roll, or your daily puzzle"),
+    "hint": marked("Show everybody one step toward a solution, for a smaller prize"),
+    "solutions": marked("List the solutions of the latest roll, or of any puzzle"),
+    "stop": marked("End the game in this channel"),
+    "match": marked("Play several rounds for a podium, or challenge somebody to a duel"),
+    "endless": marked("Play roll after roll, until somebody stops it"),
+    "hunt": marked("Five minutes to find as many different solutions as you can"),
+    "daily": marked("Play today's puzzle in private, against the clock"),
+    "leaderboard": marked("Show this server's best players"),
+    "stats": marked("Show a player's points, rating, streak and times"),
+    "odds": marked("Show the chance that a roll can be solved"),
+    "privacy": marked("See, download or delete what is stored about you"),
+    "help": marked("How to play"),
+    "jamaica-admin": marked("Manage Jamaica in this server"),
+    "settings": marked("Show or change this server's settings"),
+    "check": marked("List what the bot lacks in this channel"),
+    "points": marked("Correct a player's score"),
+    "season": marked("Start the leaderboards afresh"),
+    "export": marked("Download the scores as a CSV file"),
+    "prob": marked("Exact dice odds, with a chart"),
+    "d7": marked("Roll a fair 7-sided die, made from a 5-sided one"),
+}
+
+#: By option, or by command and option where one name means several things.
+OPTIONS = {
+    "seconds": marked("How long a round lasts, from 10 to 3,600 seconds"),
+    "fractions": marked("Whether a step may be a fraction"),
+    "dice": marked("The five white dice, like 2 2 4 5 6"),
+    "target": marked("The total of the black dice, like 23"),
+    "difficulty": marked("How hard the rolls are"),
+    "expression": marked("Your answer, using each die once"),
+    "rounds": marked("How many rounds, up to 50; 5 if left out"),
+    "opponent": marked("Who to challenge to a duel"),
+    "period": marked("The time to count points or wins over"),
+    "by": marked("What to rank by"),
+    "season": marked("Which season; the current one if left out"),
+    "player": marked("Which player"),
+    "negatives": marked("Whether a step may go below zero"),
+    "impossible_rolls": marked("Whether rolls with no solution are dealt too"),
+    "grace": marked("Seconds after a win in which a different solution still scores"),
+    "reasons": marked("Whether a wrong answer in chat is told why"),
+    "language": marked("The language of public messages"),
+    "time_zone": marked("Where the day turns, like Asia/Tokyo"),
+    "daily_channel": marked("Where to announce the daily puzzle"),
+    "announce_daily": marked("False stops announcing the daily puzzle"),
+    "points": marked("Points to add, or with a minus, to take away"),
+    "prob dice": marked("A number of d6, dice notation or a whole query: 3, 2d8+1, 4d6kh3>=15"),
+    "sum": marked("The total to ask about: 8, >=15 or 10..12"),
+    "count": marked("How many rolls, up to 100"),
+    "method": marked("How rolls of the d5 become rolls of the d7"),
+    "check": marked("Test both dice with 1,000,000 calls"),
+}
+
+ANY_LEVEL = marked("Any")
+AUTOMATIC_LANGUAGE = marked("Automatic")
+METHODS = {
+    "rejection": marked("Rejection: two rolls, sometimes rolled again"),
+    "recycle": marked("Recycle: reuses leftover randomness"),
+}

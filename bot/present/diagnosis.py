@@ -1,0 +1,54 @@
+"""What the bot lacks in a channel, and what each lack costs."""
+
+from collections.abc import Collection
+from enum import Enum, auto
+
+from bot.present.language import Language, marked
+from bot.present.reply import Reply
+
+
+class Lack(Enum):
+    VIEW = auto()
+    SEND = auto()
+    SEND_IN_THREADS = auto()
+    HISTORY = auto()
+    REACT = auto()
+    ATTACH = auto()
+    CONTENT = auto()
+
+
+#: Any of these stops a game from being played at all.
+FATAL = {Lack.VIEW, Lack.SEND, Lack.SEND_IN_THREADS}
+
+_COSTS = {
+    Lack.VIEW: marked("**View Channel**: I can't see answers, so no game can start."),
+    Lack.SEND: marked("**Send Messages**: I can't announce anything, so no game can start."),
+    Lack.SEND_IN_THREADS: marked(
+        "**Send Messages in Threads**: I can't announce anything, so no game can start."
+    ),
+    Lack.HISTORY: marked(
+        "**Read Message History**: I can't react or reply to answers, "
+        "and those sent while I'm offline are lost."
+    ),
+    Lack.REACT: marked("**Add Reactions**: I mark answers with messages, which is noisier."),
+    Lack.ATTACH: marked("**Attach Files**: rolls and charts come as text, without pictures."),
+    Lack.CONTENT: marked(
+        "**Message Content intent**: I can't read answers in chat unless they mention me. "
+        "The bot's host can turn it on in the Developer Portal, under Bot, and restart me."
+    ),
+}
+
+
+def check(t: Language, lacks: Collection[Lack]) -> Reply:
+    if not lacks:
+        return Reply(t("✅ I have everything that I need in this channel."), private=True)
+    return Reply("\n".join([t("In this channel I lack:"), *_listed(t, lacks)]), private=True)
+
+
+def cannot_play(t: Language, lacks: Collection[Lack]) -> str:
+    advice = t("Ask an admin to allow that, or play in another channel.")
+    return "\n".join([t("In this channel I lack:"), *_listed(t, lacks), advice])
+
+
+def _listed(t: Language, lacks: Collection[Lack]) -> list[str]:
+    return [f"{'❌' if lack in FATAL else '⚠️'} {t(_COSTS[lack])}" for lack in Lack if lack in lacks]

@@ -1,0 +1,41 @@
+"""What the host is told when the bot starts, or cannot."""
+
+from bot.present.language import Language
+
+
+def no_token(t: Language) -> str:
+    return t(
+        "No DISCORD_TOKEN is set. To put the bot on Discord, create an application at\n"
+        "https://discord.com/developers/applications, open Bot, turn on Message Content Intent,\n"
+        "press Reset Token, and save the token in a file named .env as DISCORD_TOKEN=your-token"
+    )
+
+
+def token_rejected(t: Language) -> str:
+    return t(
+        "Discord rejected DISCORD_TOKEN. At https://discord.com/developers/applications open "
+        "your application, then Bot, press Reset Token, and put the new token in .env."
+    )
+
+
+def content_intent_off(t: Language) -> str:
+    return t(
+        "The Message Content intent is off, so players must answer by button, command or mention. "
+        "To turn it on: https://discord.com/developers/applications, your application, Bot, "
+        "Privileged Gateway Intents, Message Content Intent. Then restart the bot."
+    )
+
+
+def gateway_closed(t: Language, code: int) -> str:
+    return t(
+        "Discord closed the connection with code {code}. "
+        "Check DISCORD_TOKEN, SHARD_COUNT and SHARD_IDS.",
+        code=code,
+    )
+
+
+def unreachable(t: Language, error: Exception) -> str:
+    return t(
+        "Could not reach Discord: {reason}. Check the network, and DISCORD_API_URL if it is set.",
+        reason=str(error) or type(error).__name__,
+    )
