@@ -1,0 +1,185 @@
+"""One use of a command, button or form, and the reply to it."""
+
+import asyncio
+import logging
+from typing import TypeAlias
+
+import discord
+
+from bot.chat import payloads
+from bot.chat.clock import stamp
+from bot.chat.host import Host
+from bot.chat.lanes import ATTEMPT, OUTAGE
+from bot.chat.permissions import lacks_of
+from bot.chat.stage import channel_of, language_of
+from bot.game import events
+from bot.game.events import Event, Refusal
+from bot.game.settings import GuildSettings
+from bot.game.state import DIRECT_MESSAGES, Player
+from bot.present import announcements, feedback
+from bot.present.diagnosis import Lack
+from bot.present.language import Language, language
+from bot.present.reply import Problem, Reply
+from bot.service.games import Outcome
+from bot.service.starting import Visit
+from bot.store.database import StoreError
+
+log = logging.getLogger(__name__)
+
+Interaction: TypeAlias = discord.Interaction[Host]
+
+#: Discord wants a response within 3 seconds. After this many, it is told that one is coming.
+_PATIENCE = 1.8
+_ALREADY_ANSWERED = 40_060
+
+
+class Ask:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction = interaction
+        self.bot = interaction.client
+        self.games = self.bot.games
+        #: The language of private replies.
+        self.t = language(interaction.locale.value)
+        self.visit = Visit(
+            id=interaction.id,
+            guild=interaction.guild_id or DIRECT_MESSAGES,
+            channel=interaction.channel_id or 0,
+            player=Player(interaction.user.id, interaction.user.display_name),
+            at=stamp(interaction.id),
+            locale=(interaction.guild_locale or interaction.locale).value,
+        )
+        self._responding = asyncio.Lock()
+        #: While Discord shows "thinking", whether it does so in private.
+        self._thinking_privately: bool | None = None
+        self._timer = asyncio.get_running_loop().call_later(
+            _PATIENCE, lambda: self.bot.background.spawn(self.defer(private=True))
+        )
+        if task := asyncio.current_task():
+            self.bot.background.adopt(task)
+
+    @classmethod
+    def of(cls, interaction: Interaction) -> "Ask":
+        if "ask" not in interaction.extras:
+            interaction.extras["ask"] = cls(interaction)
+        ask: Ask = interaction.extras["ask"]
+        return ask
+
+    async def settings(self) -> GuildSettings:
+        return await self.games.guilds.settings(self.visit.guild)
+
+    async def public_language(self) -> Language:
+        return language((await self.settings()).language or self.visit.locale)
+
+    def lacks(self) -> set[Lack]:
+        if self.interaction.guild_id is None:
+            return set()
+        thread = isinstance(self.interaction.channel, discord.Thread)
+        return lacks_of(self.interaction.app_permissions, thread=thread)
+
+    def require_server(self) -> None:
+        if self.interaction.guild_id is None:
+            raise Problem(feedback.servers_only(self.t))
+
+    async def defer(self, *, private: bool) -> None:
+        self._timer.cancel()
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.defer(ephemeral=private, thinking=True)
+                self._thinking_privately = private
+
+    async def show_form(self, form: discord.ui.Modal) -> None:
+        self._timer.cancel()
+        await self.interaction.response.send_modal(form)
+
+    async def whisper(self, text: str) -> None:
+        await self.reply(Reply(text, private=True))
+
+    async def reply(self, reply: Reply, *, files_needed: bool = False) -> int | None:
+        """Returns the message's id. Pictures are left out where the bot may not attach files."""
+        self._timer.cancel()
+        files = files_needed or Lack.ATTACH not in self.lacks()
+        arguments = payloads.sending(reply, files=files)
+        arguments["ephemeral"] = reply.private
+        async with self._responding, asyncio.timeout(ATTEMPT):
+            if not self.interaction.response.is_done():
+                asked = self.bot.clock.now()
+                made = (await self.interaction.response.send_message(**arguments)).message_id
+                if made:
+                    self.bot.clock.observe(made, asked)
+                return made
+            if self._thinking_privately not in (None, reply.private):
+                # A follow-up would take the place of "thinking", and with it, who can see it.
+                await self.interaction.delete_original_response()
+            self._thinking_privately = None
+            message: discord.WebhookMessage = await self.interaction.followup.send(
+                wait=True, **arguments
+            )
+            return message.id
+
+    async def replace(self, reply: Reply) -> None:
+        """Put the reply in place of the message whose button was pressed."""
+        self._timer.cancel()
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.edit_message(**payloads.editing(reply))
+                return
+        await self.reply(reply)
+
+    async def tell(self, outcome: Outcome) -> None:
+        """Reply with the event that matters most to the asker; the channel gets the others."""
+        stage, happened = self.bot.stage, outcome.events
+        stage.refresh(outcome)
+        for index in sorted(range(len(happened)), key=lambda i: not _opens(happened[i])):
+            if reply := self._reply_to(happened[index], outcome.settings):
+                break
+        else:
+            await self.whisper(feedback.done(self.t))
+            return
+        for event in happened[:index]:
+            stage.announce(event, outcome.settings)
+        try:
+            await self._lead_with(happened[index], reply)
+        finally:
+            for event in happened[index + 1 :]:
+                stage.announce(event, outcome.settings)
+
+    def _reply_to(self, event: Event, settings: GuildSettings) -> Reply | None:
+        t = self.t if event.game.daily else language_of(event.game, settings)
+        if isinstance(event, events.Scored):
+            return announcements.find_told(t, event.game, event.find)
+        if note := feedback.feedback(self.t, event) or feedback.aside(self.t, event):
+            return Reply(str(note), private=True)
+        return self.bot.stage.public_reply(t, event)
+
+    async def _lead_with(self, event: Event, reply: Reply) -> None:
+        stage = self.bot.stage
+        try:
+            stage.posted(event, await self.reply(reply))
+        except (discord.HTTPException, *OUTAGE) as error:
+            if reply.private or getattr(error, "code", None) == _ALREADY_ANSWERED:
+                raise
+            # The game has moved on all the same, so the channel must still hear of it.
+            log.warning("Could not reply to a command, so posting instead: %r", error)
+            channel = channel_of(event.game)
+            self.bot.sender.post(channel, reply, then=lambda made: stage.posted(event, made))
+
+    async def fail(self, error: BaseException) -> None:
+        """Tell the asker, in private, why it did not work."""
+        if isinstance(error, Problem):
+            text = str(error)
+        elif isinstance(error, Refusal):
+            text = feedback.refusal(self.t, error)
+        elif isinstance(error, StoreError):
+            log.error("The database failed", exc_info=error)
+            text = str(feedback.not_stored(self.t))
+        else:
+            log.error("A command or button failed", exc_info=error)
+            text = feedback.unexpected(self.t)
+        try:
+            await self.whisper(text)
+        except (discord.HTTPException, *OUTAGE) as failure:
+            log.warning("Could not tell a user of a failure: %r", failure)
+
+
+def _opens(event: Event) -> bool:
+    return isinstance(event, events.Rolled | events.Challenged)

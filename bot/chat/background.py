@@ -1,0 +1,35 @@
+"""Tasks that nobody awaits: kept alive, their failures logged, and waited for at the end."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        self.adopt(asyncio.create_task(work))
+
+    def adopt(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A background task failed", exc_info=error)
+
+    async def finish(self, seconds: float, busy: Callable[[], bool]) -> None:
+        """Wait that long at most for the tasks, and for `busy` to end; cancel what is left."""
+        for _ in range(int(seconds * 20)):
+            if not self._tasks and not busy():
+                return
+            await asyncio.sleep(0.05)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)

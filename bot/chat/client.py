@@ -1,0 +1,132 @@
+"""The bot: Discord's events, each handed to the part that deals with it."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Executor
+from random import Random
+
+import discord
+
+from bot.chat.ask import Interaction
+from bot.chat.host import Host
+from bot.chat.lanes import OUTAGE
+from bot.chat.listening import Listener
+from bot.chat.permissions import NEEDED
+from bot.chat.timers import Timers
+from bot.chat.tree import Tree
+from bot.chat.workers import process_pool
+from bot.config import Settings
+from bot.game.state import Place
+from bot.store import guilds
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+#: Seconds that closing waits for answers in hand and messages in the queue.
+_WIND_DOWN = 3
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Jamaica(Host):
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database,
+        rng: Random,
+        make_pool: Callable[[], Executor] = process_pool,
+        *,
+        reads_chat: bool = True,
+    ) -> None:
+        super().__init__(settings, db, rng, make_pool, reads_chat=reads_chat)
+        self.tree = Tree(self)
+        self.timers = Timers(self)
+        self._listener = Listener(self, self.games, self.sender, self.stage)
+        self._winding_down = False
+
+    async def setup_hook(self) -> None:
+        assert self.application_id is not None
+        invite = discord.utils.oauth_url(self.application_id, permissions=NEEDED)
+        log.info("Invite the bot to a server with %s", invite)
+        await self.games.resume(self.owns)
+        if self.settings.shard_ids is None or 0 in self.settings.shard_ids:
+            await self._sync_commands()
+        self.timers.start()
+
+    async def _sync_commands(self) -> None:
+        try:
+            await self.tree.sync_if_changed()
+        except discord.Forbidden:
+            log.error("Cannot register commands in DEV_GUILD_ID: invite the bot, then restart it")
+        except (discord.HTTPException, *OUTAGE):
+            log.exception("Could not register the slash commands; the next start will try again")
+
+    async def close(self) -> None:
+        if not self._winding_down:
+            self._winding_down = True
+            self.timers.stop()
+            await self.background.finish(_WIND_DOWN, lambda: self.games.turns.busy)
+            self.workers.close()
+        await super().close()
+
+    async def on_message(self, message: discord.Message) -> None:
+        # What comes while closing is read back from the channel at the next start.
+        if not self._winding_down:
+            await self._listener.hear(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        # A link's preview, or a pin, is an update too.
+        if event.message.edited_at:
+            await self.on_message(event.message)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in _PRESSES:
+            await self.tree.press(interaction)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        """A new session, to which Discord replays nothing. This runs before its first message."""
+        for game in self.games.live():
+            if self.shard_of(game.guild) == shard and not game.daily:
+                self.games.fall_behind(game.place, self._listener.replay)
+        self.connected.add(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self.connected.add(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.connected.discard(shard)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        # A server that is having an outage is still listed, so it does not count as left.
+        present = {guild.id for guild in self.guilds}
+        await self.games.guilds.note_presence(
+            present, lambda guild: self.shard_of(guild) == shard, self.clock.now()
+        )
+        self.surveyed.add(shard)
+        log.info("Shard %s is ready", shard)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.db.write([guilds.set_left(guild.id, None)])
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.db.write([guilds.set_left(guild.id, self.clock.now())])
+        for game in self.games.live():
+            if game.guild == guild.id and not game.daily:
+                await self.games.discard(game.place)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._channel_gone(channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._channel_gone(event.thread_id)
+
+    async def _channel_gone(self, channel: int) -> None:
+        if self.games.listens_to(channel):
+            await self.games.discard(Place(channel))
+
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        self.sender.permissions_changed([after.id])
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        self.sender.permissions_changed([channel.id for channel in after.guild.channels])

@@ -1,0 +1,64 @@
+"""Odds: of any dice, of a roll being solvable, and the 7-sided die."""
+
+import asyncio
+from functools import partial
+
+from discord.app_commands import Choice, Range
+
+from bot.chat.ask import Ask, Interaction
+from bot.chat.cogs.declaring import choices, command
+from bot.present import d7 as d7_words
+from bot.present.commands import METHODS
+from bot.present.language import language
+from bot.present.odds import odds_reply
+from bot.present.prob import examples, prob_reply, read_query
+from bot.present.puzzle_input import read_target
+from solver.sampling import dice5
+
+
+@command("prob")
+async def prob(interaction: Interaction, dice: str, sum: str | None = None) -> None:
+    ask = Ask.of(interaction)
+    query, t = read_query(ask.t, dice, sum), await ask.public_language()
+    with ask.bot.workers.turn(ask.t, ask.visit.player.id, cooldown=query.heavy):
+        if query.heavy:
+            await ask.defer(private=False)
+            reply = await ask.bot.workers.run(prob_reply, t, query)
+        else:
+            reply = await asyncio.to_thread(prob_reply, t, query)
+    await ask.reply(reply)
+
+
+@prob.autocomplete("dice")
+async def offer_examples(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    t = language(interaction.locale.value)
+    return [Choice(name=label, value=value) for label, value in examples(t, typed)]
+
+
+@command("d7")
+@choices(method=METHODS)
+async def d7(
+    interaction: Interaction,
+    count: Range[int, 1, d7_words.MAX_COUNT] = 1,
+    method: str = "rejection",
+    check: bool = False,
+) -> None:
+    ask = Ask.of(interaction)
+    t, rng, workers = await ask.public_language(), ask.games.rng, ask.bot.workers
+    if not check:
+        await ask.reply(d7_words.rolls_reply(t, count, method, partial(dice5, rng)))
+        return
+    with workers.turn(ask.t, ask.visit.player.id), workers.turn(ask.t, "check", cooldown=False):
+        await ask.defer(private=False)
+        reply = await workers.run(d7_words.check_reply, t, method, rng.getrandbits(64))
+    await ask.reply(reply)
+
+
+@command("odds")
+async def odds(interaction: Interaction, target: int | None = None) -> None:
+    ask = Ask.of(interaction)
+    target = None if target is None else read_target(ask.t, target)
+    t, rules = await ask.public_language(), (await ask.settings()).rules()
+    with ask.bot.workers.turn(ask.t, ask.visit.player.id, cooldown=False):
+        chances = await ask.bot.odds(rules)
+        await ask.reply(await asyncio.to_thread(odds_reply, t, chances, rules, target))

@@ -1,0 +1,81 @@
+"""The parts of the running bot that commands and timers reach for."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+import discord
+
+from bot.chat.background import Background
+from bot.chat.clock import Clock
+from bot.chat.permissions import intents
+from bot.chat.sender import Sender
+from bot.chat.stage import Stage
+from bot.chat.workers import Workers
+from bot.config import Settings
+from bot.game.state import TERMINAL
+from bot.service.games import Games
+from bot.store.database import Database
+from solver import Rules
+from solver.odds import solvable_chances
+
+
+class Host(discord.AutoShardedClient):
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database,
+        rng: Random,
+        make_pool: Callable[[], Executor],
+        *,
+        reads_chat: bool,
+    ) -> None:
+        sharding: dict[str, Any] = {"shard_count": settings.shard_count}
+        if settings.shard_ids is not None:
+            sharding["shard_ids"] = list(settings.shard_ids)
+        super().__init__(
+            intents=intents(reads_chat=reads_chat),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            **sharding,
+        )
+        self.settings = settings
+        self.db = db
+        self.reads_chat = reads_chat
+        self.clock = Clock()
+        self.background = Background()
+        self.games = Games(db, self.clock.now, rng)
+        self.sender = Sender(self, self.background, self.clock)
+        self.stage = Stage(self.games, self.sender, self.background, reads_chat=reads_chat)
+        self.workers = Workers(self.clock.now, make_pool)
+        #: The shards whose events are arriving. Games on the others wait for theirs.
+        self.connected: set[int] = set()
+        #: The shards that have also listed their servers, and had them checked against the store.
+        self.surveyed: set[int] = set()
+        self._odds: dict[bool, dict[int, Fraction]] = {}
+        self._counting_odds = asyncio.Lock()
+
+    def shard_of(self, guild: int) -> int:
+        return (guild >> 22) % (self.shard_count or 1)
+
+    def owns(self, guild: int) -> bool:
+        """Whether this process serves the server, now or once it has connected."""
+        shards = self.settings.shard_ids
+        return guild != TERMINAL and (shards is None or self.shard_of(guild) in shards)
+
+    def hears(self, guild: int) -> bool:
+        return guild != TERMINAL and self.shard_of(guild) in self.connected
+
+    def settled(self, guild: int) -> bool:
+        """Whether the store is known to be right about the bot's being in the server."""
+        return self.hears(guild) and self.shard_of(guild) in self.surveyed
+
+    async def odds(self, rules: Rules) -> dict[int, Fraction]:
+        """Counted once. Negative steps never change what can be solved."""
+        async with self._counting_odds:
+            if rules.fractions not in self._odds:
+                self._odds[rules.fractions] = await self.workers.run(solvable_chances, rules)
+        return self._odds[rules.fractions]

@@ -1,0 +1,46 @@
+"""A `Reply` as the arguments of discord.py's sending methods."""
+
+import io
+from typing import Any
+
+import discord
+
+from bot.present.reply import MAX_TEXT, Button, Reply
+
+
+def custom_id(action: str, args: tuple[int | str, ...]) -> str:
+    return ":".join((action, *map(str, args)))
+
+
+def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
+    """Make these afresh for each attempt: sending uses the files up."""
+    arguments: dict[str, Any] = {"content": reply.text[:MAX_TEXT]}
+    if reply.buttons:
+        arguments["view"] = _view(reply.buttons)
+    if files and reply.files:
+        arguments["files"] = [
+            discord.File(io.BytesIO(file.data), file.name, description=file.alt or None)
+            for file in reply.files
+        ]
+    return arguments
+
+
+def editing(reply: Reply) -> dict[str, Any]:
+    """The message keeps the files that it has."""
+    return {"view": None} | sending(reply, files=False)
+
+
+def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in buttons:
+        view.add_item(
+            discord.ui.Button(
+                label=button.label,
+                style=discord.ButtonStyle[button.style],
+                custom_id=custom_id(button.action, button.args),
+                disabled=button.disabled,
+            )
+        )
+    # Presses are routed by their custom id, so discord.py is to keep nothing in memory.
+    view.stop()
+    return view

@@ -1,0 +1,68 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+from random import SystemRandom
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+
+from bot.chat.client import Jamaica
+from bot.chat.lanes import OUTAGE
+from bot.config import Settings
+from bot.present import running as words
+from bot.present.language import Language
+from bot.present.reply import Problem
+from bot.store.database import Database
+
+log = logging.getLogger(__name__)
+
+
+async def run_bot(t: Language, settings: Settings, token: str, db: Database) -> None:
+    """Returns after SIGTERM or Ctrl-C. Raises `Problem` if Discord will not have the bot."""
+    _configure_library(settings)
+    serving = asyncio.create_task(_serve(t, settings, token, db))
+    for number in (signal.SIGTERM, signal.SIGINT):
+        # Windows has no such handlers; there Ctrl-C cancels this task, and with it `serving`.
+        with contextlib.suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(number, _stop, serving)
+    with contextlib.suppress(asyncio.CancelledError):
+        await serving
+    log.info("Stopped")
+
+
+def _stop(serving: asyncio.Task[None]) -> None:
+    if not serving.cancelling():
+        serving.cancel()
+
+
+def _configure_library(settings: Settings) -> None:
+    if settings.api_url:
+        discord.http.Route.BASE = settings.api_url
+    if settings.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+    # The bot has no voice, so its libraries are not missed.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+async def _serve(t: Language, settings: Settings, token: str, db: Database) -> None:
+    try:
+        try:
+            await _session(settings, token, db, reads_chat=True)
+        except discord.PrivilegedIntentsRequired:
+            log.warning("%s", words.content_intent_off(t))
+            await _session(settings, token, db, reads_chat=False)
+    except discord.LoginFailure:
+        raise Problem(words.token_rejected(t)) from None
+    except discord.ConnectionClosed as error:
+        raise Problem(words.gateway_closed(t, error.code)) from None
+    except (discord.HTTPException, discord.GatewayNotFound, *OUTAGE) as error:
+        raise Problem(words.unreachable(t, error)) from None
+
+
+async def _session(settings: Settings, token: str, db: Database, *, reads_chat: bool) -> None:
+    async with Jamaica(settings, db, SystemRandom(), reads_chat=reads_chat) as bot:
+        await bot.start(token)
