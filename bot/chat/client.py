@@ -47,6 +47,9 @@ class Jamaica(Host):
         assert self.application_id is not None
         invite = discord.utils.oauth_url(self.application_id, permissions=NEEDED)
         log.info("Invite the bot to a server with %s", invite)
+        if self.settings.gateway_url and self.shard_count is None:
+            # Left to ask for the count itself, discord.py would also take Discord's address.
+            self.shard_count, _, _ = await self.http.get_bot_gateway()
         await self.games.resume(self.owns)
         if self.settings.shard_ids is None or 0 in self.settings.shard_ids:
             await self._sync_commands()

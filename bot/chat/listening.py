@@ -23,6 +23,7 @@ from bot.present.feedback import Feedback
 from bot.present.reply import Reply
 from bot.service.games import Apply, Games, Outcome
 from bot.store.database import StoreError
+from solver.message import has_too_few_dice
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +41,15 @@ class Listener:
 
     async def hear(self, message: discord.Message) -> None:
         """Judge a new or edited message. Nothing is awaited before it has its place in line."""
-        if not self._games.listens_to(message.channel.id) or not _from_a_player(message):
+        place = Place(message.channel.id)
+        game = self._games.game_at(place)
+        if game is None or _is_plainly_chat(message.content, game) or not _from_a_player(message):
             return
         answer = _answer_in(message)
         key = answer.source, answer.at
         if key in self._heard:
             return
         self._heard[key] = None
-        place = Place(message.channel.id)
         try:
             outcome = await self._games.act(place, answer)
         except Exception as error:
@@ -150,6 +152,14 @@ class Listener:
             note = Feedback(feedback.TROUBLE, feedback.unexpected(t))
         addressed = feedback.addressed(message.author.display_name, note)
         self._sender.note(channel_of(game), Note(message.id, str(note), addressed))
+
+
+def _is_plainly_chat(text: str, game: Game) -> bool:
+    """Most of what is said during a round can be let go without waiting in the game's line."""
+    if game.latest is None:
+        return False
+    deal = game.latest.deal
+    return not deal.blind and has_too_few_dice(text, deal.puzzle)
 
 
 def _from_a_player(message: discord.Message) -> bool:

@@ -14,6 +14,7 @@ from bot.chat.client import Jamaica
 from bot.chat.lanes import OUTAGE
 from bot.config import Settings
 from bot.present import running as words
+from bot.present.health import cannot_listen
 from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.store.database import Database
@@ -51,10 +52,10 @@ def _configure_library(settings: Settings) -> None:
 async def _serve(t: Language, settings: Settings, token: str, db: Database) -> None:
     try:
         try:
-            await _session(settings, token, db, reads_chat=True)
+            await _session(t, settings, token, db, reads_chat=True)
         except discord.PrivilegedIntentsRequired:
             log.warning("%s", words.content_intent_off(t))
-            await _session(settings, token, db, reads_chat=False)
+            await _session(t, settings, token, db, reads_chat=False)
     except discord.LoginFailure:
         raise Problem(words.token_rejected(t)) from None
     except discord.ConnectionClosed as error:
@@ -63,6 +64,16 @@ async def _serve(t: Language, settings: Settings, token: str, db: Database) -> N
         raise Problem(words.unreachable(t, error)) from None
 
 
-async def _session(settings: Settings, token: str, db: Database, *, reads_chat: bool) -> None:
-    async with Jamaica(settings, db, SystemRandom(), reads_chat=reads_chat) as bot:
+async def _session(
+    t: Language, settings: Settings, token: str, db: Database, *, reads_chat: bool
+) -> None:
+    bot = Jamaica(settings, db, SystemRandom(), reads_chat=reads_chat)
+    async with bot, contextlib.AsyncExitStack() as extras:
+        if port := settings.health_port:
+            from bot.chat import health  # Megabytes of libraries that most hosts never need.
+
+            try:
+                extras.push_async_callback((await health.serve(bot)).cleanup)
+            except OSError as error:
+                raise Problem(cannot_listen(t, settings.health_host, port, error)) from None
         await bot.start(token)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from time import perf_counter
 from typing import NamedTuple, TypeAlias
 
 from bot.game.actions import Action, Answer, Forget, Tick
@@ -16,6 +17,7 @@ from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Request
 from bot.game.step import due, step
 from bot.service import records
 from bot.service.guilds import Guilds
+from bot.service.meter import Meter
 from bot.service.turns import Turns
 from bot.store import games, privacy
 from bot.store.database import Conflict, Database
@@ -55,6 +57,7 @@ class Games:
         self._live: dict[Place, Stored] = {}
         self._behind: dict[Place, _Lag] = {}
         self.turns = Turns()
+        self.meter = Meter()
 
     async def resume(self, owns: Callable[[int], bool]) -> None:
         """Take up the stored games of the servers that this process serves."""
@@ -74,10 +77,14 @@ class Games:
 
     async def act(self, place: Place, action: Action) -> Outcome:
         """Raises `Refusal` or `StoreError`, and then nothing has changed."""
+        arrived = perf_counter()
         async with self.turns.at(place):
             if place in self._behind:
                 await self._catch_up(place)
-            return await self._apply(place, action)
+            outcome = await self._apply(place, action)
+        if isinstance(action, Answer):
+            self.meter.judged(outcome.events, perf_counter() - arrived)
+        return outcome
 
     async def deal(self, guild: int, request: Request) -> Deal:
         settings = await self.guilds.settings(guild)
@@ -93,7 +100,7 @@ class Games:
             if place in self._behind:
                 if self._behind[place].retry <= now:
                     yield game
-            elif (when := due(game)) is not None:
+            elif (when := _due_or_broken(game)) is not None:
                 if when <= now:
                     yield game
             elif game.phase is Phase.OVER and game.wakes + LINGER < now:
@@ -178,7 +185,9 @@ class Games:
             return Outcome(events, settings)
         version = stored.version
         if not _history_holds(action, events):
+            began = perf_counter()
             await self._commit(game, version, events, settings)
+            self.meter.committed(perf_counter() - began)
             version += 1
         # Forgetting reaches into the games of other processes, which must not be taken over.
         if place in self._live or not isinstance(action, Forget):
@@ -198,6 +207,14 @@ class Games:
                 await self.db.write(statements)
         else:
             await self.db.write(statements)
+
+
+def _due_or_broken(game: Game) -> int | None:
+    """A broken game is always due: its fault then shows in its own tick, not in the loop."""
+    try:
+        return due(game)
+    except Exception:
+        return 0
 
 
 def _history_holds(action: Action, events: list[Event]) -> bool:

@@ -5,14 +5,7 @@ import signal
 import pytest
 
 from tests.support.loopback.process import FLOOR
-from tests.support.loopback.server import Discord
 from tests.support.loopback.waiting import until
-
-
-@pytest.fixture
-async def discord():
-    async with Discord() as discord:
-        yield discord
 
 
 def reacted_to(discord):

@@ -25,12 +25,19 @@ class Connection:
     def __init__(self, socket):
         self._socket = socket
         self._outbox = asyncio.Queue()
+        self.beat = asyncio.Event()
 
     def send(self, op, data=None):
         self.send_frame(json.dumps({"op": op, "d": data}))
 
     def send_frame(self, frame):
         self._outbox.put_nowait(frame)
+
+    async def ping(self):
+        """Ask for a heartbeat, which comes once the bot's loop has read all that went before."""
+        self.beat.clear()
+        self.send(HEARTBEAT)
+        await self.beat.wait()
 
     def close(self, code):
         self._outbox.put_nowait(code)
@@ -163,6 +170,7 @@ class Gateway:
     def _receive(self, connection, frame):
         if frame["op"] == HEARTBEAT:
             connection.send(ACK)
+            connection.beat.set()
         elif frame["op"] in (IDENTIFY, RESUME) and frame["d"]["token"] != self._world.token:
             connection.close(4004)
         elif frame["op"] == IDENTIFY:

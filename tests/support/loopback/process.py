@@ -41,6 +41,10 @@ class BotProcess:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def running(self):
         return self._process is not None and self._process.poll() is None
 
@@ -100,7 +104,7 @@ class BotProcess:
         return int(self._proc("statm").split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
     def _proc(self, name):
-        return Path(f"/proc/{self._process.pid}/{name}").read_text()
+        return Path(f"/proc/{self.pid}/{name}").read_text()
 
     def _shards(self):
         count = int(self.environment.get("SHARD_COUNT") or self._gateway.recommended_shards)

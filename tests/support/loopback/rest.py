@@ -39,7 +39,7 @@ FIRST_RESPONSE, TOKEN_LIFE, NONCE_LIFE = 3, 900, 120
 class Rest:
     def __init__(self, world, gateway):
         self._world, self._gateway = world, gateway
-        self._nonces = {}
+        self.nonces = {}
 
     def me(self, call):
         return payloads.user(self._world.bot)
@@ -89,7 +89,7 @@ class Rest:
         channel, nonce = self._channel(call, needed), call.body.get("nonce")
         if len(str(nonce)) > 25:
             raise _invalid("nonce must be 25 or fewer in length")
-        earlier = self._nonces.get(nonce) if call.body.get("enforce_nonce") else None
+        earlier = self.nonces.get(nonce) if call.body.get("enforce_nonce") else None
         if earlier and time.time() < earlier.sent_at + NONCE_LIFE:
             return self._shown(earlier)
         reply_to = int(reference.get("message_id", 0))
@@ -97,7 +97,7 @@ class Rest:
             if reference and reference.get("fail_if_not_exists", True):
                 raise _invalid("unknown message in message_reference")
             reply_to = None
-        message = self._nonces[nonce] = self._post(channel, call.body, call.files, reply_to)
+        message = self.nonces[nonce] = self._post(channel, call.body, call.files, reply_to)
         return self._shown(message)
 
     def get_message(self, call):

@@ -49,7 +49,8 @@ class Discord:
         self.world.message_content = message_content
         self.gateway = Gateway(self.world)
         self.limits = RateLimits(rate_limits)
-        self._api = Api(self.world, Rest(self.world, self.gateway), self.limits)
+        self._rest = Rest(self.world, self.gateway)
+        self._api = Api(self.world, self._rest, self.limits)
         self._bots = []
 
     async def __aenter__(self):
@@ -108,6 +109,14 @@ class Discord:
         """Inject a `Fault` and return it. Setting its `times` to 0 ends it."""
         self._api.faults.append(Fault(route, **how))
         return self._api.faults[-1]
+
+    def forget(self):
+        """Let go of the messages, interactions and calls so far, in a run too long to keep them."""
+        self._api.calls.clear()
+        self._rest.nonces.clear()
+        self.world.interactions.clear()
+        for channel in self.world.channels.values():
+            channel.messages.clear()
 
     def calls(self, route=None, *, status=None):
         """The bot's requests so far, refused ones included, in order of arrival."""

@@ -1,0 +1,120 @@
+"""The optional port that serves `/health` and, for Prometheus, `/metrics`."""
+
+import math
+from collections.abc import Iterator
+
+from aiohttp import web
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from bot.chat.host import Host
+from bot.game import events
+from bot.game.events import Event
+from bot.game.state import Phase
+from bot.service.meter import Meter
+from bot.store import meta
+from bot.store.database import StoreError
+
+_BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
+
+
+class Metrics(Meter, Collector):
+    def __init__(self, bot: Host) -> None:
+        self._bot = bot
+        self.registry = registry = CollectorRegistry()
+        self._verdicts = Counter(
+            "jamaica_verdicts", "Answers, by what became of them.", ["verdict"], registry=registry
+        )
+        self._judging = Histogram(
+            "jamaica_judge_seconds",
+            "From an answer's arrival to its verdict, with its wait and its commit.",
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        self._committing = Histogram(
+            "jamaica_commit_seconds",
+            "The time that a game's write takes to reach the disk.",
+            buckets=_BUCKETS,
+            registry=registry,
+        )
+        registry.register(self)
+        ProcessCollector(registry=registry)
+
+    def judged(self, events: list[Event], seconds: float) -> None:
+        for verdict in filter(None, map(_verdict, events)):
+            self._verdicts.labels(verdict).inc()
+            self._judging.observe(seconds)
+
+    def committed(self, seconds: float) -> None:
+        self._committing.observe(seconds)
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        running = sum(game.phase is not Phase.OVER for game in self._bot.games.live())
+        yield GaugeMetricFamily("jamaica_open_games", "Games that are running.", running)
+        latency = GaugeMetricFamily(
+            "jamaica_shard_latency_seconds",
+            "The round trip of a connected shard's last heartbeat.",
+            labels=["shard"],
+        )
+        for shard, seconds in self._bot.latencies:
+            if shard in self._bot.connected and math.isfinite(seconds):
+                latency.add_metric([str(shard)], seconds)
+        yield latency
+
+
+def _verdict(event: Event) -> str | None:
+    match event:
+        case events.Scored():
+            return "scored"
+        case events.Repeated():
+            return "repeated"
+        case events.Unscored():
+            return "unscored"
+        case events.Miscalled():
+            return "miscalled"
+        case events.Missed(_, verdict):
+            return verdict.kind.value
+    return None
+
+
+async def serve(bot: Host) -> web.AppRunner:
+    """Start listening and measuring. Raises `OSError`; else the caller cleans up the runner."""
+    bot.games.meter = metrics = Metrics(bot)
+
+    async def scrape(request: web.Request) -> web.Response:
+        body = generate_latest(metrics.registry)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    async def check(request: web.Request) -> web.Response:
+        shards = bot.settings.shard_ids or range(bot.shard_count or 1)
+        down, database = sorted(set(shards) - bot.connected), await _database_answers(bot)
+        healthy = database and not down
+        report = {"healthy": healthy, "database": database, "shards_down": down}
+        return web.json_response(report, status=200 if healthy else 503)
+
+    app = web.Application()
+    app.add_routes([web.get("/health", check), web.get("/metrics", scrape)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, bot.settings.health_host, bot.settings.health_port).start()
+    except OSError:
+        await runner.cleanup()
+        raise
+    return runner
+
+
+async def _database_answers(bot: Host) -> bool:
+    try:
+        await meta.get(bot.db, "")
+    except StoreError:
+        return False
+    return True

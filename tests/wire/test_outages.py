@@ -1,0 +1,187 @@
+"""Kills, lost connections, and a Discord or a database that fails."""
+
+import asyncio
+import math
+import sqlite3
+import time
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from tests.support.classroom import Classroom, marks
+from tests.support.kills import survive_kills
+from tests.support.loopback.waiting import until
+
+
+def sql(directory, statement, *args):
+    with closing(sqlite3.connect(directory / "jamaica.db")) as connection, connection:
+        return connection.execute(statement, args).fetchall()
+
+
+async def test_kills_in_busy_play_lose_and_double_nothing(tmp_path):
+    owed, ticks = await survive_kills(tmp_path, 4, Random(1))
+    assert owed >= ticks > 0
+
+
+async def test_answers_sent_while_it_was_down_count_before_the_round_expires(room, bot):
+    first, second, third, *_ = await room.roll(seconds=10)
+    await bot.kill()
+    wrong, edited = room.say(room.cat, f"{first} + 1"), room.say(room.cat, "thinking")
+    await asyncio.sleep(0.01)
+    winner = room.say(room.ben, first)
+    await asyncio.sleep(0.01)
+    room.cat.edit(edited, second)
+    repeat = room.say(room.ann, first)
+    await asyncio.sleep(12.1)
+    late = room.say(room.ann, third)
+
+    await bot.start()
+    assert await marks(wrong, winner, edited, repeat, late) == "❌✅✅🔁⏰"
+    assert await room.points() == {"Ben": 2, "Cat": 1}
+    assert not room.channel.posts("Time's up")
+
+
+async def test_history_is_judged_before_a_message_that_arrives_meanwhile(discord, room, bot):
+    first, *_ = await room.roll()
+    discord.spoil("history", delay=0.3)
+    discord.gateway.invalidate()
+    missed = room.say(room.ben, first)
+    await until(discord.gateway.connected)
+    heard = room.say(room.cat, first)
+    assert await marks(missed, heard) == "✅🔁"
+
+
+async def test_a_history_that_cannot_be_read_is_tried_again(discord, room, bot):
+    first, second, *_ = await room.roll()
+    discord.spoil("history", status=503)
+    discord.gateway.invalidate()
+    missed = room.say(room.ben, first)
+    await until(lambda: discord.calls("history", status=503))
+    assert await marks(room.say(room.cat, second), missed) == "✅✅"
+    assert await room.points() == {"Ben": 2, "Cat": 2}
+
+
+async def test_a_roll_that_was_stored_but_never_shown_is_posted_after_a_kill(discord, room, bot):
+    discord.spoil("callback", delay=60, cut=True)
+    room.ann.command(room.channel, "jamaica roll")
+    await until(lambda: discord.calls("callback"))
+    await bot.kill()
+    await bot.start()
+    (roll,) = await until(room.channel.posts)
+    assert "Answer" in roll.buttons
+
+
+async def test_duplicates_a_resume_and_a_second_ready_change_nothing(discord, room, bot):
+    discord.gateway.copies = 2
+    first, second, *_ = await room.roll()
+    answers = [room.say(room.cat, f"{first} + 1"), room.say(room.ben, first)]
+    await marks(*answers)
+    discord.gateway.reconnect()
+    answers.append(room.say(room.cat, second))
+    await marks(*answers)
+    discord.gateway.invalidate()
+    await until(lambda: discord.calls("history"))
+    answers.append(room.say(room.ann, first))
+
+    assert await marks(*answers) == "❌✅✅🔁"
+    assert await room.points() == {"Ben": 2, "Cat": 1}
+    assert len(discord.calls("add_reaction")) == 4
+    assert len(room.wins()) == len(discord.calls("sync")) == 1
+    assert not discord.calls("callback", status=400)
+
+
+async def test_fifty_right_answers_in_one_instant_give_one_winner(discord, room, bot):
+    first, *_ = await room.roll()
+    instant = time.time()
+    answers = [room.say(discord.player(f"P{n}"), first, at=instant) for n in range(50)]
+    assert await marks(answers[0], answers[-1]) == "✅🔁"
+    assert await room.points() == {"P0": 2}
+    await bot.stop()
+    assert len(room.wins()) == 1
+    assert sum("✅" in answer.reactions for answer in answers) == 1
+
+
+async def test_a_failing_discord_delays_messages_but_loses_and_repeats_none(discord, tmp_path):
+    faults = [
+        {"status": 429, "times": 2},
+        {"status": 502},
+        {"status": 503},
+        {"status": 502, "applied": True},
+        {"cut": True, "applied": True},
+    ]
+    rooms = [Classroom(discord) for _ in faults]
+    await discord.bot(tmp_path).start()
+    answers = []
+    for room, fault in zip(rooms, faults, strict=True):
+        first, *_ = await room.roll()
+        for route in ("add_reaction", "create_message"):
+            discord.spoil(route, channel=room.channel, **fault)
+        answers.append(room.say(room.ben, first))
+    assert await marks(*answers) == "✅" * len(rooms)
+    # What follows an announcement in its queue shows that all its retries are over.
+    for room in rooms:
+        room.say(room.cat, "1 + 2 + 3 + 4 + 5 + 6 + 1 + 2 + 3 + 4 + 5 + 6")
+    await until(lambda: all(room.channel.posts("❌") for room in rooms))
+    assert [len(room.wins()) for room in rooms] == [1] * len(rooms)
+    assert [await room.points() for room in rooms] == [{"Ben": 2}] * len(rooms)
+
+
+async def test_a_silent_discord_stalls_no_game(discord, room, bot):
+    first, second, *_ = await room.roll()
+    for route in ("add_reaction", "create_message", "edit_message"):
+        discord.spoil(route, delay=60, cut=True, times=math.inf)
+    room.say(room.ben, first)
+    await until(lambda: discord.calls("add_reaction"))
+    assert "✅" in (await room.use("jamaica answer", expression=second)).content
+    assert await room.points() == {"Ben": 2, "Ann": 1}
+
+
+async def test_a_locked_database_gives_no_tick_until_the_point_is_stored(room, bot, tmp_path):
+    first, *_ = await room.roll()
+    with closing(sqlite3.connect(tmp_path / "jamaica.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        answer = room.say(room.ben, first)
+        (warning,) = await until(lambda: room.channel.posts("couldn't save"))
+        assert warning.reply_to == answer.id
+        assert not answer.reactions
+    assert await marks(answer) == "✅"
+    assert await room.points() == {"Ben": 2}
+
+
+async def test_a_full_disk_gives_no_tick_until_there_is_room(room, bot, tmp_path):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("limits another process as only Linux can")
+    first, *_ = await room.roll()
+    size = (tmp_path / "jamaica.db-wal").stat().st_size
+    unlimited = resource.prlimit(bot.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, (size, unlimited[1]))
+    refused = await room.use("jamaica answer", expression=first)
+    assert refused.private
+    assert "couldn't save" in refused.content
+    assert await room.points() == {}
+
+    resource.prlimit(bot.pid, resource.RLIMIT_FSIZE, unlimited)
+    assert "✅" in (await room.use("jamaica answer", expression=first)).content
+    assert await room.points() == {"Ann": 2}
+
+
+async def test_broken_games_do_not_stop_the_timer(discord, tmp_path):
+    unreadable, senseless, sound = rooms = [Classroom(discord) for _ in range(3)]
+    bot = await discord.bot(tmp_path).start()
+    for room in rooms:
+        await room.roll()
+    await bot.stop()
+    for room, state in (
+        (unreadable, "'{'"),
+        (senseless, "json_set(state, '$.latest', NULL)"),
+        (sound, "json_set(state, '$.latest.closes', 0)"),
+    ):
+        sql(tmp_path, f"UPDATE games SET state = {state} WHERE place_id = ?", room.channel.id)
+
+    await bot.start()
+    await until(lambda: sound.channel.posts("Time's up"))
+    await until(lambda: f"channel {senseless.channel.id} is broken" in bot.log)
+    first, *_ = await unreadable.roll()
+    assert await marks(unreadable.say(unreadable.ben, first)) == "✅"

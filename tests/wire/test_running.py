@@ -1,0 +1,113 @@
+"""Starting and stopping the real process."""
+
+import asyncio
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.classroom import marks
+from tests.support.loopback.waiting import until
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=lambda how: how.name)
+async def test_a_signal_closes_cleanly_and_the_round_carries_on(how, discord, room, bot, tmp_path):
+    solutions = await room.roll()
+    assert await bot.stop(how) == 0
+    assert not (tmp_path / "jamaica.db-wal").exists()
+
+    await bot.start()
+    assert await marks(room.say(room.ben, solutions[0])) == "✅"
+    assert len(discord.calls("sync")) == 1
+    assert "Traceback" not in bot.log
+
+
+async def test_the_log_has_the_invite_link_but_never_the_token_or_chat(discord, room, tmp_path):
+    bot = await discord.bot(tmp_path, LOG_LEVEL="DEBUG").start()
+    solutions = await room.roll()
+    room.say(room.ben, "my secret is 1 2 3 4 5 6")
+    await marks(room.say(room.ben, solutions[0]))
+    await bot.stop()
+    assert f"authorize?client_id={discord.world.bot.id}" in bot.log
+    assert discord.world.token not in bot.log
+    assert "my secret" not in bot.log
+    assert b"my secret" not in (tmp_path / "jamaica.db").read_bytes()
+
+
+async def test_a_rejected_token_ends_it_with_advice(discord, tmp_path):
+    bot = discord.bot(tmp_path, DISCORD_TOKEN="some.other.token")
+    bot.launch()
+    assert await bot.exited() == 2
+    assert "Reset Token" in bot.log.splitlines()[-1]
+    assert "some.other.token" not in bot.log
+
+
+async def test_a_discord_that_is_down_at_the_start_ends_it_with_advice(discord, tmp_path):
+    discord.spoil("me", status=503)
+    bot = discord.bot(tmp_path)
+    bot.launch()
+    assert await bot.exited() == 2
+    assert "Could not reach Discord" in bot.log.splitlines()[-1]
+
+
+async def test_with_message_content_off_it_starts_and_takes_mentions(discord, room, tmp_path):
+    discord.world.message_content = False
+    bot = await discord.bot(tmp_path).start()
+    solutions = await room.roll()
+    assert "@mention me" in room.channel.posts()[-1].content
+    assert await marks(room.say(room.ben, f"<@{discord.world.bot.id}> {solutions[0]}")) == "✅"
+    assert "Privileged Gateway Intents" in bot.log
+    assert "Traceback" not in bot.log
+
+
+async def test_the_gateway_setting_wins_over_the_address_that_discord_gives(
+    discord, room, tmp_path
+):
+    bot = discord.bot(tmp_path)
+    # The server fails the test if anything asks it for this path.
+    discord.gateway.url = discord.gateway.url.replace("/gateway", "/not-the-proxy")
+    await bot.start()
+    assert "How to play" in (await room.use("jamaica help")).content
+
+
+async def test_a_second_bot_is_refused_but_play_and_backup_work(discord, room, bot, tmp_path):
+    solutions = await room.roll()
+    await marks(room.say(room.ben, solutions[0]))
+    second, play, backup = (
+        discord.bot(tmp_path, ("-m", "bot", *arguments))
+        for arguments in (["run"], ["play"], ["backup", "copy.db"])
+    )
+    for process in (second, play, backup):
+        process.launch()
+    assert [await process.exited() for process in (second, play, backup)] == [2, 0, 0]
+    assert "already" in second.log
+    assert "→" in play.log
+    with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
+        assert copy.execute("SELECT points FROM ledger").fetchall() == [(2,)]
+    assert await marks(room.say(room.cat, solutions[1])) == "✅"
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads Linux's /proc")
+async def test_heavy_odds_run_in_workers_that_end_with_a_killed_bot(room, bot):
+    assert "%" in (await room.use("prob", dice="100d100kh50", sum=">=3700")).content
+    workers = await asyncio.to_thread(children_of, bot.pid)
+    assert workers
+    await bot.kill()
+    await until(lambda: not any(map(is_alive, workers)))
+
+
+def children_of(pid):
+    return [stat for stat in Path("/proc").glob("[0-9]*/stat") if status(stat)[1:2] == [str(pid)]]
+
+
+def is_alive(stat):
+    return status(stat)[:1] not in ([], ["Z"])
+
+
+def status(stat):
+    try:
+        return stat.read_text().rpartition(")")[2].split()
+    except OSError:
+        return []
