@@ -19,7 +19,7 @@ from bot.game.events import (
 )
 from bot.game.modes import mode_of
 from bot.game.rounds import end_round, rest, should_rest, with_round
-from bot.game.state import Ending, Find, Game, Phase, Round
+from bot.game.state import NOBODY, Ending, Find, Game, Phase, Round
 from solver import Kind, Level, Verdict, judge
 from solver.expression import show
 
@@ -47,6 +47,9 @@ def answer(game: Game, action: Answer, now: int) -> Result:
         return game, []
     if any((find.source, find.at) == (action.source, action.at) for find in round_.finds):
         return game, [Redelivered(game)]
+    # Reading the channel back must not restore what a player has had deleted.
+    if any((find.player, find.at) == (NOBODY, action.at) for find in round_.finds):
+        return game, []
 
     verdict = None
     if not (round_.deal.blind and _CALL.fullmatch(action.text)):
@@ -70,8 +73,9 @@ def _attempt(game: Game, action: Answer, verdict: Verdict | None, now: int) -> R
         if action.direct:
             raise Refusal(Why.ROUND_OVER)
         return game, []
-    # Until a later roll is on show, a wrong answer is one to the roll before it.
-    if not right and not action.direct and round_.number > 1 and round_.message is None:
+    # Until a later roll is on show, a wrong answer or any call is about the roll before it.
+    unseen = round_.number > 1 and round_.message is None and not action.direct
+    if unseen and not (right and verdict):
         return game, []
 
     barred = _barred(game, action)
@@ -80,18 +84,27 @@ def _attempt(game: Game, action: Answer, verdict: Verdict | None, now: int) -> R
         told = right or not verdict or action.direct
         return game, [Unscored(game, barred)] if told else []
 
-    game = with_round(
-        replace(game, names=game.names | {player: action.player.name}),
-        answered=round_.answered | {player: action.at},
-        touched=max(round_.touched, action.at),
-        attempts=round_.attempts + 1,
-    )
+    game = _note_attempt(game, action)
     if right:
         return _right(game, action, verdict, now, late=overdue > 0)
     if verdict:
         return game, [Missed(game, verdict)]
     game = with_round(game, out=round_.out | {player: action.at})
     return game, [Miscalled(game)]
+
+
+def _note_attempt(game: Game, action: Answer) -> Game:
+    round_, player = game.round, action.player.id
+    latest = round_.answered.get(player, -1)
+    # Chat is read back after an outage, and must not count again or turn the clock back.
+    if action.at <= latest and not action.direct:
+        return game
+    return with_round(
+        replace(game, names=game.names | {player: action.player.name}),
+        answered=round_.answered | {player: max(latest, action.at)},
+        touched=max(round_.touched, action.at),
+        attempts=round_.attempts + 1,
+    )
 
 
 def _barred(game: Game, action: Answer) -> NoPoints | None:
@@ -110,16 +123,18 @@ def _right(game: Game, action: Answer, verdict: Verdict | None, now: int, *, lat
         assert verdict.key is not None and verdict.expression is not None
         key, expression = verdict.key, show(verdict.expression)
 
-    for find in round_.finds:
-        if find.key == key and (find.player == player or find.at <= action.at):
-            return game, [Repeated(game, find, own=find.player == player)]
     race = mode_of(game).race
+    won = race and (round_.win is None or action.at < round_.win.at)
+    same = [find for find in round_.finds if find.key == key]
+    own = next((find for find in same if find.player == player), None)
+    # Only a win can be shared. Any other solution belongs to whoever's arrived first.
+    if own or (same and not won):
+        return game, [Repeated(game, own or same[0], own=own is not None)]
     if race and round_.has_scored(player):
         return game, [Unscored(game, NoPoints.ALREADY_SCORED)]
     if late:
         return game, [Unscored(game, NoPoints.LATE)]
 
-    won = race and (round_.win is None or action.at < round_.win.at)
     points = prize(round_, action.at) if won else 1
     return _score(game, Find(player, key, expression, action.at, points, won, action.source), now)
 
@@ -138,5 +153,7 @@ def _score(game: Game, find: Find, now: int) -> Result:
     ended: list[Event] = []
     finished = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
     if finished and game.phase is Phase.OPEN:
-        game, ended = end_round(game, Ending.SOLVED, find.at, now)
+        # Not this find's own stamp: if it was held up, that would shut out others that were too.
+        latest = max(other.at for other in game.round.finds)
+        game, ended = end_round(game, Ending.SOLVED, latest, now)
     return game, [Scored(game, find), *ended]

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.game.state import Game, Phase, Round
-
-#: Stands where a forgotten player's id was.
-NOBODY = 0
+from bot.game.rounds import end_round
+from bot.game.state import NOBODY, Ending, Game, Phase, Round
 
 T = TypeVar("T")
 
 
 def forget(game: Game, player: int, now: int) -> Game:
     """The game without the player. It goes on for the others, unless they had a seat in it."""
-    if player in game.seats and game.phase is not Phase.OVER:
+    if player in game.seats and game.phase is Phase.OPEN:
+        game, _ = end_round(game, Ending.STOPPED, now, now, last=True)
+    elif player in game.seats and game.phase is not Phase.OVER:
         game = replace(game, phase=Phase.OVER, wakes=now, upcoming=None)
     queued = game.queued
     return replace(
@@ -25,6 +25,11 @@ def forget(game: Game, player: int, now: int) -> Game:
         latest=game.latest and _forget_in(game.latest, player),
         queued=None if queued is None or player in queued.names else queued,
     )
+
+
+def knows(game: Game, player: int) -> bool:
+    """Whether the game holds anything about the player."""
+    return forget(game, player, game.wakes) != game
 
 
 def _forget_in(round_: Round, player: int) -> Round:

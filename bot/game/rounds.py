@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.game.events import Event, GameEnded, Result, Rolled, RoundEnded, Updated
 from bot.game.modes import idle_rounds, mode_of
-from bot.game.state import Deal, Ending, Game, Phase, Round
+from bot.game.state import NOBODY, Deal, Ending, Game, Phase, Round
 
 #: From the end of one round to the next roll.
 PAUSE = 3_000
@@ -37,14 +37,14 @@ def begin_round(game: Game, deal: Deal, at: int, before: Round | None) -> Result
     """`before` is the place's previous round, of this game or of another."""
     first = game.latest is None
     # Whoever set off endless play may be long gone, and must not be waited for.
-    roller = game.starter if first or mode_of(game).rests_after is None else None
+    present = game.starter != NOBODY and (first or mode_of(game).rests_after is None)
     round_ = Round(
         number=1 if first else game.round.number + 1,
         deal=deal,
         started=at,
         closes=at + deal.duration,
         touched=at,
-        roller=roller,
+        roller=game.starter if present else None,
         earlier=before.answered if before else {},
     )
     needed = {game.starter, *game.seats, *game.standings}

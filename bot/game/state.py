@@ -8,6 +8,8 @@ from solver import Level, Puzzle, Rules
 
 #: Stand-ins for a server's id. No Discord id is this small.
 DIRECT_MESSAGES, TERMINAL = 0, 1
+#: Stands where a forgotten player's id was.
+NOBODY = 0
 
 
 class Place(NamedTuple):

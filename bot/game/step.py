@@ -110,7 +110,9 @@ def _start(game: Game | None, action: actions.Start, now: int) -> Result:
     plain_roll = new.request.mode == "roll" and not new.request.by_hand
     if round_.win and not game.daily:
         alone = won_alone(game, at)
-        if mode.goes_on and not (alone and plain_roll):
+        # Until its grace period is over, any round of a duel may lead to a decider.
+        more_rounds = mode.goes_on and (game.seats or mode.goes_on(game))
+        if more_rounds and not (alone and plain_roll):
             raise Refusal(Why.NEXT_ROUND_SOON)
         if not alone and round_.closes is not None and at <= round_.closes:
             game = replace(game, queued=game.queued or new)

@@ -1,0 +1,259 @@
+"""Matches, duels, endless play and hunts."""
+
+import pytest
+
+from bot.game.events import (
+    CalledOff,
+    Challenged,
+    GameEnded,
+    NoPoints,
+    Queued,
+    Repeated,
+    Rolled,
+    RoundEnded,
+    SatOut,
+    Scored,
+    ShownAgain,
+    Updated,
+    Why,
+)
+from bot.game.state import Phase
+from bot.game.step import due
+from tests.support.table import ALICE, BOB, CAROL, FIVE, kinds, refused
+
+
+def win_round(table, player):
+    table.solve(player)
+    return table.next_round()
+
+
+class TestMatch:
+    def test_it_plays_its_rounds_and_keeps_standings(self, table):
+        table.start(mode="match", rounds=3)
+        assert kinds(win_round(table, ALICE)) == [RoundEnded, Rolled]
+        win_round(table, BOB)
+        table.solve(BOB, 0)
+        table.solve(ALICE, 1)
+        assert kinds(table.next_round()) == [RoundEnded, GameEnded]
+        assert table.game.standings == {ALICE.id: 4, BOB.id: 6}
+
+    def test_an_open_match_can_end_level(self, table):
+        table.start(mode="match", rounds=2)
+        win_round(table, ALICE)
+        assert GameEnded in kinds(win_round(table, BOB))
+
+    def test_it_ends_after_five_rounds_in_a_row_with_no_attempt(self, table):
+        table.start(mode="match", rounds=50)
+        table.next_round()
+        table.miss(BOB)
+        table.run_until(10_000)
+        assert (table.game.phase, table.round.number) == (Phase.OVER, 7)
+
+    def test_giving_up_ends_only_the_round(self, table):
+        table.start(ALICE, "match", rounds=2)
+        table.give_up(ALICE)
+        assert kinds(table.run_until(3)) == [Rolled]
+
+    def test_it_can_be_stopped_in_a_round_or_between_two(self, table):
+        table.start(ALICE, "match", rounds=5)
+        assert kinds(table.stop(ALICE)) == [RoundEnded, GameEnded]
+        table.start(ALICE, "match", rounds=5)
+        table.tick()
+        assert kinds(table.stop(ALICE)) == [GameEnded]
+        assert due(table.game) is None
+
+    def test_a_roll_cannot_break_into_it(self, table):
+        table.start(ALICE, "match", rounds=2)
+        assert kinds(table.start(CAROL)) == [ShownAgain]
+        table.solve(BOB)
+        with refused(Why.NEXT_ROUND_SOON):
+            table.start(CAROL)
+        table.tick()
+        with refused(Why.NEXT_ROUND_SOON):
+            table.start(CAROL)
+
+    def test_a_roll_in_the_last_grace_period_waits_for_the_podium(self, table):
+        table.start(ALICE, "match", rounds=1)
+        table.solve(BOB)
+        assert kinds(table.start(CAROL)) == [Queued]
+        assert kinds(table.tick()) == [RoundEnded, GameEnded, Rolled]
+
+    def test_a_lone_winner_can_move_it_on(self, table):
+        table.start(ALICE, "match", rounds=2)
+        table.at(5).solve(ALICE)
+        table.start(ALICE)
+        table.run_until(5)
+        assert (table.game.request.mode, table.round.number) == ("match", 2)
+
+    def test_an_answer_held_up_into_the_pause_reaches_the_standings(self, table):
+        table.start(mode="match", rounds=2)
+        table.tick()
+        table.solve(BOB, stamped=119)
+        table.tick()
+        assert table.game.standings == {BOB.id: 3}
+        assert table.game.names[BOB.id] == "Bob"
+
+
+class TestDuel:
+    @pytest.fixture(autouse=True)
+    def challenge(self, table):
+        assert kinds(table.start(ALICE, "match", rounds=2, against=BOB)) == [Challenged]
+
+    def test_its_clock_starts_when_the_opponent_accepts(self, table):
+        assert kinds(table.at(50).respond(BOB)) == [Rolled]
+        assert table.round.closes == 170_000
+        with refused(Why.CHALLENGE_OVER):
+            table.respond(BOB)
+
+    @pytest.mark.parametrize(("player", "accept"), [(ALICE, True), (CAROL, True), (CAROL, False)])
+    def test_nobody_else_can_reply_for_them(self, table, player, accept):
+        with refused(Why.NOT_CHALLENGED):
+            table.respond(player, accept=accept)
+
+    @pytest.mark.parametrize("player", [ALICE, BOB])
+    def test_either_player_can_call_it_off(self, table, player):
+        assert table.respond(player, accept=False) == [CalledOff(table.game, player.name)]
+        assert kinds(table.start(CAROL)) == [Rolled]
+
+    def test_a_challenge_holds_the_channel_for_two_minutes_and_then_lapses(self, table):
+        assert table.run_until(119) == table.say(BOB, "4*(6-2)+2+5") == []
+        with refused(Why.CHALLENGE_PENDING):
+            table.start(CAROL)
+        assert table.run_until(120) == [CalledOff(table.game, None)]
+
+    def test_a_spectator_can_neither_score_nor_meddle(self, table):
+        table.respond(BOB)
+        assert table.at(40).solve(CAROL)[0].why is NoPoints.SPECTATOR
+        for move in (table.hint, table.give_up):
+            with refused(Why.NOT_SEATED):
+                move(CAROL)
+        table.solve(BOB)
+        assert table.points == {"Bob": 3}
+
+    def test_a_round_is_given_up_only_by_both(self, table):
+        table.respond(BOB)
+        assert kinds(table.give_up(ALICE)) == [SatOut]
+        assert kinds(table.give_up(BOB)) == [RoundEnded]
+
+    def test_a_leader_after_the_last_round_wins(self, table):
+        table.respond(BOB)
+        win_round(table, BOB)
+        assert GameEnded in kinds(win_round(table, BOB))
+
+    def test_a_tie_goes_to_a_deciding_round(self, table):
+        table.respond(BOB)
+        win_round(table, ALICE)
+        assert Rolled in kinds(win_round(table, BOB))
+        assert GameEnded in kinds(win_round(table, BOB))
+        assert table.game.standings == {ALICE.id: 3, BOB.id: 6}
+
+    def test_a_roll_cannot_take_the_place_of_a_decider_that_grace_may_bring(self, table):
+        table.respond(BOB)
+        win_round(table, ALICE)
+        table.solve(BOB, 0)
+        with refused(Why.NEXT_ROUND_SOON):
+            table.start(CAROL)
+
+    def test_it_is_a_draw_after_three_deciders(self, table):
+        table.respond(BOB)
+        win_round(table, ALICE)
+        win_round(table, BOB)
+        table.run_until(10_000)
+        assert (table.game.phase, table.round.number) == (Phase.OVER, 5)
+
+
+class TestEndless:
+    def test_the_next_roll_follows_each_round_however_it_ended(self, table):
+        table.start(ALICE, "endless")
+        table.give_up(ALICE)
+        table.tick()
+        win_round(table, BOB)
+        table.next_round()
+        assert (table.game.phase, table.round.number) == (Phase.OPEN, 4)
+
+    def test_the_third_roll_in_a_row_with_no_attempt_stays_open(self, table):
+        table.start(mode="endless")
+        assert kinds(table.run_until(100_000)) == [RoundEnded, Rolled] * 2 + [Updated]
+        assert (table.game.phase, due(table.game)) == (Phase.OPEN, None)
+
+    def test_a_wrong_attempt_starts_the_count_again(self, table):
+        table.start(mode="endless")
+        table.next_round()
+        table.next_round()
+        table.miss(BOB)
+        table.run_until(100_000)
+        assert table.round.number == 6
+
+    def test_whoever_comes_by_can_win_the_resting_roll_and_play_resumes(self, table):
+        table.start(mode="endless")
+        table.run_until(100_000)
+        assert kinds(win_round(table, BOB)) == [RoundEnded, Rolled]
+        assert table.points == {"Bob": 3}
+        assert kinds(table.next_round()) == [RoundEnded, Rolled]
+
+    def test_a_roll_that_would_have_rested_during_an_outage_can_be_won(self, table):
+        table.start(mode="endless")
+        table.next_round()
+        table.next_round()
+        assert kinds(table.at(100_000).solve(BOB, stamped=50_000)) == [Updated, Scored]
+
+    def test_a_roll_skips_the_resting_one_without_ending_the_game(self, table):
+        table.start(ALICE, "endless")
+        table.run_until(100_000)
+        table.start(BOB)
+        table.run_until(100_000)
+        assert (table.game.request.mode, table.round.number) == ("endless", 4)
+
+    def test_another_mode_replaces_it_once_abandoned(self, table):
+        table.start(ALICE, "endless")
+        table.run_until(100_000)
+        assert kinds(table.start(BOB, "hunt")) == [RoundEnded, GameEnded, Rolled]
+
+    def test_giving_up_does_not_wait_for_whoever_set_it_off(self, table):
+        table.start(ALICE, "endless")
+        table.next_round()
+        table.miss(BOB)
+        assert kinds(table.give_up(BOB)) == [RoundEnded]
+
+
+class TestHunt:
+    @pytest.fixture(autouse=True)
+    def hunt(self, table):
+        table.start(ALICE, "hunt", puzzle=FIVE, seconds=300)
+
+    def test_each_new_solution_is_a_point_and_none_is_a_win(self, table):
+        for solution, player in enumerate((BOB, BOB, CAROL)):
+            table.at(60 * (solution + 1)).solve(player, solution)
+        assert table.points == {"Bob": 2, "Carol": 1}
+        assert table.game.standings == {BOB.id: 2, CAROL.id: 1}
+        assert (table.round.win, table.round.closes) == (None, 300_000)
+
+    @pytest.mark.parametrize("stamped", [4, 6])
+    def test_a_repeat_is_told_whose_solution_it_matches(self, table, stamped):
+        table.at(5).solve(BOB)
+        assert table.at(6).solve(CAROL, stamped=stamped) == [
+            Repeated(table.game, table.round.finds[0], own=False)
+        ]
+
+    def test_it_ends_when_everything_is_found(self, table):
+        happened = [kinds(table.solve(BOB, solution)) for solution in range(5)]
+        assert happened == [[Scored]] * 4 + [[Scored, RoundEnded]]
+
+    def test_after_the_end_only_a_held_up_answer_scores(self, table):
+        table.at(5).solve(BOB, 0)
+        table.run_until(305)
+        table.solve(CAROL, 1, stamped=300)
+        assert table.solve(CAROL, 2)[0].why is NoPoints.LATE
+        assert table.points == {"Bob": 1, "Carol": 1}
+
+    def test_having_scored_does_not_make_a_look_free(self, table):
+        table.at(5).solve(BOB, 0)
+        table.look(BOB)
+        assert table.at(6).solve(BOB, 1)[0].why is NoPoints.SITTING_OUT
+
+    def test_editing_one_message_to_and_fro_scores_each_solution_once(self, table):
+        table.at(1).solve(BOB, 0)
+        for second, solution in enumerate((1, 0, 1), 2):
+            table.at(second).solve(BOB, solution, editing=table.chat[-1])
+        table.replay()
+        assert table.points == {"Bob": 2}

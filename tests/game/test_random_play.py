@@ -1,0 +1,194 @@
+"""Whatever players do, in whatever order it arrives, the score stays right and games end."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from bot.game.actions import Start, Tick
+from bot.game.events import Refusal, RoundEnded, Scored
+from bot.game.modes import mode_of
+from bot.game.state import NOBODY, Game, Phase, Request
+from bot.game.step import aim_of, due, step
+from bot.store import codec
+from solver import Level
+from tests.support.table import (
+    ALICE,
+    BOB,
+    CAROL,
+    CHANNEL,
+    DAY,
+    FIVE,
+    GUILD,
+    NONE,
+    ONE,
+    SECOND,
+    TWO,
+    Table,
+    dealt,
+)
+
+PLAYERS = st.sampled_from((ALICE, BOB, CAROL))
+MODES = st.sampled_from(("roll", "match", "duel", "endless", "hunt"))
+PUZZLES = st.sampled_from((FIVE, TWO, ONE, NONE))
+#: How many seconds an answer was held up.
+DELAYS = st.sampled_from((0, 0, 0.5, 3, 30))
+#: More ticks than any game here needs to end, or to rest.
+TICKS = 30
+
+in_a_round = precondition(lambda play: play.table.game.latest is not None)
+
+
+class Play(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.table = Table()
+        self.seen = 0
+        #: Every find that was announced, by game and round.
+        self.ledger = {}
+        self.ended = Counter()
+        self.forgotten = set()
+
+    @initialize(mode=MODES | st.just("daily"), puzzle=PUZZLES, grace=st.sampled_from((10, 0)))
+    def begin(self, mode, puzzle, grace):
+        self.start(ALICE, mode, puzzle, grace)
+        if mode == "duel":
+            self.table.respond(BOB)
+        self.table.at(40)
+
+    @rule(player=PLAYERS, mode=MODES, puzzle=PUZZLES, grace=st.sampled_from((10, 0)))
+    def start(self, player, mode, puzzle, grace):
+        table = self.table
+        if mode == "daily" or (table.game and table.game.daily):
+            return self.start_daily()
+        puzzle = FIVE if mode == "hunt" else puzzle
+        terms = {"puzzle": puzzle, "blind": puzzle in (NONE, TWO), "level": Level.EASY}
+        rival = (BOB if player != BOB else CAROL) if mode == "duel" else None
+        with suppress(Refusal):
+            table.start(
+                player, "match" if rival else mode, rounds=2, against=rival, grace=grace, **terms
+            )
+        return None
+
+    def start_daily(self):
+        number, left = self.table.now // DAY + 1, DAY - 1 - self.table.now % DAY
+        game = Game(number, GUILD, CHANNEL, Request("daily"), ALICE.id, {ALICE.id: ALICE.name})
+        deal = replace(dealt(TWO, grace=0, level=Level.EASY), duration=left)
+        game = replace(game, seats=(ALICE.id,), daily=number, upcoming=deal)
+        self.table.do(Start(game, self.table.now))
+
+    @in_a_round
+    @rule(
+        answers=st.lists(
+            st.tuples(PLAYERS, st.integers(-2, 4), DELAYS, st.booleans()), min_size=1, max_size=4
+        )
+    )
+    def answer(self, answers):
+        table = self.table
+        for player, choice, delay, direct in answers:
+            table.now += 100
+            how = {"stamped": table.now / SECOND - delay, "direct": direct}
+            solutions = table.round.deal.solutions
+            with suppress(Refusal):
+                if choice == -1:
+                    table.miss(player, **how)
+                elif choice == -2 or not solutions:
+                    table.say(player, "impossible", **how)
+                else:
+                    table.solve(player, choice % solutions, **how)
+
+    @precondition(lambda play: play.table.chat and play.table.game.latest)
+    @rule(solution=st.integers(0, 4))
+    def edit(self, solution):
+        table, message = self.table, self.table.chat[-1]
+        if solutions := table.round.deal.solutions:
+            table.now += 100
+            table.solve(message.player, solution % solutions, editing=message)
+
+    @rule(player=PLAYERS, move=st.sampled_from(("hint", "look", "give_up", "stop", "respond")))
+    def move(self, player, move):
+        with suppress(Refusal):
+            getattr(self.table, move)(player)
+
+    @rule(seconds=st.sampled_from((1, 5, 13, 125, 1_000, 86_400)), timer=st.booleans())
+    def jump(self, seconds, timer):
+        move = self.table.run_until if timer else self.table.at
+        move(self.table.now / SECOND + seconds)
+
+    @rule()
+    def restart(self):
+        """The first reading may judge what was skipped; a second has nothing left to do."""
+        self.table.game = codec.decode(codec.FORMAT, codec.encode(self.table.game))
+        self.table.replay()
+        once = self.table.game
+        self.table.replay()
+        assert self.table.game == once
+
+    @precondition(lambda play: len(play.ledger) > 1 and not play.table.game.daily)
+    @rule(player=PLAYERS)
+    def forget(self, player):
+        self.table.forget(player)
+        self.forgotten.add((self.table.game.id, player.id))
+        assert str(player.id) not in codec.encode(self.table.game)
+
+    @invariant()
+    def the_score_is_right(self):
+        for event in self.table.happened[self.seen :]:
+            if isinstance(event, Scored):
+                self.check_find(event.game, event.find)
+                self.ledger.setdefault(aim_of(event.game), []).append(event.find)
+            elif isinstance(event, RoundEnded):
+                self.ended[aim_of(event.game)] += 1
+                assert self.ended[aim_of(event.game)] == 1
+        self.seen = len(self.table.happened)
+        self.check_totals(self.table.game)
+
+    def check_find(self, game, find):
+        round_, before = game.round, self.ledger.get(aim_of(game), [])
+        shared_win = find.won and before and find.at < before[0].at
+        assert shared_win or find.key not in {other.key for other in before}
+        assert find.won == (mode_of(game).race and (not before or bool(shared_win)))
+        if mode_of(game).race:
+            assert [other.player for other in round_.finds].count(find.player) == 1
+        assert 1 <= find.points <= (2 if find.won else 1)
+        assert find.at < round_.out.get(find.player, find.at + 1)
+        assert not game.seats or find.player in game.seats
+
+    def check_totals(self, game):
+        if game.latest:
+            announced = self.ledger.get(aim_of(game), [])
+            assert [(f.key, f.points) for f in game.round.finds] == [
+                (f.key, f.points) for f in announced
+            ]
+        if mode_of(game).standings:
+            totals = Counter()
+            for (game_id, _), finds in self.ledger.items():
+                for find in finds if game_id == game.id else ():
+                    totals[find.player] += find.points
+            for player in {*totals, *game.standings} - {NOBODY}:
+                if (game.id, player) not in self.forgotten:
+                    assert game.standings[player] == totals[player]
+
+    @invariant()
+    def the_game_survives_storage(self):
+        assert codec.decode(codec.FORMAT, codec.encode(self.table.game)) == self.table.game
+
+    @invariant()
+    def left_alone_the_game_ends_or_rests(self):
+        game, now = self.table.game, self.table.now
+        for _ in range(TICKS):
+            if (when := due(game)) is None:
+                break
+            now = max(now, when)
+            game, _ = step(game, Tick(self.table.deal), now)
+        assert due(game) is None
+        assert game.phase is Phase.OVER or game.request.mode == "endless"
+
+
+TestRandomPlay = Play.TestCase
+TestRandomPlay.settings = settings(
+    derandomize=True, database=None, deadline=None, max_examples=80, stateful_step_count=30
+)

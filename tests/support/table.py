@@ -1,0 +1,158 @@
+"""One channel's game on the pure core, with known puzzles and a clock that the test moves."""
+
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from bot.game import actions, events
+from bot.game.dealing import terms
+from bot.game.events import Refusal
+from bot.game.state import Game, Phase, Player, Request
+from bot.game.step import aim_of, due, step
+from solver import Level, Puzzle, Rules, solve
+
+ALICE, BOB, CAROL, DAVE = (
+    Player(700_000_000_000_000_001 + n, name)
+    for n, name in enumerate(("Alice", "Bob", "Carol", "Dave"))
+)
+GUILD, CHANNEL = 800_000_000_000_000_001, 900_000_000_000_000_001
+SECOND, MINUTE, HOUR, DAY = 1_000, 60_000, 3_600_000, 86_400_000
+
+#: Puzzles by their number of solutions.
+MANY = Puzzle((2, 2, 4, 5, 6), 23)
+FIVE = Puzzle((1, 1, 2, 3, 5), 34)
+TWO = Puzzle((1, 1, 1, 2, 6), 23)
+ONE = Puzzle((1, 1, 1, 3, 4), 23)
+NONE = Puzzle((1, 1, 1, 1, 1), 66)
+
+
+def dealt(puzzle=MANY, *, seconds=120, grace=10, level=Level.MEDIUM, **options):
+    deal = terms(puzzle, Rules(), duration=seconds * SECOND, grace=grace * SECOND, **options)
+    return replace(deal, level=level)
+
+
+def right(game, solution=0):
+    deal = game.round.deal
+    return str(solve(deal.puzzle, deal.rules)[solution])
+
+
+def wrong(game):
+    """An attempt, with one die too many."""
+    return "+".join(map(str, (*game.round.deal.puzzle.dice, 1)))
+
+
+def kinds(happened):
+    return [type(event) for event in happened]
+
+
+def refused(why):
+    return pytest.raises(Refusal, check=lambda refusal: refusal.why is why)
+
+
+class Table:
+    """Moments are seconds from the start of the test. Each method returns the events."""
+
+    def __init__(self):
+        self.game, self.now, self.deal = None, 0, None
+        self.happened, self.chat = [], []
+        self._ids = count(1_000)
+
+    @property
+    def round(self):
+        return self.game.round
+
+    @property
+    def points(self):
+        """Each player's points in all games so far, by the events that fill the ledger."""
+        points = {}
+        for event in self.happened:
+            if isinstance(event, events.Scored):
+                name = event.game.names[event.find.player]
+                points[name] = points.get(name, 0) + event.find.points
+        return points
+
+    def do(self, action, *, post=True):
+        self.game, happened = step(self.game, action, self.now)
+        self.happened += happened
+        if post and events.Rolled in kinds(happened):
+            self.post()
+        return happened
+
+    def post(self):
+        return self.do(actions.Posted(*aim_of(self.game), next(self._ids), self.now))
+
+    def start(self, player=ALICE, mode="roll", *, rounds=1, against=None, post=True, **options):
+        self.deal = dealt(**options)
+        players = (player, against) if against else (player,)
+        game = Game(
+            id=next(self._ids),
+            guild=GUILD,
+            channel=CHANNEL,
+            request=Request(mode, rounds=rounds),
+            starter=player.id,
+            names={player.id: player.name for player in players},
+            seats=tuple(player.id for player in players) if against else (),
+            upcoming=self.deal,
+        )
+        return self.do(actions.Start(game, self.now), post=post)
+
+    def at(self, seconds):
+        """Move the clock with the timer stopped, as it is while the bot is down."""
+        self.now = round(seconds * SECOND)
+        return self
+
+    def run_until(self, seconds):
+        """Move the clock with the timer running."""
+        happened = []
+        while (when := due(self.game)) is not None and when <= seconds * SECOND:
+            happened += self.tick()
+        self.at(seconds)
+        return happened
+
+    def tick(self, *, post=True):
+        """Go to the timer's next stop."""
+        self.now = max(self.now, due(self.game))
+        return self.do(actions.Tick(self.deal), post=post)
+
+    def next_round(self):
+        """Run the timer until another round begins or the game is over."""
+        happened = self.tick()
+        return happened + self.tick() if self.game.phase is Phase.BETWEEN else happened
+
+    def say(self, player, text, *, stamped=None, editing=None, direct=False):
+        at = self.now if stamped is None else round(stamped * SECOND)
+        source = editing.source if editing else next(self._ids)
+        answer = actions.Answer(player, at, text=text, source=source, direct=direct)
+        if not direct:
+            self.chat = [*(said for said in self.chat if said.source != source), answer]
+        return self.do(answer)
+
+    def solve(self, player, solution=0, **how):
+        return self.say(player, right(self.game, solution), **how)
+
+    def miss(self, player, **how):
+        return self.say(player, wrong(self.game), **how)
+
+    def replay(self):
+        """Read the channel back, as after an outage."""
+        history = sorted(self.chat, key=lambda answer: answer.at)
+        return [event for answer in history for event in self.do(answer)]
+
+    def hint(self, player):
+        return self.do(actions.Hint(player, self.now))
+
+    def look(self, player):
+        return self.do(actions.Look(player, self.now))
+
+    def give_up(self, player):
+        return self.do(actions.GiveUp(player, self.now))
+
+    def stop(self, player, *, moderator=False):
+        return self.do(actions.Stop(player, self.now, moderator=moderator))
+
+    def respond(self, player, *, accept=True):
+        return self.do(actions.Respond(player, self.now, accept=accept))
+
+    def forget(self, player):
+        return self.do(actions.Forget(player.id))
