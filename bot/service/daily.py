@@ -22,7 +22,8 @@ async def todays(games: Games, guild: int, at: int) -> Daily:
     puzzle = await asyncio.to_thread(daily_puzzle, settings.rules(), games.rng)
     daily = Daily(latest.number + 1 if latest else 1, day, puzzle, settings.rules())
     await games.db.write([guilds.add(guild), dailies.add(guild, daily), dailies.set_due(guild, 0)])
-    return await dailies.latest(games.db, guild) or daily
+    # Another request may have taken the number first, and around midnight for the day before.
+    return await todays(games, guild, at)
 
 
 async def start_daily(games: Games, visit: Visit) -> Game:

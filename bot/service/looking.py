@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from bot.game.actions import Look
-from bot.game.events import SatOut
+from bot.game.events import Refusal, SatOut, Why
 from bot.game.state import Game
+from bot.game.step import aim_of
 from bot.service.daily import start_daily
 from bot.service.games import Games
 from bot.service.starting import Visit, is_daily, open_with
@@ -22,13 +23,19 @@ class Peek(NamedTuple):
 async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
     """Sit the player out wherever the puzzle is open in their server."""
     rounds = open_with(games, visit, puzzle)
-    places = [game.place for game in rounds]
-    if await is_daily(games, visit, puzzle):
-        await start_daily(games, visit)
-        places.append(visit.seat)
-    sat_out = False
-    for place in places:
-        outcome = await games.act(place, Look(visit.player, visit.at))
-        sat_out |= any(isinstance(event, SatOut) for event in outcome.events)
     here = next((game for game in rounds if game.channel == visit.channel), None)
-    return Peek(bool(places), sat_out, here)
+    if await is_daily(games, visit, puzzle):
+        rounds.append(await start_daily(games, visit))
+    sat_out = [await _sit_out(games, visit, game) for game in rounds]
+    return Peek(bool(rounds), any(sat_out), here)
+
+
+async def _sit_out(games: Games, visit: Visit, game: Game) -> bool:
+    try:
+        outcome = await games.act(game.place, Look(visit.player, visit.at, aim_of(game)))
+    except Refusal as refusal:
+        # The place has moved on meanwhile, to a puzzle that the player has not seen.
+        if refusal.why in (Why.ROUND_OVER, Why.NO_GAME):
+            return False
+        raise
+    return any(isinstance(event, SatOut) for event in outcome.events)

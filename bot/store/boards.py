@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.game.answers import IMPOSSIBLE
 from bot.game.rating import ESTABLISHED
 from bot.game.settings import Period
 from bot.store.database import Database, Row, Value
@@ -153,19 +154,22 @@ async def stats(db: Database, guild: int, season: int, today: date, player: int)
     for by in Measure:
         if line := await line_of(db, Ranking(guild, season, today, by), player):
             places[by] = line
+    # The median is the mean of the two middle times, which for an odd count are the same one.
     times = await db.fetch(
         """SELECT level, max(solves), min(solve_time),
-            CAST(avg(CASE WHEN 2 * place BETWEEN solves AND solves + 2 THEN solve_time END)
-                AS BIGINT)
+            (max(CASE WHEN place = (solves + 1) / 2 THEN solve_time END)
+                + max(CASE WHEN place = solves / 2 + 1 THEN solve_time END)) / 2
         FROM (
             SELECT level, solve_time, count(*) OVER (PARTITION BY level) AS solves,
                 row_number() OVER (PARTITION BY level ORDER BY solve_time) AS place
             FROM finds f JOIN rounds USING (game_id, number)
             WHERE f.guild_id = $1 AND player_id = $2 AND season = $3 AND won = 1 AND scoring = 1
+                AND solution <> $4
         ) AS solved GROUP BY level""",
         guild,
         player,
         season,
+        IMPOSSIBLE,
     )
     days = await db.fetch(
         f"""SELECT period, CAST(sum(points) OVER (ORDER BY period) AS BIGINT) FROM totals

@@ -43,6 +43,14 @@ async def recent(db: Database, ended_since: int) -> list[Stored]:
     return [_stored(row) for row in rows]
 
 
+async def containing(db: Database, text: str) -> dict[Place, Game | None]:
+    """The games with `text` anywhere in their JSON, and None for any that cannot be read."""
+    rows = await db.fetch(
+        "SELECT seat, place_id, version, format, state FROM games WHERE state LIKE $1", f"%{text}%"
+    )
+    return {Place(row[1], row[0]): _stored(row[1:]).game for row in rows}
+
+
 def _stored(row: Row) -> Stored:
     place, version, format_, state = row
     try:
@@ -53,18 +61,16 @@ def _stored(row: Row) -> Stored:
 
 
 def save(game: Game, version: int) -> Statement:
-    """Write over `version`. The whole write is refused if somebody else already has."""
+    """Write over `version`. The whole write is refused if that has been replaced or deleted."""
     ended = game.wakes if game.phase is Phase.OVER and game.queued is None else None
-    return Statement(
-        """INSERT INTO games (place_id, seat, guild_id, version, ended, format, state)
-        VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (place_id, seat) DO UPDATE
-        SET version = excluded.version, ended = excluded.ended, format = excluded.format,
-            state = excluded.state
-        WHERE games.version = excluded.version - 1""",
-        (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game)),
-        guard=True,
-    )
+    if version:
+        sql = """UPDATE games SET guild_id = $3, version = $4, ended = $5, format = $6,
+            state = $7 WHERE place_id = $1 AND seat = $2 AND version + 1 = $4"""
+    else:
+        sql = """INSERT INTO games (place_id, seat, guild_id, version, ended, format, state)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (place_id, seat) DO NOTHING"""
+    values = (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game))
+    return Statement(sql, values, guard=True)
 
 
 def delete(place: Place) -> Statement:

@@ -1,6 +1,8 @@
 """One player's data, in every server: handing it over, and deleting it."""
 
+from bot.game.forgetting import knows
 from bot.game.state import Place
+from bot.store import games
 from bot.store.database import Database, Statement
 
 #: The columns that a player is given, for every table with a `player_id`. `players` comes last,
@@ -27,9 +29,10 @@ async def data_of(db: Database, player: int) -> dict[str, list[dict[str, object]
 
 
 async def places_naming(db: Database, player: int) -> list[Place]:
-    """The places whose latest game has the player's id anywhere in it."""
-    rows = await db.fetch("SELECT place_id, seat FROM games WHERE state LIKE $1", f"%{player}%")
-    return [Place(*row) for row in rows]
+    """The places whose latest game knows the player, or may do but cannot be read."""
+    # The same digits can be part of a stranger's id or name.
+    candidates = await games.containing(db, str(player))
+    return [place for place, game in candidates.items() if game is None or knows(game, player)]
 
 
 def erase(player: int) -> list[Statement]:
