@@ -3,7 +3,7 @@
     python -m benchmarks.leaderboard [--only sqlite|postgres]
 
 Two servers' worth of history, of 1,000,000 and of 10,000,000 ledger rows, go into a database
-each, which takes minutes and 2 GB of temporary disk. The two are then asked in turn, so that a
+each, which takes minutes and gigabytes of temporary disk. The two are asked in turn, so that a
 busy machine slows both alike.
 """
 
