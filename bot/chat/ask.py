@@ -1,6 +1,7 @@
 """One use of a command, button or form, and the reply to it."""
 
 import asyncio
+import contextlib
 import logging
 from typing import TypeAlias
 
@@ -64,6 +65,10 @@ class Ask:
         ask: Ask = interaction.extras["ask"]
         return ask
 
+    @property
+    def pressed(self) -> bool:
+        return self.interaction.type is discord.InteractionType.component
+
     async def settings(self) -> GuildSettings:
         return await self.games.guilds.settings(self.visit.guild)
 
@@ -107,14 +112,22 @@ class Ask:
                 if made:
                     self.bot.clock.observe(made, asked)
                 return made
-            if self._thinking_privately not in (None, reply.private):
-                # A follow-up would take the place of "thinking", and with it, who can see it.
-                await self.interaction.delete_original_response()
+            # The first follow-up takes the place of "thinking", and with it, who can see it.
+            # Deleting that is not enough: it must be filled in first.
+            misplaced = self._thinking_privately not in (None, reply.private)
+            if misplaced:
+                await self.interaction.edit_original_response(content="…")
             self._thinking_privately = None
             message: discord.WebhookMessage = await self.interaction.followup.send(
                 wait=True, **arguments
             )
+            if misplaced:
+                self.bot.background.spawn(self._delete_placeholder())
             return message.id
+
+    async def _delete_placeholder(self) -> None:
+        with contextlib.suppress(discord.HTTPException, *OUTAGE):
+            await self.interaction.delete_original_response()
 
     async def replace(self, reply: Reply) -> None:
         """Put the reply in place of the message whose button was pressed."""
@@ -133,7 +146,7 @@ class Ask:
             if reply := self._reply_to(happened[index], outcome.settings):
                 break
         else:
-            await self.whisper(feedback.done(self.t))
+            await self._acknowledge()
             return
         for event in happened[:index]:
             stage.announce(event, outcome.settings)
@@ -142,6 +155,15 @@ class Ask:
         finally:
             for event in happened[index + 1 :]:
                 stage.announce(event, outcome.settings)
+
+    async def _acknowledge(self) -> None:
+        """A running game was moved along, which says nothing until its timer brings the roll."""
+        self._timer.cancel()
+        async with self._responding:
+            if self.pressed and not self.interaction.response.is_done():
+                await self.interaction.response.defer()
+                return
+        await self.whisper(feedback.roll_coming(self.t))
 
     def _reply_to(self, event: Event, settings: GuildSettings) -> Reply | None:
         t = self.t if event.game.daily else language_of(event.game, settings)

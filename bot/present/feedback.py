@@ -24,7 +24,7 @@ _NO_POINTS = {
     NoPoints.SPECTATOR: (BYSTANDER, marked("This is a duel, so only its two players can score.")),
     NoPoints.SITTING_OUT: (
         BYSTANDER,
-        marked("You're sitting this roll out, so your answers claim nothing until the next one."),
+        marked("You're sitting this roll out, so you can't score until the next one."),
     ),
     NoPoints.ALREADY_SCORED: (REPEAT, marked("Right again, but you score only once a round.")),
     NoPoints.LATE: (LATE, marked("Right, but the round had already closed.")),
@@ -36,7 +36,7 @@ _REFUSALS = {
         "That round is over. `/jamaica roll` shows the open roll, or a new one."
     ),
     Why.CHALLENGE_PENDING: marked(
-        "A challenge here is waiting for a reply, and lapses {when}. Try again then."
+        "A challenge here is waiting for a reply, and ends {when}. Try again then."
     ),
     Why.CHALLENGE_OVER: marked("That challenge is closed. Make another with `/jamaica match`."),
     Why.NOT_CHALLENGED: marked(
@@ -116,8 +116,8 @@ def shown_again(t: Language) -> str:
     return t("-# This roll is still open. `/jamaica stop` ends it.")
 
 
-def done(t: Language) -> str:
-    return t("Done.")
+def roll_coming(t: Language) -> str:
+    return t("The next roll is on its way.")
 
 
 def refusal(t: Language, refused: Refusal) -> str:
