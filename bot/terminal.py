@@ -54,15 +54,16 @@ class Terminal:
         try:
             first = await start(self._games, self._visit(), self._request)
         except Refusal as refusal:
-            raise Problem(plain(feedback.refusal(self._t, refusal))) from None
+            raise Problem(plain(words.refusal(self._t, refusal, self._request))) from None
         try:
             self._say(words.welcome(self._t))
             self._show(first)
             lines = _input_lines()
             while (line := await self._next_line(lines)) is not None:
-                if line.casefold() in ("quit", "exit", "q"):
+                command = words.command(self._t, line)
+                if command == "quit":
                     break
-                await self._handle(line)
+                await self._handle(command, line)
         finally:
             with contextlib.suppress(StoreError):
                 await self._games.discard(self._place)
@@ -91,31 +92,27 @@ class Terminal:
                 await asyncio.sleep(wait)
             self._show(await self._games.tick(self._place))
 
-    async def _handle(self, line: str) -> None:
+    async def _handle(self, command: str | None, line: str) -> None:
         try:
-            await self._obey(line)
+            await self._obey(command, line)
         except Refusal as refusal:
-            self._say(self._refusal(refusal))
+            self._say(words.refusal(self._t, refusal, self._request))
         except StoreError:
             self._say(str(feedback.not_stored(self._t)))
 
-    def _refusal(self, refusal: Refusal) -> str:
-        if refusal.why in (Why.ROUND_OVER, Why.NO_GAME):
-            return words.round_is_over(self._t)
-        if refusal.why is Why.NO_MORE_HINTS:
-            return words.no_hint(self._t)
-        return feedback.refusal(self._t, refusal)
-
-    async def _obey(self, line: str) -> None:
+    async def _obey(self, command: str | None, line: str) -> None:
         visit = self._visit()
         action: actions.Action
-        match line.casefold().replace(" ", "").removeprefix("/"):
-            case "help" | "?":
+        match command:
+            case "help":
                 return self._say(words.welcome(self._t))
-            case "scores" | "leaderboard":
+            case "scores":
                 return await self._show_scores(visit)
             case "solutions":
                 return await self._show_solutions(visit)
+            case "" if self.game.phase is Phase.OPEN:
+                # As `roll` would, a stray Enter must not replace a hunt that has gone quiet.
+                return self._say(words.roll(self._t, self.game, visit.at))
             case "" | "roll":
                 fresh = replace(self._request, dice=None, target=None)
                 return self._show(await start(self._games, visit, fresh))
@@ -125,6 +122,8 @@ class Terminal:
                 action = actions.GiveUp(visit.player, visit.at)
             case "stop":
                 action = actions.Stop(visit.player, visit.at)
+            case _ if self.game.round.out:
+                raise Refusal(Why.ROUND_OVER)
             case _:
                 action = actions.Answer(
                     visit.player, visit.at, text=line, source=visit.id, direct=True
@@ -139,8 +138,10 @@ class Terminal:
         for page in range(-(-deal.solutions // PAGE)):
             self._say(solutions(self._t, deal.puzzle, deal.rules, finders, page).text)
         if peek.here:
-            # Alone, there is nobody left to play the round.
-            self._show(await self._games.act(self._place, actions.GiveUp(visit.player, visit.at)))
+            # Alone, there is nobody left to play the round, and no solution left to announce.
+            ended = await self._games.act(self._place, actions.GiveUp(visit.player, visit.at))
+            self._say(words.looked(self._t))
+            self._show(ended, but=events.RoundEnded)
 
     async def _show_scores(self, visit: Visit) -> None:
         settings = await self._games.guilds.settings(TERMINAL)
@@ -151,10 +152,10 @@ class Terminal:
         else:
             self._say(words.no_scores(self._t))
 
-    def _show(self, outcome: Outcome) -> None:
+    def _show(self, outcome: Outcome, but: type[events.Event] | None = None) -> None:
         self._game = self._games.game_at(self._place) or self._game
         for event in outcome.events:
-            for text in self._texts(event):
+            for text in () if type(event) is but else self._texts(event):
                 self._say(text)
         ended = any(isinstance(e, events.RoundEnded | events.GameEnded) for e in outcome.events)
         if ended and self.game.phase is Phase.OVER:
@@ -163,7 +164,7 @@ class Terminal:
     def _texts(self, event: events.Event) -> Iterator[str]:
         t = self._t
         if isinstance(event, events.Rolled | events.ShownAgain):
-            yield words.roll(t, event.game)
+            yield words.roll(t, event.game, self._games.now())
         elif isinstance(event, events.Scored):
             yield announcements.find_told(t, event.game, event.find).text
             if not mode_of(event.game).race:

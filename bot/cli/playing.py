@@ -18,6 +18,7 @@ from bot.game.state import Request
 from bot.present import running
 from bot.present.hosting import store_problem
 from bot.present.language import Language
+from bot.present.options import require_range
 from bot.present.puzzle_input import read_dice, read_target
 from bot.present.reply import Problem
 from bot.present.text import plain
@@ -107,12 +108,8 @@ def _login_name() -> str:
 def _request(args: argparse.Namespace, t: Language) -> Request:
     from bot.present import terminal as words
 
-    for option, value, least, most in (
-        ("--match", args.match, 1, MAX_ROUNDS),
-        ("--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS),
-    ):
-        if value is not None and not least <= value <= most:
-            raise Problem(words.out_of_range(t, option, least, most))
+    require_range(t, "--match", args.match, 1, MAX_ROUNDS)
+    require_range(t, "--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS)
     try:
         request = Request(
             mode="match" if args.match else "hunt" if args.hunt else "roll",

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from bot.present import worksheet_command as words
 from bot.present.language import Language
+from bot.present.options import require_range
 from bot.present.reply import Problem
 from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.odds import is_solvable
@@ -85,10 +86,8 @@ def _run(args: argparse.Namespace, t: Language) -> int:
 
 
 def _check(args: argparse.Namespace, t: Language) -> None:
-    if not 1 <= args.count <= MAX_COUNT:
-        raise Problem(words.out_of_range(t, "--count", 1, MAX_COUNT))
-    if args.seed is not None and not 0 <= args.seed <= MAX_SEED:
-        raise Problem(words.out_of_range(t, "--seed", 0, MAX_SEED))
+    require_range(t, "--count", args.count, 1, MAX_COUNT)
+    require_range(t, "--seed", args.seed, 0, MAX_SEED)
     # The file is replaced, so a slip such as `-o jamaica.db` must not get that far.
     if args.output.suffix.lower() != ".pdf":
         raise Problem(words.not_a_pdf_name(t, args.output))

@@ -53,7 +53,7 @@ def _challenge(t: Language, game: Game) -> Reply:
 
 def _called_off(t: Language, game: Game, by: str | None) -> Reply:
     if by is not None:
-        return Reply(t("**{name}** declined the duel.", name=escape(by)))
+        return Reply(t("**{name}** called off the duel.", name=escape(by)))
     name = phrases.who(t, game, game.seats[-1])
     return Reply(t("**{name}** didn't accept in time, so the duel is off.", name=name))
 

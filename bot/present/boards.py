@@ -90,7 +90,7 @@ def stats(t: Language, name: str, figures: Stats) -> Reply:
         t(
             "{measure}: **{value}** · rank {rank}",
             measure=t(MEASURES[by]),
-            value=_value(t, by, line),
+            value=line.value if by.has_period else _value(t, by, line),
             rank=line.rank,
         )
         for by, line in figures.places.items()

@@ -1,7 +1,7 @@
 """The game's buttons. Old messages keep theirs, so an action's arguments must stay readable."""
 
 from bot.game.modes import mode_of
-from bot.game.state import Game, Phase, Request
+from bot.game.state import Ending, Game, Request
 from bot.game.step import aim_of
 from bot.present.language import Language
 from bot.present.reply import Button
@@ -24,7 +24,9 @@ def during_round(t: Language, game: Game) -> tuple[Button, ...]:
 
 def after_round(t: Language, game: Game) -> tuple[Button, ...]:
     buttons = [Button(t("Solutions"), "solutions", aim_of(game))]
-    if not game.seats and (game.phase is Phase.OVER or mode_of(game).goes_on is None):
+    # A game of several rounds offers another in its own last message.
+    single = not game.daily and mode_of(game).goes_on is None
+    if single and game.round.ending is not Ending.REPLACED:
         buttons.append(again(t, game.request))
     return tuple(buttons)
 

@@ -35,7 +35,7 @@ OPTIONS = {
     "dice": marked("The five white dice, like 2 2 4 5 6"),
     "target": marked("The total of the black dice, like 23"),
     "difficulty": marked("How hard the rolls are"),
-    "expression": marked("Your answer, using each die once"),
+    "expression": marked("Your answer, using each die once, in up to 300 characters"),
     "rounds": marked("How many rounds, up to 50; 5 if left out"),
     "opponent": marked("Who to challenge to a duel"),
     "period": marked("The time to count points or wins over"),
@@ -51,8 +51,10 @@ OPTIONS = {
     "daily_channel": marked("Where to announce the daily puzzle"),
     "announce_daily": marked("False stops announcing the daily puzzle"),
     "points": marked("Points to add, or with a minus, to take away"),
-    "prob dice": marked("A number of d6, dice notation or a whole query: 3, 2d8+1, 4d6kh3>=15"),
-    "sum": marked("The total to ask about: 8, >=15 or 10..12"),
+    "prob dice": marked(
+        "A number of d6, or notation like 2d8+1 or 4d6kh3>=15, in up to 1,000 characters"
+    ),
+    "sum": marked("The total to ask about, like 8, >=15 or 10..12, in up to 1,000 characters"),
     "count": marked("How many rolls, up to 100"),
     "method": marked("How rolls of the d5 become rolls of the d7"),
     "check": marked("Test both dice with 1,000,000 calls"),

@@ -85,4 +85,4 @@ def _streak(t: Language, streak: int) -> str:
 
 
 def over(t: Language) -> str:
-    return t("That daily puzzle is over. `/jamaica daily` shows today's.")
+    return t("That daily puzzle is over. `/jamaica daily` shows your result, or a new puzzle.")

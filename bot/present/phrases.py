@@ -1,6 +1,7 @@
 """Small pieces that many of the game's messages share."""
 
 from bot.game.answers import IMPOSSIBLE
+from bot.game.modes import mode_of
 from bot.game.state import Find, Game
 from bot.present.language import Language
 from bot.present.text import code, escape
@@ -18,13 +19,19 @@ def points(t: Language, count: int) -> str:
     return t.plural("{n} point", "{n} points", count)
 
 
+def seconds(t: Language, count: int | str) -> str:
+    return t("{seconds} s", seconds=count)
+
+
 def duration(t: Language, milliseconds: int) -> str:
     tenths = milliseconds // 100
-    minutes, seconds = divmod(tenths // 10, 60)
+    minutes, rest = divmod(tenths // 10, 60)
     if minutes == 0:
-        return t("{seconds} s", seconds=f"{seconds}.{tenths % 10}")
+        return seconds(t, f"{rest}.{tenths % 10}")
+    if minutes < 60 and rest == 0:
+        return t("{minutes} min", minutes=minutes)
     if minutes < 60:
-        return t("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
+        return t("{minutes} min {seconds} s", minutes=minutes, seconds=rest)
     return t("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
 
 
@@ -68,11 +75,16 @@ def standings(t: Language, game: Game) -> str:
 
 
 def podium(t: Language, game: Game) -> list[str]:
+    worth = points if mode_of(game).race or game.round.deal.scoring else _finds
     lines = [
-        f"{rank_mark(rank)} **{who(t, game, player)}** · {points(t, score)}"
+        f"{rank_mark(rank)} **{who(t, game, player)}** · {worth(t, score)}"
         for rank, player, score in _ranked(game)
     ]
     return lines + _the_rest(t, game)
+
+
+def _finds(t: Language, count: int) -> str:
+    return t.plural("{n} solution", "{n} solutions", count)
 
 
 def _the_rest(t: Language, game: Game) -> list[str]:

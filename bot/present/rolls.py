@@ -59,8 +59,9 @@ def terms(t: Language, game: Game) -> list[str]:
     if not deal.blind:
         facts.append(f"**{level_name(t, deal.level)}**")
     facts.append(_worth(t, game))
-    rules = [t("Use each white die once, with + − × ÷."), phrases.rules_in_force(t, deal.rules)]
-    lines = [_title(t, game), " · ".join(filter(None, facts)), " ".join(rules)]
+    task = t("Make {target} with + − × ÷, using each white die once.", target=deal.puzzle.target)
+    rules = phrases.rules_in_force(t, deal.rules)
+    lines = [_title(t, game), " · ".join(filter(None, facts)), f"{task} {rules}"]
     if deal.blind:
         lines.append(t("It may have no solution: if you think so, say `impossible`."))
     return list(filter(None, lines))
@@ -124,9 +125,9 @@ def _progress(t: Language, game: Game) -> list[str]:
 def _how_and_when(t: Language, game: Game, *, reads_chat: bool) -> str:
     closes = game.round.closes
     if game.daily:
-        how = t("Your clock is running. Use **Answer**: chat is not private.")
+        how = t("Your clock is running. Press **Answer** to answer in private.")
     elif reads_chat or game.guild == DIRECT_MESSAGES:
-        how = t("Type your answer here.")
+        how = t("Type your answer here, with `x` for × and `/` for ÷.")
     else:
         how = t("To answer, press **Answer**, use `/jamaica answer`, or @mention me.")
     if closes is None:

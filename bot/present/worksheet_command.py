@@ -22,15 +22,6 @@ def needs_extra(t: Language) -> str:
     )
 
 
-def out_of_range(t: Language, option: str, least: int, most: int) -> str:
-    return t(
-        "{option} must be a whole number from {least} to {most:,}.",
-        option=option,
-        least=least,
-        most=most,
-    )
-
-
 def too_few(t: Language, available: int) -> str:
     return t(
         "This level has only {available} different puzzles. "

@@ -12,7 +12,8 @@ from bot.store.privacy import data_of
 @command("help")
 async def help_(interaction: Interaction) -> None:
     ask = Ask.of(interaction)
-    await ask.reply(how_to_play(ask.t, await ask.settings()))
+    reads_chat = ask.bot.reads_chat or interaction.guild_id is None
+    await ask.reply(how_to_play(ask.t, await ask.settings(), reads_chat=reads_chat))
 
 
 @command("privacy")

@@ -34,8 +34,7 @@ def _admin(ask: Ask) -> Ask:
     Discord does not tell the bot of that, and does not guard buttons, so those need the permission.
     """
     ask.require_server()
-    pressed = ask.interaction.type is discord.InteractionType.component
-    if pressed and not ask.interaction.permissions.manage_guild:
+    if ask.pressed and not ask.interaction.permissions.manage_guild:
         raise Problem(words.admins_only(ask.t))
     return ask
 

@@ -13,11 +13,14 @@ from bot.present.language import language
 from bot.present.odds import odds_reply
 from bot.present.prob import examples, prob_reply, read_query
 from bot.present.puzzle_input import read_target
+from solver.probability.errors import MAX_LENGTH
 from solver.sampling import dice5
+
+Notation = Range[str, 1, MAX_LENGTH]
 
 
 @command("prob")
-async def prob(interaction: Interaction, dice: str, sum: str | None = None) -> None:
+async def prob(interaction: Interaction, dice: Notation, sum: Notation | None = None) -> None:
     ask = Ask.of(interaction)
     query, t = read_query(ask.t, dice, sum), await ask.public_language()
     with ask.bot.workers.turn(ask.t, ask.visit.player.id, cooldown=query.heavy):

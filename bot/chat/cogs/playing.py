@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 import discord
+from discord.app_commands import Range
 
 from bot.chat import payloads
 from bot.chat.ask import Ask, Interaction
@@ -15,8 +16,10 @@ from bot.game.answers import IMPOSSIBLE
 from bot.game.events import Refusal, Why
 from bot.game.state import Game, Phase, Place
 from bot.game.step import aim_of
+from bot.present import daily as daily_words
 from bot.present import rolls
-from bot.present.reply import Reply
+from bot.present.reply import Problem, Reply
+from bot.service.games import Outcome
 from solver import Kind, judge
 from solver.judge import MAX_LENGTH
 
@@ -51,7 +54,7 @@ def _uses(answer: str, game: Game) -> bool:
 
 
 @command("answer")
-async def answer(interaction: Interaction, expression: str) -> None:
+async def answer(interaction: Interaction, expression: Range[str, 1, MAX_LENGTH]) -> None:
     ask = Ask.of(interaction)
     await _answer(ask, _meant(ask, expression), expression)
 
@@ -68,12 +71,25 @@ async def stop(interaction: Interaction) -> None:
     await _stop(ask, _meant(ask))
 
 
+def _over(ask: Ask, target: Target) -> Exception:
+    return Problem(daily_words.over(ask.t)) if target.place.seat else Refusal(Why.ROUND_OVER)
+
+
+async def _act(ask: Ask, target: Target, action: actions.Action) -> Outcome:
+    try:
+        return await ask.games.act(target.place, action)
+    except Refusal as refusal:
+        if refusal.why is Why.ROUND_OVER:
+            raise _over(ask, target) from None
+        raise
+
+
 async def _answer(ask: Ask, target: Target, text: str) -> None:
     visit = ask.visit
     action = actions.Answer(
         visit.player, visit.at, target.aim, text=text, source=visit.id, direct=True
     )
-    outcome = await ask.games.act(target.place, action)
+    outcome = await _act(ask, target, action)
     if target.place.seat and any(isinstance(event, events.Scored) for event in outcome.events):
         await show_daily(ask, outcome.events[-1].game)
     else:
@@ -82,20 +98,20 @@ async def _answer(ask: Ask, target: Target, text: str) -> None:
 
 async def _move(ask: Ask, target: Target, move: type[actions.Hint | actions.GiveUp]) -> None:
     action = move(ask.visit.player, ask.visit.at, target.aim)
-    await ask.tell(await ask.games.act(target.place, action))
+    await ask.tell(await _act(ask, target, action))
 
 
 async def _stop(ask: Ask, target: Target) -> None:
     moderator = ask.interaction.permissions.manage_messages
     action = actions.Stop(ask.visit.player, ask.visit.at, target.aim, moderator=moderator)
-    await ask.tell(await ask.games.act(target.place, action))
+    await ask.tell(await _act(ask, target, action))
 
 
 async def open_form(ask: Ask, *carried: str) -> None:
     target = _pressed(ask, *carried)
     game = ask.games.game_at(target.place)
     if game is None or game.phase is not Phase.OPEN or aim_of(game) != target.aim:
-        raise Refusal(Why.ROUND_OVER)
+        raise _over(ask, target)
     title, label, placeholder = rolls.answer_form(ask.t, game)
     form = discord.ui.Modal(title=title, custom_id=payloads.custom_id("submit", carried))
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(

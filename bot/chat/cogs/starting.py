@@ -46,7 +46,8 @@ async def match(
     difficulty: str | None = None,
 ) -> None:
     ask = Ask.of(interaction)
-    if opponent and (opponent.bot or opponent.id == interaction.user.id or not ask.visit.guild):
+    in_server = isinstance(opponent, discord.Member)
+    if opponent and (opponent.bot or opponent.id == interaction.user.id or not in_server):
         raise Problem(feedback.bad_opponent(ask.t))
     rival = Player(opponent.id, opponent.display_name) if opponent else None
     await _begin(ask, Request("match", _level(difficulty), rounds=rounds), rival)

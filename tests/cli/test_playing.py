@@ -1,0 +1,188 @@
+import io
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from bot.cli import main
+from bot.game import rounds
+from bot.present import feedback
+from bot.present.stand_ins import STAND_INS
+from bot.present.terminal import COMMANDS
+from solver import Rules, solve
+from tests.support.world import ANOTHER, PUZZLE, RIGHT, WRONG, Dice
+
+BY_HAND = "--dice 22456 --target 23"
+
+
+@pytest.fixture(autouse=True)
+def surroundings(monkeypatch, tmp_path, sqlite_url):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("DATABASE_URL", sqlite_url)
+    monkeypatch.delenv("DISCORD_TOKEN", raising=False)
+    monkeypatch.setattr(rounds, "PAUSE", 0)
+
+
+class Keyboard:
+    """Types its lines. Before the first of them, `thinks` seconds go by."""
+
+    def __init__(self, lines, thinks):
+        self._lines, self._thinks = io.StringIO("".join(f"{line}\n" for line in lines)), thinks
+        self._began = self._now = time.time_ns()
+
+    def time_ns(self):
+        return self._now
+
+    def readline(self, limit):
+        self._now = self._began + self._thinks * 10**9
+        return self._lines.readline(limit)
+
+    def isatty(self):
+        return False
+
+
+@pytest.fixture
+def play(monkeypatch, capsys):
+    """Type the lines into a game whose every roll is 2 2 4 5 6 → 23, and return its output."""
+    dice = Dice()
+    dice.loaded = PUZZLE
+    monkeypatch.setattr("bot.cli.playing.SystemRandom", lambda: dice)
+
+    def play(options, *lines, thinks=0):
+        keyboard = Keyboard(lines, thinks)
+        monkeypatch.setattr(sys, "stdin", keyboard)
+        monkeypatch.setattr("bot.cli.playing.time", keyboard)
+        assert main(["play", "--name", "Ann", *options.split()]) == 0
+        return capsys.readouterr().out
+
+    return play
+
+
+def test_a_roll_is_drawn_judged_and_won(play):
+    out = play("", "hello", WRONG, "hint", RIGHT)
+    assert "│ ●   ● │" in out
+    assert "2 2 4 5 6 → 23\nBlack dice 20 + 3 · Medium · 3 points" in out
+    assert "You have 2 min." in out
+    assert "an answer looks like" in out
+    assert "❌ 2 + 2 + 4 + 5 + 6 makes 19, not 23." in out
+    assert "+2 points\n4 × (6 − 2) + 2 + 5 = 23\nPress Enter to play again" in out
+    assert "**" not in out
+
+
+def test_points_are_kept_from_one_game_to_the_next_unless_the_roll_was_set_by_hand(play):
+    assert "No points yet" in play(BY_HAND, RIGHT, "scores")
+    play("", RIGHT, "", ANOTHER)
+    assert "🥇 Ann · 6 points" in play("", "scores")
+
+
+def test_quit_ends_the_game_before_the_input_does(play):
+    assert "wins" not in play("", " QUIT ", RIGHT)
+
+
+def test_giving_up_shows_a_solution_which_then_claims_nothing(play):
+    out = play("", "give up", RIGHT, "hint")
+    assert "The easiest of 17 solutions" in out
+    assert out.count("No round is open. Press Enter") == 2
+
+
+def test_a_match_plays_its_rounds_and_ends_on_a_podium(play):
+    out = play("--match 3", RIGHT, "giveup", "ｈｉｎｔ", RIGHT)
+    assert "After round 2: Ann 3" in out
+    assert "Ann wins the match!\n🥇 Ann · 5 points" in out
+
+
+def test_a_hunt_gives_a_point_for_each_idea_and_shows_what_was_missed(play):
+    out = play("--hunt", RIGHT, "2+5+4*(6-2)", ANOTHER, "stop", "scores")
+    assert "You have 5 min." in out
+    assert "🔁 Right, but you've already found it" in out
+    assert "2 of 17 found\n🥇 Ann · 2 points\nNobody found:" in out
+    assert out.endswith("🥇 Ann · 2 points ←\n")
+
+
+def test_a_hunt_set_by_hand_counts_solutions_and_ends_when_all_are_found(play):
+    out = play(f"--hunt {BY_HAND}", *solve(PUZZLE, Rules()))
+    assert "17 of 17 found\n🥇 Ann · 17 solutions\nPress Enter" in out
+
+
+def test_looking_ends_the_round_and_lists_each_solution_once(play):
+    out = play("--hunt", RIGHT, "solutions", ANOTHER)
+    assert "4 × (6 − 2) + 2 + 5 ✅ Ann" in out
+    assert out.count("2 × 6 + 2 + 4 + 5") == 1
+    assert "this round is over.\nPress Enter to play again" in out
+
+
+def test_enter_shows_a_quiet_hunt_again_with_the_time_left(play):
+    out = play("--hunt", "", thinks=180)
+    assert "You have 2 min." in out
+    assert "The hunt is over" not in out
+
+
+def test_an_answer_after_the_deadline_is_too_late(play):
+    assert "⏰ Right, but the round had already closed." in play("--seconds 10", RIGHT, thinks=11)
+
+
+def test_time_runs_out_while_the_game_waits_for_a_line(play, monkeypatch):
+    monkeypatch.setattr("bot.game.step.IN_FLIGHT", -10_000)
+    assert "Time's up" in play("--seconds 10")
+
+
+def test_the_welcome_lists_every_word_that_can_be_typed(play):
+    assert ", ".join(COMMANDS) in play("")
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ("--match 51", "--match must be a whole number from 1 to 50."),
+        ("--seconds 9", "from 10 to 3,600"),
+        ("--match --target 23", "not a match"),
+        ("--dice 227", "five white dice"),
+        ("--dice 11111 --target 66", "no solution"),
+        ("--dice 22446 --target 33", "Add --fractions"),
+        ("--hunt --dice 22224 --target 13", "at least 5 solutions"),
+    ],
+)
+def test_a_game_that_cannot_start_says_what_to_change(options, advice, capsys):
+    assert main(["play", *options.split()]) == 2
+    assert advice in capsys.readouterr().err
+
+
+def test_a_console_that_is_not_utf_8_gets_ascii_and_can_type_its_own_signs():
+    done = subprocess.run(
+        [sys.executable, "-m", "bot", "play", *BY_HAND.split()],
+        input=f"{WRONG}\nhint\n4×(6-2)+2+5".encode("latin-1"),
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    out = done.stdout.decode("ascii")
+    assert (done.returncode, done.stderr) == (0, b"")
+    for part in ("| o   o |", "2 2 4 5 6 -> 23", "[X] 2 + 2", "[OK]", "4 * (6 - 2) + 2 + 5 = 23"):
+        assert part in out
+    assert "?" not in out
+    assert "\n " not in out
+
+
+def test_every_mark_has_a_stand_in_of_its_own():
+    marks = [feedback.RIGHT, feedback.WRONG, feedback.REPEAT]
+    marks += [feedback.BYSTANDER, feedback.LATE, feedback.TROUBLE]
+    stand_ins = {STAND_INS[mark[0]] for mark in marks}
+    assert len(stand_ins) == len(marks)
+    assert "".join(STAND_INS.values()).isascii()
+
+
+def test_run_with_no_token_fails_and_says_in_three_lines_how_to_get_one(capsys):
+    assert main(["run"]) == 2
+    message = capsys.readouterr().err
+    assert "DISCORD_TOKEN=your-token" in message
+    assert len(message.splitlines()) == 3
+
+
+def test_run_or_play_with_no_token_starts_the_terminal_game(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("giveup\n"))
+    assert main(["run", "--or-play"]) == 0
+    out = capsys.readouterr().out
+    assert out.startswith("No DISCORD_TOKEN is set.")
+    assert "Given up" in out
