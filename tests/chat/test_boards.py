@@ -1,0 +1,64 @@
+from tests.support.world import DAY, RIGHT, WRONG
+
+
+async def board(world, player, **options):
+    return (await world.slash(player, "jamaica leaderboard", **options)).text
+
+
+async def test_an_empty_board_says_how_to_get_on_it(world):
+    assert "Win a `/jamaica roll`" in await board(world, world.alice)
+    assert "somebody else answers too" in await board(world, world.alice, by="rating")
+    assert "`/jamaica daily`" in await board(world, world.alice, by="streak")
+    assert "No scores this season" in (await world.slash(world.alice, "jamaica stats")).text
+
+
+async def test_ten_to_a_page_with_ties_sharing_a_rank_and_always_the_askers_own(world):
+    players = [world.member(f"Player{number}") for number in range(11)] + [world.alice]
+    for player, points in zip(players, [30, 20, 20, *range(10, 1, -1)], strict=True):
+        await world.slash(world.admin, "jamaica-admin points", player=player, points=points)
+    page = await world.slash(world.alice, "jamaica leaderboard")
+    lines = page.text.splitlines()
+    assert [line.split()[0] for line in lines[1:5]] == ["🥇", "🥈", "🥈", "`4.`"]
+    assert lines[10:] == ["`10.` Player9 · 4 points", "…", "`12.` **Alice · 2 points** ←"]
+    await world.press(world.alice, page, "Next ▶")
+    assert page.text.splitlines()[1] == "`11.` Player10 · 3 points"
+    assert page.buttons == ["◀ Back"]
+
+
+async def test_periods_count_only_their_own_days(world, roll):
+    await world.say(world.alice, RIGHT)
+    await world.restart(down_for=DAY)
+    assert "Nobody" in await board(world, world.alice, period="today")
+    assert "Alice · 3 points" in await board(world, world.alice, period="week")
+    await world.restart(down_for=7 * DAY)
+    assert "Nobody" in await board(world, world.alice, period="week")
+    assert "Alice · 1 win" in await board(world, world.alice, period="month", by="wins")
+
+
+async def test_playing_alone_earns_no_rating_and_a_contest_a_provisional_one(world, roll):
+    await world.wait(3)
+    await world.say(world.alice, RIGHT)
+    await world.slash(world.alice, "jamaica roll")
+    assert "Nobody" in await board(world, world.alice, by="rating")
+    await world.say(world.alice, WRONG)
+    await world.wait(5)
+    await world.say(world.bob, RIGHT)
+    await world.wait(13)
+    first, second = (await board(world, world.carol, by="rating")).splitlines()[1:3]
+    assert first.startswith("🥇 Bob")
+    assert second.endswith("(provisional)")
+    assert "🥇 Alice · 3.0 s\n🥈 Bob · 5.0 s" in await board(world, world.carol, by="fastest")
+
+
+async def test_stats_show_points_rank_times_and_a_chart(world, roll):
+    await world.wait(2)
+    await world.say(world.alice, RIGHT)
+    await world.restart(down_for=DAY)
+    await world.slash(world.alice, "jamaica roll")
+    await world.wait(6)
+    await world.say(world.alice, RIGHT)
+    stats = await world.slash(world.bob, "jamaica stats", player=world.alice)
+    assert "Points: **6** · rank 1" in stats.text
+    assert "Medium (2 solved): best 2.0 s, median 4.0 s" in stats.text
+    assert "from 3 on 2026-01-01 to 6 on 2026-01-02" in stats.text
+    assert list(stats.files) == ["progress.png"]

@@ -1,0 +1,42 @@
+import re
+
+from discord import AppCommandOptionType
+from discord.app_commands import Group
+
+from bot.chat.tree import top_level
+from bot.present.commands import COMMANDS
+from solver import Kind, Rules, judge
+from tests.support.world import puzzle_in
+
+
+async def test_commands_are_synced_only_when_they_have_changed(world, monkeypatch):
+    await world.restart()
+    assert len(world.requests("PUT", "/commands")) == 1
+    monkeypatch.setitem(COMMANDS, "jamaica", "A new description")
+    await world.restart()
+    assert len(world.requests("PUT", "/commands")) == 2
+
+
+async def test_the_example_in_the_help_is_a_right_answer(world):
+    reply = await world.slash(world.alice, "jamaica help")
+    (answer,) = re.findall("type `([^`]+)`", reply.text)
+    assert judge(answer, puzzle_in(reply.text), Rules()).kind is Kind.CORRECT
+    assert reply.private
+
+
+async def test_the_help_names_every_command_for_players(world):
+    text = (await world.slash(world.alice, "jamaica help")).text
+    names = {name.split()[-1] for name in world.alice.available_commands(world.channel)}
+    assert {name for name in names if f"{name}`" not in text} <= {"help", "answer"}
+
+
+def test_every_option_that_takes_free_text_has_a_length_limit():
+    limits = {
+        f"{command.name} {option.name}": option.max_value
+        for top in top_level()
+        for command in (top.commands if isinstance(top, Group) else [top])
+        for option in command.parameters
+        if option.type is AppCommandOptionType.string and not option.choices
+    }
+    assert None not in limits.values()
+    assert (limits["answer expression"], limits["prob dice"]) == (300, 1_000)

@@ -1,0 +1,121 @@
+import re
+
+from tests.support.world import DAY, HOUR, RIGHT, puzzle_in, solutions_to
+
+
+async def solve_daily(world, player):
+    puzzle = await world.slash(player, "jamaica daily")
+    return await world.slash(player, "jamaica answer", expression=solutions_to(puzzle.text)[0])
+
+
+def announced(world):
+    return re.findall(r"\*\*Daily puzzle (\d)\*\* is ready", str(world.posts()))
+
+
+async def test_the_daily_is_private_timed_from_first_sight_across_a_restart_and_scores_once(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    assert puzzle.private
+    assert re.search("Medium|Hard", puzzle.text)
+    assert puzzle.buttons == ["Answer", "Give up"]
+    right = solutions_to(puzzle.text)[0]
+
+    await world.restart(down_for=30)
+    again = await world.slash(world.alice, "jamaica daily")
+    assert again.text == puzzle.text
+    result = await world.submit(world.alice, await world.open_form(world.alice, again), right)
+    assert result.private
+    assert "**Daily puzzle 1** solved in 30.0 s" in result.text
+    assert "Streak: 1 day" in result.text
+
+    for label in puzzle.buttons:
+        assert "shows your result" in (await world.press(world.alice, puzzle, label)).text
+    assert (await world.slash(world.alice, "jamaica daily")).text == result.text
+    assert world.posts() == []
+    board = await world.slash(world.bob, "jamaica leaderboard")
+    assert re.search("🥇 Alice · [34] points", board.text)
+
+
+async def test_everybody_gets_the_same_puzzle_and_the_board_ranks_them_by_time(world):
+    slow = await world.slash(world.alice, "jamaica daily")
+    await world.wait(5)
+    await solve_daily(world, world.bob)
+    result = await world.slash(world.alice, "jamaica answer", expression=solutions_to(slow.text)[0])
+    assert "🥇 Bob · 0.0 s\n🥈 **Alice · 5.0 s** ←" in result.text
+
+
+async def test_a_shared_result_gives_nothing_away(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    miss = "+".join(map(str, (*puzzle_in(puzzle.text).dice, 99)))
+    assert (await world.slash(world.alice, "jamaica answer", expression=miss)).private
+    shared = await world.press(world.alice, await solve_daily(world, world.alice), "Share")
+    assert not shared.private
+    assert re.fullmatch(
+        r"📅 \*\*Alice\*\* solved daily puzzle 1 \(\w+\) in 0.0 s\n🟥🟩 🔥 Streak: 1 day",
+        shared.text,
+    )
+    assert (await world.press(world.bob, shared, "Play today's puzzle")).text == puzzle.text
+
+
+async def test_an_answer_goes_to_the_channels_roll_or_the_daily_by_its_dice(world):
+    await world.slash(world.bob, "jamaica roll", dice="22456", target=23)
+    assert "**Daily puzzle 1** solved" in (await solve_daily(world, world.alice)).text
+    await world.slash(world.carol, "jamaica daily")
+    assert "wins" in (await world.slash(world.carol, "jamaica answer", expression=RIGHT)).text
+
+
+async def test_asking_for_its_solutions_sits_the_player_out_even_before_they_have_seen_it(world):
+    puzzle = puzzle_in((await world.slash(world.alice, "jamaica daily")).text)
+    dice = "".join(map(str, puzzle.dice))
+    listed = await world.slash(world.bob, "jamaica solutions", dice=dice, target=puzzle.target)
+    assert listed.private
+    assert "You're out" in (await world.slash(world.bob, "jamaica daily")).text
+    assert "Nothing has been rolled" in (await world.slash(world.carol, "jamaica solutions")).text
+
+
+async def test_giving_up_or_stopping_the_daily_tells_nobody_else(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    assert "no hints" in (await world.slash(world.alice, "jamaica hint")).text
+    ending = await world.press(world.alice, puzzle, "Give up")
+    assert ending.buttons == ["Solutions"]
+    assert (await world.press(world.alice, ending, "Solutions")).private
+    await world.slash(world.bob, "jamaica daily")
+    assert "**Stopped**" in (await world.slash(world.bob, "jamaica stop")).text
+    assert "You're out" in (await world.slash(world.bob, "jamaica daily")).text
+    assert world.posts() == []
+
+
+async def test_a_streak_survives_a_day_of_downtime_but_not_a_missed_day(world):
+    await solve_daily(world, world.alice)
+    await world.restart(down_for=2 * DAY)
+    assert "Streak: 2 days" in (await solve_daily(world, world.alice)).text
+    await world.come_back_after(DAY)
+    await world.come_back_after(DAY)
+    assert "Streak: 1 day" in (await solve_daily(world, world.alice)).text
+
+
+async def test_the_day_turns_at_midnight_in_the_servers_time_zone(world):
+    await world.configure(time_zone="Asia/Tokyo")
+    await world.slash(world.alice, "jamaica daily")
+    await world.restart(down_for=15 * HOUR - 5)
+    assert "**Daily puzzle 1**" in (await world.slash(world.alice, "jamaica daily")).text
+    await world.wait(10)
+    assert "**Daily puzzle 2**" in (await world.slash(world.alice, "jamaica daily")).text
+
+
+async def test_it_is_announced_once_a_day_across_restarts_until_turned_off(world):
+    await world.configure(daily_channel=world.channel)
+    await world.wait(16)
+    await world.restart()
+    await world.configure(grace=5)
+    await world.wait(16)
+    assert announced(world) == ["1"]
+    assert "Nobody has solved" in (await world.press(world.bob, world.last, "Today's board")).text
+
+    await world.come_back_after(DAY)
+    await world.restart()
+    await world.wait(16)
+    assert announced(world) == ["1", "2"]
+
+    await world.configure(announce_daily=False)
+    await world.come_back_after(DAY)
+    assert announced(world) == ["1", "2"]

@@ -1,0 +1,69 @@
+from fractions import Fraction
+
+from bot.present import d7
+from solver.puzzle import TARGETS
+
+
+async def test_prob_gives_the_fraction_percentage_combinations_and_a_chart(world):
+    reply = await world.slash(world.alice, "prob", dice="3", sum="8")
+    for part in ("`7/72`", "**9.722%**", "1 in 10.3", "`1+1+6` (3)"):
+        assert part in reply.text
+    assert list(reply.files) == ["prob.png"]
+    assert not reply.private
+
+
+async def test_a_query_that_cannot_be_answered_is_refused_in_private(world):
+    for dice, reason in [("100000d6", "too long to count"), ("2d6+banana", "Look at `banana`")]:
+        reply = await world.slash(world.alice, "prob", dice=dice)
+        assert reply.private
+        assert reason in reply.text
+
+
+async def test_one_user_cannot_queue_heavy_queries(world):
+    async def ask(player):
+        return await world.slash(player, "prob", dice="100d100kh50", sum=">=3700")
+
+    assert not (await ask(world.alice)).private
+    assert "Try again in a few seconds" in (await ask(world.alice)).text
+    assert not (await world.slash(world.alice, "prob", dice="2")).private
+
+
+async def test_autocomplete_offers_what_was_typed_and_then_examples(world):
+    assert "4d6kh3" in await world.suggestions(world.alice, "prob", "dice", "")
+    assert list(await world.suggestions(world.alice, "prob", "dice", "4d6")) == [
+        "4d6",
+        "4d6kh3",
+        "4d6dl1>=15",
+    ]
+
+
+async def test_d7_shows_the_d5_rolls_that_each_method_spent(world):
+    assert "→x" in (await world.slash(world.alice, "d7", count=100)).text
+    assert "Recycling" in (await world.slash(world.alice, "d7", count=9, method="recycle")).text
+
+
+async def test_the_d7_check_gives_a_verdict_on_both_dice(world, monkeypatch):
+    monkeypatch.setattr(d7, "CHECK_CALLS", 5_000)
+    reply = await world.slash(world.alice, "d7", check=True)
+    assert "**The d5 " in reply.text
+    assert "**The d7 " in reply.text
+    assert list(reply.files) == ["d7.png"]
+    assert not reply.private
+
+
+async def test_odds_follow_the_servers_rules_and_are_counted_once(world, monkeypatch):
+    counted = []
+
+    def quick(rules):
+        counted.append(rules.fractions)
+        return dict.fromkeys(TARGETS, Fraction(3 if rules.fractions else 2, 4))
+
+    monkeypatch.setattr("bot.chat.host.solvable_chances", quick)
+    assert "**50.00%** of all rolls" in (await world.slash(world.alice, "jamaica odds")).text
+    reply = await world.slash(world.alice, "jamaica odds", target=23)
+    assert "Target **23**" in reply.text
+    assert list(reply.files) == ["odds.png"]
+    await world.configure(fractions=True)
+    assert "**75.00%**" in (await world.slash(world.alice, "jamaica odds")).text
+    assert counted == [False, True]
+    assert "can't show 70" in (await world.slash(world.alice, "jamaica odds", target=70)).text

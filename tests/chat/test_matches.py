@@ -1,0 +1,106 @@
+import pytest
+
+from tests.support.world import ANOTHER, RIGHT
+
+pytestmark = pytest.mark.usefixtures("loaded")
+
+#: From a win to the next roll: the grace period, messages in flight, and the pause.
+NEXT_ROUND = 16
+
+
+async def duel(world, rounds):
+    return await world.slash(world.alice, "jamaica match", opponent=world.bob, rounds=rounds)
+
+
+async def test_a_match_keeps_standings_across_a_restart_and_ends_on_a_podium(world):
+    first = await world.slash(world.alice, "jamaica match", rounds=2)
+    assert "**Match** · round 1 of 2" in first.text
+    await world.say(world.bob, RIGHT)
+    await world.say(world.alice, ANOTHER)
+    await world.wait(13)
+    assert world.last.text == "After round 1: Bob **3** · Alice **1**"
+    assert "seconds away" in (await world.slash(world.carol, "jamaica roll")).text
+
+    await world.restart()
+    await world.wait(3)
+    assert "round 2 of 2" in world.last.text
+    await world.say(world.alice, RIGHT)
+    await world.wait(13)
+    assert world.last.text.splitlines() == [
+        "🏁 **Alice wins the match!**",
+        "🥇 **Alice** · 4 points",
+        "🥈 **Bob** · 3 points",
+    ]
+    assert "round 1 of 2" in (await world.press(world.carol, world.last, "Play again")).text
+
+
+async def test_a_lone_player_need_not_wait_between_rounds(world):
+    await world.slash(world.alice, "jamaica match")
+    await world.say(world.alice, RIGHT)
+    await world.press(world.alice, world.last, "Next roll")
+    await world.wait(1)
+    assert "round 2 of 5" in world.last.text
+
+
+async def test_stopping_a_match_shows_the_podium_so_far(world):
+    await world.slash(world.alice, "jamaica match")
+    await world.say(world.bob, RIGHT)
+    await world.wait(NEXT_ROUND)
+    await world.slash(world.alice, "jamaica stop")
+    assert "🥇 **Bob** · 3 points" in world.last.text
+    await world.wait(5)
+    assert len(world.rolls()) == 2
+
+
+async def test_a_deserted_match_ends_early(world):
+    await world.configure(seconds=10)
+    await world.slash(world.alice, "jamaica match", rounds=50)
+    await world.wait(80)
+    assert len(world.rolls()) == 5
+    assert "nobody was answering" in world.last.text
+
+
+async def test_a_duel_is_accepted_across_a_restart_and_a_tie_goes_to_a_deciding_round(world):
+    challenge = await duel(world, 2)
+    assert "**Alice** challenges **Bob** to a duel of 2 rounds" in challenge.text
+    await world.restart()
+    roll = await world.press(world.bob, challenge, "Accept")
+    assert "**Alice** vs **Bob** · round 1 of 2" in roll.text
+    assert challenge.buttons == []
+
+    assert await world.say(world.carol, RIGHT) == "👀"
+    assert "Only the two players" in (await world.press(world.carol, roll, "Hint")).text
+    for player in (world.alice, world.bob):
+        await world.win(player)
+        await world.restart()
+        await world.wait(NEXT_ROUND)
+    assert "deciding round" in world.last.text
+    await world.win(world.bob)
+    await world.wait(NEXT_ROUND)
+    assert world.last.text.startswith("⚔️ **Bob wins the duel!**\n🥇 **Bob** · 6 points")
+
+
+async def test_only_the_challenged_player_accepts_and_either_can_call_it_off(world):
+    challenge = await duel(world, 1)
+    for player, label in [(world.alice, "Accept"), (world.carol, "Decline")]:
+        assert "Only the challenged" in (await world.press(player, challenge, label)).text
+    assert "waiting for a reply" in (await world.slash(world.carol, "jamaica roll")).text
+    declined = await world.press(world.bob, challenge, "Decline")
+    assert declined.text == "**Bob** called off the duel."
+    withdrawn = await world.press(world.alice, await duel(world, 1), "Decline")
+    assert withdrawn.text == "**Alice** called off the duel."
+
+
+async def test_an_ignored_challenge_lapses(world):
+    challenge = await duel(world, 1)
+    await world.come_back_after(120)
+    assert "**Bob** didn't accept in time" in world.last.text
+    assert "challenge is closed" in (await world.press(world.bob, challenge, "Accept")).text
+
+
+async def test_a_duel_needs_another_person(world):
+    robot = world.guild.add_member(world.stranger("Robot", bot=True))
+    for opponent in (world.alice, robot, world.stranger("Erin")):
+        reply = await world.slash(world.alice, "jamaica match", opponent=opponent)
+        assert reply.private
+        assert "needs another person" in reply.text

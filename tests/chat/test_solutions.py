@@ -1,0 +1,95 @@
+from tests.support.world import ANOTHER, RIGHT
+
+
+async def test_any_puzzle_is_listed_in_public_easiest_first(world):
+    listed = await world.slash(world.alice, "jamaica solutions", dice="22456", target=23)
+    assert listed.text.splitlines()[:3] == [
+        "## 2 2 4 5 6 → 23",
+        "**17 solutions**, easiest first · Medium",
+        "`6 × (4 − 2 ÷ 2) + 5`",
+    ]
+    assert not listed.private
+    assert listed.buttons == []
+
+
+async def test_it_says_when_there_are_none_and_when_fractions_would_help(world):
+    async def listed(dice, target, **options):
+        reply = await world.slash(
+            world.alice, "jamaica solutions", dice=dice, target=target, **options
+        )
+        return reply.text
+
+    assert "not even with fractions" in await listed("11111", 66)
+    assert "With fractions there are 2" in await listed("22446", 33)
+    assert "`6 × (2 + 4 − 2 ÷ 4)`" in await listed("22446", 33, fractions=True)
+
+
+async def test_with_no_puzzle_or_half_of_one_it_says_what_to_give(world):
+    assert "Nothing has been rolled" in (await world.slash(world.alice, "jamaica solutions")).text
+    assert "Give both" in (await world.slash(world.alice, "jamaica solutions", target=23)).text
+
+
+async def test_a_long_list_is_paged_in_place_across_a_restart(world):
+    listed = await world.slash(world.alice, "jamaica solutions", dice="12345", target=24)
+    pages = [listed.text]
+    assert listed.buttons == ["Next ▶"]
+    await world.restart()
+    while "Next ▶" in listed.buttons:
+        await world.press(world.bob, listed, "Next ▶")
+        pages.append(listed.text)
+    assert len({line for page in pages for line in page.splitlines() if line[0] == "`"}) == 45
+    await world.press(world.bob, listed, "◀ Back")
+    assert "Page 2 of 3" in listed.text
+    assert len(world.posts()) == 1
+
+
+async def test_looking_at_an_open_roll_is_private_and_sits_only_that_player_out(world, roll):
+    listed = await world.slash(world.bob, "jamaica solutions")
+    assert listed.private
+    assert "you now sit it out" in listed.text
+    assert listed.buttons == []
+    assert await world.say(world.bob, RIGHT) == "👀"
+    assert await world.say(world.alice, RIGHT) == "✅"
+
+
+async def test_looking_from_another_channel_sits_the_player_out_too(world, roll):
+    elsewhere = await world.thread()
+    listed = await world.slash(
+        world.bob, "jamaica solutions", where=elsewhere, dice="22456", target=23
+    )
+    assert listed.private
+    assert await world.say(world.bob, RIGHT) == "👀"
+
+
+async def test_an_open_puzzle_cannot_be_rolled_by_hand_elsewhere(world, roll):
+    elsewhere = await world.thread()
+    reply = await world.slash(world.bob, "jamaica roll", where=elsewhere, dice="22456", target=23)
+    assert "being played for points" in reply.text
+
+
+async def test_a_teacher_who_peeks_gets_a_button_to_stop_the_game(world, roll):
+    listed = await world.slash(world.admin, "jamaica solutions")
+    assert "Answer" in roll.buttons
+    stopped = await world.press(world.admin, listed, "Stop the game")
+    assert not stopped.private
+    assert "Stopped." in roll.text
+    assert (await world.press(world.admin, listed, "Stop the game")).private
+
+
+async def test_the_winner_looks_freely_and_the_list_marks_who_found_which(world, roll):
+    await world.say(world.bob, RIGHT)
+    early = await world.press(world.bob, world.last, "Solutions")
+    assert early.private
+    assert "sit it out" not in early.text
+    await world.say(world.alice, ANOTHER)
+    await world.wait(13)
+    listed = await world.press(world.carol, roll, "Solutions")
+    assert "`2 × 6 + 2 + 4 + 5` ✅ Alice\n`4 × (6 − 2) + 2 + 5` ✅ Bob" in listed.text
+
+
+async def test_an_old_public_list_shows_no_more_once_its_puzzle_is_rolled(world):
+    listed = await world.slash(world.alice, "jamaica solutions", dice="12345", target=24)
+    await world.slash(world.alice, "jamaica roll", dice="12345", target=24)
+    second = await world.press(world.bob, listed, "Next ▶")
+    assert second.private
+    assert "Page 1 of 3" in listed.text
