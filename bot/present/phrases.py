@@ -89,4 +89,4 @@ def _finds(t: Language, count: int) -> str:
 
 def _the_rest(t: Language, game: Game) -> list[str]:
     more = len(game.standings) - _SHOWN
-    return [t("…and {count} more", count=more)] if more > 0 else []
+    return [t.plural("…and {n} more player", "…and {n} more players", more)] if more > 0 else []

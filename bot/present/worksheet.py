@@ -166,7 +166,7 @@ def _key_page(
     note = t("Each row shows the easiest solution. Any other that follows the rules is right too.")
     sheet.text(0, 44, note, 10.5)
     columns = ((0, 34), (38, 110), (155, 190), (355, 65), (425, sheet.width - 425))
-    headings = ("#", t("Puzzle"), t("Easiest solution"), t("Level"), t("Solutions"))
+    headings = ("#", t("Puzzle"), t("Easiest solution"), t("Level"), t("Solutions in all"))
     rows = [
         (
             f"{number}.",

@@ -150,6 +150,13 @@ def test_a_game_that_cannot_start_says_what_to_change(options, advice, capsys):
     assert advice in capsys.readouterr().err
 
 
+def test_the_game_follows_the_locale_and_takes_japanese_words_and_signs(play, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "ja_JP.UTF-8")
+    out = play("", "ヒント", "４×（６ー２）＋２＋５", "得点", "おわり", "ふる")
+    assert "ヒント 1/3" in out
+    assert out.endswith("🥇 Ann · 2点 ←\n")
+
+
 def test_a_console_that_is_not_utf_8_gets_ascii_and_can_type_its_own_signs():
     done = subprocess.run(
         [sys.executable, "-m", "bot", "play", *BY_HAND.split()],
