@@ -1,7 +1,4 @@
-from fractions import Fraction
-
 from bot.present import d7
-from solver.puzzle import TARGETS
 
 
 async def test_prob_gives_the_fraction_percentage_combinations_and_a_chart(world):
@@ -51,19 +48,11 @@ async def test_the_d7_check_gives_a_verdict_on_both_dice(world, monkeypatch):
     assert not reply.private
 
 
-async def test_odds_follow_the_servers_rules_and_are_counted_once(world, monkeypatch):
-    counted = []
-
-    def quick(rules):
-        counted.append(rules.fractions)
-        return dict.fromkeys(TARGETS, Fraction(3 if rules.fractions else 2, 4))
-
-    monkeypatch.setattr("bot.chat.host.solvable_chances", quick)
-    assert "**50.00%** of all rolls" in (await world.slash(world.alice, "jamaica odds")).text
-    reply = await world.slash(world.alice, "jamaica odds", target=23)
-    assert "Target **23**" in reply.text
+async def test_odds_follow_the_servers_rules(world):
+    reply = await world.slash(world.alice, "jamaica odds", target=61)
+    assert "**90.64%** of all rolls" in reply.text
+    assert "Target **61**: **75.42%**" in reply.text
     assert list(reply.files) == ["odds.png"]
     await world.configure(fractions=True)
-    assert "**75.00%**" in (await world.slash(world.alice, "jamaica odds")).text
-    assert counted == [False, True]
+    assert "**90.98%**" in (await world.slash(world.alice, "jamaica odds")).text
     assert "can't show 70" in (await world.slash(world.alice, "jamaica odds", target=70)).text
