@@ -199,7 +199,7 @@ async def rounds(url, count=100_000):
 
 
 async def stalls(url):
-    """The slowest reply to a heartbeat request: at least as long as any stall of the loop."""
+    """The slowest reply to a websocket ping: at least as long as any stall of the loop."""
     async with rig(JAMAICA, 1, url) as real:
         for player, (command, options) in zip(real.players, HEAVY, strict=False):
             asked, longest = player.command(real.channels[0], command, **options), 0

@@ -115,7 +115,11 @@ class Games:
                 return Outcome([], GuildSettings())
             between = game.phase is Phase.BETWEEN and game.wakes <= self.now()
             next_deal = await self.deal(game.guild, game.request) if between else None
-            return await self._apply(place, Tick(next_deal))
+            try:
+                return await self._apply(place, Tick(next_deal))
+            except Refusal:
+                # Another process has deleted the game, or keeps changing it.
+                return Outcome([], GuildSettings())
 
     def fall_behind(self, place: Place, replay: Replay) -> None:
         """The game may have missed answers: `replay` runs before anything else touches it."""

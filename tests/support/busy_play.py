@@ -6,7 +6,7 @@ from collections import Counter
 from contextlib import asynccontextmanager
 
 from tests.support.loopback.waiting import until
-from tests.support.puzzles import ROLL, solutions_to
+from tests.support.puzzles import solutions_to
 
 MODES = ("roll", "hunt", "roll", "endless")
 
@@ -35,9 +35,7 @@ class Table:
             return (await until(lambda: self.channel.posts(f"· round {round_}\n"), 600))[0]
         if last:
             await self._ask("jamaica stop")
-        while not ROLL.search((reply := await self._ask(f"jamaica {self._mode}")).content):
-            await asyncio.sleep(0.1)
-        return reply
+        return await self._ask(f"jamaica {self._mode}")
 
     async def _answer(self, roll):
         solutions = solutions_to(roll.content)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from aiohttp import WSMsgType, web
 
 from tests.support.loopback import payloads
+from tests.support.loopback.waiting import PATIENCE
 
 HEARTBEAT, IDENTIFY, RESUME, RECONNECT, INVALID_SESSION, HELLO, ACK = 1, 2, 6, 7, 9, 10, 11
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 12, 1 << 15
@@ -25,7 +26,7 @@ class Connection:
     def __init__(self, socket):
         self._socket = socket
         self._outbox = asyncio.Queue()
-        self.beat = asyncio.Event()
+        self.pong = asyncio.Event()
 
     def send(self, op, data=None):
         self.send_frame(json.dumps({"op": op, "d": data}))
@@ -34,18 +35,20 @@ class Connection:
         self._outbox.put_nowait(frame)
 
     async def ping(self):
-        """Ask for a heartbeat, which comes once the bot's loop has read all that went before."""
-        self.beat.clear()
-        self.send(HEARTBEAT)
-        await self.beat.wait()
+        """Returns once the bot's event loop has read all that went before."""
+        self.pong.clear()
+        self._outbox.put_nowait(WSMsgType.PING)
+        await asyncio.wait_for(self.pong.wait(), PATIENCE)
 
     def close(self, code):
         self._outbox.put_nowait(code)
 
     async def pump(self):
         with suppress(ConnectionError):
-            while isinstance(item := await self._outbox.get(), str):
-                await self._socket.send_str(item)
+            while isinstance(item := await self._outbox.get(), str | WSMsgType):
+                await (
+                    self._socket.send_str(item) if isinstance(item, str) else self._socket.ping()
+                )
             await self._socket.close(code=item)
 
 
@@ -138,7 +141,7 @@ class Gateway:
         return listening if intent == GUILDS else listening * self.copies
 
     async def serve(self, request):
-        socket = web.WebSocketResponse(compress=False, timeout=1)
+        socket = web.WebSocketResponse(compress=False, timeout=1, autoping=False)
         await socket.prepare(request)
         connection = Connection(socket)
         self._connections.add(connection)
@@ -146,8 +149,11 @@ class Gateway:
         connection.send(HELLO, {"heartbeat_interval": 41_250})
         code = None
         try:
-            while (frame := await socket.receive()).type is WSMsgType.TEXT:
-                self._receive(connection, frame.json())
+            while (frame := await socket.receive()).type in (WSMsgType.TEXT, WSMsgType.PONG):
+                if frame.type is WSMsgType.PONG:
+                    connection.pong.set()
+                else:
+                    self._receive(connection, frame.json())
             code = frame.data
         finally:
             self._connections.discard(connection)
@@ -170,7 +176,6 @@ class Gateway:
     def _receive(self, connection, frame):
         if frame["op"] == HEARTBEAT:
             connection.send(ACK)
-            connection.beat.set()
         elif frame["op"] in (IDENTIFY, RESUME) and frame["d"]["token"] != self._world.token:
             connection.close(4004)
         elif frame["op"] == IDENTIFY:
