@@ -3,7 +3,6 @@
 from bisect import bisect
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 
 from solver.effort import combined
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
@@ -33,12 +32,7 @@ class Difficulty:
 
 def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
     """How hard the puzzle is. Raises ValueError if it has no solution."""
-    return _difficulty(puzzle, rules.fractions)
-
-
-@lru_cache(maxsize=20_000)
-def _difficulty(puzzle: Puzzle, fractions: bool) -> Difficulty:
-    found = with_efforts(puzzle, fractions)
+    found = with_efforts(puzzle, rules.fractions)
     if not found:
         raise ValueError(f"{puzzle} has no solution, so it has no difficulty")
     score = combined(effort for effort, _ in found)

@@ -38,7 +38,7 @@ def forms(hand: Hand, target: Number, fractions: bool) -> list[Form]:
     return found
 
 
-_part_forms = lru_cache(maxsize=8_192)(forms)
+_part_forms = lru_cache(maxsize=1_024)(forms)
 
 
 def _endings(hand: Hand, target: Number, fractions: bool) -> Iterator[_Ending]:

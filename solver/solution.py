@@ -34,7 +34,7 @@ def solve(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> list[Solution]:
     return [solution for _, solution in with_efforts(puzzle, rules.fractions)]
 
 
-@lru_cache(maxsize=1_024)
+@lru_cache(maxsize=64)
 def with_efforts(puzzle: Puzzle, fractions: bool) -> tuple[tuple[float, Solution], ...]:
     """Every distinct solution after the effort of spotting it, easiest first."""
     spellings: dict[str, list[Form]] = {}
