@@ -122,7 +122,7 @@ class Terminal:
                 action = actions.GiveUp(visit.player, visit.at)
             case "stop":
                 action = actions.Stop(visit.player, visit.at)
-            case _ if self.game.round.out:
+            case _ if self.game.round.gave_up:
                 raise Refusal(Why.ROUND_OVER)
             case _:
                 action = actions.Answer(
@@ -137,11 +137,8 @@ class Terminal:
         finders = await stored_games.finders(self._games.db, past)
         for page in range(-(-deal.solutions // PAGE)):
             self._say(solutions(self._t, deal.puzzle, deal.rules, finders, page).text)
-        if peek.here:
-            # Alone, there is nobody left to play the round, and no solution left to announce.
-            ended = await self._games.act(self._place, actions.GiveUp(visit.player, visit.at))
+        if peek.sat_out:
             self._say(words.looked(self._t))
-            self._show(ended, but=events.RoundEnded)
 
     async def _show_scores(self, visit: Visit) -> None:
         settings = await self._games.guilds.settings(TERMINAL)
@@ -152,10 +149,10 @@ class Terminal:
         else:
             self._say(words.no_scores(self._t))
 
-    def _show(self, outcome: Outcome, but: type[events.Event] | None = None) -> None:
+    def _show(self, outcome: Outcome) -> None:
         self._game = self._games.game_at(self._place) or self._game
         for event in outcome.events:
-            for text in () if type(event) is but else self._texts(event):
+            for text in self._texts(event):
                 self._say(text)
         ended = any(isinstance(e, events.RoundEnded | events.GameEnded) for e in outcome.events)
         if ended and self.game.phase is Phase.OVER:

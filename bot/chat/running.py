@@ -14,7 +14,6 @@ from bot.chat.client import Jamaica
 from bot.chat.lanes import OUTAGE
 from bot.config import Settings
 from bot.present import running as words
-from bot.present.health import cannot_listen
 from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.store.database import Database
@@ -75,5 +74,5 @@ async def _session(
             try:
                 extras.push_async_callback((await health.serve(bot)).cleanup)
             except OSError as error:
-                raise Problem(cannot_listen(t, settings.health_host, port, error)) from None
+                raise Problem(words.cannot_listen(t, settings.health_host, port, error)) from None
         await bot.start(token)

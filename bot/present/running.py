@@ -39,3 +39,13 @@ def unreachable(t: Language, error: Exception) -> str:
         "Could not reach Discord: {reason}. Check the network, and DISCORD_API_URL if it is set.",
         reason=str(error) or type(error).__name__,
     )
+
+
+def cannot_listen(t: Language, host: str, port: int, error: OSError) -> str:
+    return t(
+        "Could not listen on {host} port {port}: {reason}. Change HEALTH_PORT or HEALTH_HOST; "
+        "each process on a machine needs its own port.",
+        host=host,
+        port=port,
+        reason=error.strerror or type(error).__name__,
+    )

@@ -58,7 +58,10 @@ def what_next(t: Language) -> str:
 
 
 def looked(t: Language) -> str:
-    return t("👀 You've seen the solutions, so this round is over.")
+    return t(
+        "👀 You've seen the solutions, so you sit this roll out. To end it, type: {command}",
+        command=_listed(t, "giveup"),
+    )
 
 
 def refusal(t: Language, refused: Refusal, request: Request) -> str:

@@ -6,7 +6,7 @@ from discord.app_commands import Group
 from bot.chat.tree import top_level
 from bot.present.commands import COMMANDS
 from solver import Kind, Rules, judge
-from tests.support.world import puzzle_in
+from tests.support.puzzles import puzzle_in
 
 
 async def test_commands_are_synced_only_when_they_have_changed(world, monkeypatch):

@@ -1,6 +1,7 @@
 import re
 
-from tests.support.world import DAY, HOUR, RIGHT, puzzle_in, solutions_to
+from tests.support.puzzles import puzzle_in, solutions_to
+from tests.support.world import DAY, HOUR, RIGHT
 
 
 async def solve_daily(world, player):

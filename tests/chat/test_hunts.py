@@ -1,4 +1,5 @@
-from tests.support.world import A_THIRD, ANOTHER, RIGHT, puzzle_in, solutions_to
+from tests.support.puzzles import puzzle_in, solutions_to
+from tests.support.world import A_THIRD, ANOTHER, RIGHT
 
 
 async def test_one_message_keeps_the_tally_across_a_restart_and_the_end_shows_the_rest(

@@ -1,4 +1,4 @@
-from tests.support.world import solutions_to
+from tests.support.puzzles import solutions_to
 
 
 async def test_a_round_is_played_across_a_restart_and_every_main_command_answers(world):

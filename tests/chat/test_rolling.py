@@ -1,5 +1,6 @@
 from solver import Level, Rules, difficulty
-from tests.support.world import RIGHT, WRONG, puzzle_in
+from tests.support.puzzles import puzzle_in
+from tests.support.world import RIGHT, WRONG
 
 
 async def test_a_roll_shows_its_dice_level_prize_rules_and_deadline(world, roll):

@@ -107,11 +107,11 @@ def test_a_hunt_set_by_hand_counts_solutions_and_ends_when_all_are_found(play):
     assert "17 of 17 found\n🥇 Ann · 17 solutions\nPress Enter" in out
 
 
-def test_looking_ends_the_round_and_lists_each_solution_once(play):
-    out = play("--hunt", RIGHT, "solutions", ANOTHER)
+def test_looking_sits_the_player_out_and_leaves_the_round_open(play):
+    out = play("--hunt", RIGHT, "solutions", ANOTHER, "giveup")
     assert "4 × (6 − 2) + 2 + 5 ✅ Ann" in out
-    assert out.count("2 × 6 + 2 + 4 + 5") == 1
-    assert "this round is over.\nPress Enter to play again" in out
+    assert "To end it, type: giveup\n👀 You're sitting this roll out" in out
+    assert "1 of 17 found\n🥇 Ann · 1 point\nNobody found:" in out
 
 
 def test_enter_shows_a_quiet_hunt_again_with_the_time_left(play):

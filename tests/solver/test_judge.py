@@ -17,7 +17,7 @@ ANYTHING_GOES = Rules(fractions=True, negatives=True)
 CASES = (Path(__file__).parents[1] / "cases/answers.jsonl").read_text("utf-8").splitlines()
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["text"][:40])
+@pytest.mark.parametrize("case", [*map(json.loads, CASES)], ids=lambda case: case["text"][:40])
 def test_shared_case(case):
     rules = Rules(case.get("fractions", False), case.get("negatives", False))
     assert judge(case["text"], Puzzle(case["dice"], case["target"]), rules).kind == case["kind"]

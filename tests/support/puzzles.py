@@ -2,11 +2,15 @@
 
 import re
 
-from solver import Puzzle, Rules, solve
+from solver import Puzzle, solve
 
-ROLL = re.compile(r"^# (\d) (\d) (\d) (\d) (\d) → (\d\d)$", re.MULTILINE)
+ROLL = re.compile(r"# (\d) (\d) (\d) (\d) (\d) → (\d\d)")
+
+
+def puzzle_in(text):
+    *dice, target = map(int, ROLL.search(text).groups())
+    return Puzzle(tuple(dice), target)
 
 
 def solutions_to(text):
-    *dice, target = map(int, ROLL.search(text).groups())
-    return [str(solution) for solution in solve(Puzzle(tuple(dice), target), Rules())]
+    return [str(solution) for solution in solve(puzzle_in(text))]

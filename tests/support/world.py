@@ -1,6 +1,5 @@
 """A server on simcord with the real client and a real database. simcord stays behind this file."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from random import Random
@@ -15,10 +14,10 @@ from simcord.backend.models import Overwrite
 from bot.chat.client import Jamaica
 from bot.config import Settings
 from bot.store.connect import open_database
-from solver import Puzzle, Rules, solve
+from solver import Puzzle
 from solver.puzzle import FACES, TARGETS
+from tests.support.puzzles import ROLL, solutions_to
 
-WHOLE = Rules()
 HOUR, DAY = 3_600, 86_400
 
 #: A medium roll, worth 3 points, with 17 solutions; some different ones; and a wrong answer.
@@ -188,7 +187,7 @@ class World:
         return self.posts()[-1]
 
     def rolls(self, where=None):
-        return [post for post in self.posts(where) if re.match(r"# [\d ]+→", post.text)]
+        return [post for post in self.posts(where) if ROLL.match(post.text)]
 
     async def win(self, player):
         """Solve the channel's latest roll."""
@@ -241,15 +240,6 @@ class World:
 
 def _direct(player):
     return isinstance(player, simcord.UserHandle)
-
-
-def puzzle_in(text):
-    *dice, target = map(int, re.search(r"(\d) (\d) (\d) (\d) (\d) → (\d\d)", text).groups())
-    return Puzzle(tuple(dice), target)
-
-
-def solutions_to(text, rules=WHOLE):
-    return [str(solution) for solution in solve(puzzle_in(text), rules)]
 
 
 @asynccontextmanager
