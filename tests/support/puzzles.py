@@ -4,7 +4,7 @@ import re
 
 from solver import Puzzle, solve
 
-ROLL = re.compile(r"# (\d) (\d) (\d) (\d) (\d) → (\d\d)")
+ROLL = re.compile(r"(\d) (\d) (\d) (\d) (\d) → (\d\d)")
 
 
 def puzzle_in(text):

@@ -16,7 +16,7 @@ from bot.config import Settings
 from bot.store.connect import open_database
 from solver import Puzzle
 from solver.puzzle import FACES, TARGETS
-from tests.support.puzzles import ROLL, solutions_to
+from tests.support.puzzles import solutions_to
 
 HOUR, DAY = 3_600, 86_400
 
@@ -187,7 +187,7 @@ class World:
         return self.posts()[-1]
 
     def rolls(self, where=None):
-        return [post for post in self.posts(where) if ROLL.match(post.text)]
+        return [post for post in self.posts(where) if post.text.startswith("# ")]
 
     async def win(self, player):
         """Solve the channel's latest roll."""
