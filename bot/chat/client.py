@@ -123,7 +123,7 @@ class Jamaica(Host):
         await self._channel_gone(event.thread_id)
 
     async def _channel_gone(self, channel: int) -> None:
-        if self.games.listens_to(channel):
+        if self.games.game_at(Place(channel)):
             await self.games.discard(Place(channel))
 
     async def on_guild_channel_update(

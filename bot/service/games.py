@@ -65,9 +65,6 @@ class Games:
             if stored.game and owns(stored.game.guild):
                 self._live[stored.game.place] = stored
 
-    def listens_to(self, channel: int) -> bool:
-        return (channel, 0) in self._live
-
     def game_at(self, place: Place) -> Game | None:
         """The game that is running there, or has only just ended."""
         return self._live[place].game if place in self._live else None

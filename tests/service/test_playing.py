@@ -173,10 +173,10 @@ class TestRestart:
         await club.start(ALICE, "endless")
         assert GameEnded in kinds(await club.act(Stop(ALICE, club.clock.now)))
         await club.tick(120)
-        assert (await club.restarted()).games.listens_to(club.channel)
+        assert (await club.restarted()).game
         await club.tick(1)
-        assert not club.games.listens_to(club.channel)
-        assert not (await club.restarted()).games.listens_to(club.channel)
+        assert not club.game
+        assert not (await club.restarted()).game
 
     async def test_a_game_that_cannot_be_read_gives_way_to_the_next_roll(self, club):
         await club.start()

@@ -30,7 +30,7 @@ async def test_metrics_count_what_was_played(discord, room, tmp_path):
     assert values["jamaica_judge_seconds_count",] == 3
     assert values["jamaica_commit_seconds_count",] >= 2
     assert values["jamaica_open_games",] == 1
-    assert "# TYPE jamaica_shard_latency_seconds gauge" in text
+    assert values["jamaica_shard_latency_seconds", "0"] >= 0
 
 
 async def test_the_health_check_names_what_is_down(discord, room, postgres_server, tmp_path):

@@ -89,6 +89,14 @@ async def test_a_second_bot_is_refused_but_play_and_backup_work(discord, room, b
     assert await marks(room.say(room.cat, solutions[1])) == "✅"
 
 
+async def test_one_d7_check_runs_at_a_time_and_play_goes_on_beside_it(room, bot):
+    checking = room.ben.command(room.channel, "d7", check=True)
+    await until(lambda: checking.acknowledged_at)
+    assert "one at a time" in (await room.use("d7", check=True)).content
+    first, *_ = await room.roll()
+    assert await marks(room.say(room.cat, first)) == "✅"
+
+
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads Linux's /proc")
 async def test_heavy_odds_run_in_workers_that_end_with_a_killed_bot(room, bot):
     assert "%" in (await room.use("prob", dice="100d100kh50", sum=">=3700")).content
