@@ -12,12 +12,12 @@ from bot.chat.host import Host
 from bot.chat.lanes import OUTAGE
 from bot.chat.listening import Listener
 from bot.chat.permissions import NEEDED
+from bot.chat.presence import Presence
 from bot.chat.timers import Timers
 from bot.chat.tree import Tree
 from bot.chat.workers import process_pool
 from bot.config import Settings
 from bot.game.state import Place
-from bot.store import guilds
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -39,8 +39,9 @@ class Jamaica(Host):
     ) -> None:
         super().__init__(settings, db, rng, make_pool, reads_chat=reads_chat)
         self.tree = Tree(self)
-        self.timers = Timers(self)
-        self._listener = Listener(self, self.games, self.sender, self.stage)
+        self._presence = Presence(self)
+        self.timers = Timers(self, self._presence)
+        self._listener = Listener(self)
         self._winding_down = False
 
     async def setup_hook(self) -> None:
@@ -85,6 +86,10 @@ class Jamaica(Host):
         if interaction.type in _PRESSES:
             await self.tree.press(interaction)
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        self._presence.session_begins(shard_id or 0)
+        await super().before_identify_hook(shard_id, initial=initial)
+
     async def on_shard_connect(self, shard: int) -> None:
         """A new session, to which Discord replays nothing. This runs before its first message."""
         for game in self.games.live():
@@ -99,22 +104,14 @@ class Jamaica(Host):
         self.connected.discard(shard)
 
     async def on_shard_ready(self, shard: int) -> None:
-        # A server that is having an outage is still listed, so it does not count as left.
-        present = {guild.id for guild in self.guilds}
-        await self.games.guilds.note_presence(
-            present, lambda guild: self.shard_of(guild) == shard, self.clock.now()
-        )
-        self.surveyed.add(shard)
+        self._presence.all_listed(shard)
         log.info("Shard %s is ready", shard)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.db.write([guilds.set_left(guild.id, None)])
+        self._presence.changed()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.db.write([guilds.set_left(guild.id, self.clock.now())])
-        for game in self.games.live():
-            if game.guild == guild.id and not game.daily:
-                await self.games.discard(game.place)
+        self._presence.changed()
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._channel_gone(channel.id)

@@ -1,7 +1,10 @@
 """Discord's time, which decides lateness, rather than the host's."""
 
+from contextlib import suppress
 from datetime import datetime
+from email.utils import parsedate_to_datetime
 
+import aiohttp
 import discord
 
 
@@ -29,5 +32,17 @@ class Clock:
 
     def observe(self, made: int, asked: int) -> None:
         """Discord made the id `made` for a request sent at `asked`, which has just returned."""
-        moment = stamp(made)
-        self._offset += min(moment - asked, 0) + max(moment - self.now(), 0)
+        self._nudge(stamp(made), stamp(made), asked)
+
+    async def set_by_discord(self) -> None:
+        """Right to a second or so, before any timer runs. Logging in will report a failure."""
+        url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=5)
+        asked = self.now()
+        with suppress(aiohttp.ClientError, OSError, KeyError, ValueError):
+            async with aiohttp.request("GET", url, timeout=timeout) as response:
+                second = milliseconds(parsedate_to_datetime(response.headers["Date"]))
+            self._nudge(second, second + 1000, asked)
+
+    def _nudge(self, earliest: int, latest: int, asked: int) -> None:
+        """At some moment since `asked`, Discord's time was between the two."""
+        self._offset += min(latest - asked, 0) + max(earliest - self.now(), 0)

@@ -4,13 +4,16 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor
 from fractions import Fraction
+from functools import partial
 from random import Random
 from typing import Any
 
+import aiohttp
 import discord
 
 from bot.chat.background import Background
 from bot.chat.clock import Clock
+from bot.chat.lanes import ATTEMPT
 from bot.chat.permissions import intents
 from bot.chat.sender import Sender
 from bot.chat.stage import Stage
@@ -42,6 +45,9 @@ class Host(discord.AutoShardedClient):
             max_messages=None,
             **sharding,
         )
+        # discord.py has no setting for this, and would wait five minutes for a silent server.
+        timeout = aiohttp.ClientTimeout(total=ATTEMPT)
+        self.http.request = partial(self.http.request, timeout=timeout)  # type: ignore[method-assign]
         self.settings = settings
         self.db = db
         self.reads_chat = reads_chat
@@ -53,8 +59,6 @@ class Host(discord.AutoShardedClient):
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.
         self.connected: set[int] = set()
-        #: The shards that have also listed their servers, and had them checked against the store.
-        self.surveyed: set[int] = set()
         self._odds: dict[bool, dict[int, Fraction]] = {}
         self._counting_odds = asyncio.Lock()
 
@@ -68,10 +72,6 @@ class Host(discord.AutoShardedClient):
 
     def hears(self, guild: int) -> bool:
         return guild != TERMINAL and self.shard_of(guild) in self.connected
-
-    def settled(self, guild: int) -> bool:
-        """Whether the store is known to be right about the bot's being in the server."""
-        return self.hears(guild) and self.shard_of(guild) in self.surveyed
 
     async def odds(self, rules: Rules) -> dict[int, Fraction]:
         """Counted once. Negative steps never change what can be solved."""

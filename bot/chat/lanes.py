@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 OUTAGE = (discord.DiscordServerError, aiohttp.ClientError, OSError, TimeoutError)
 
 MAX_URGENT, MAX_CASUAL = 1_000, 40
-#: Seconds for one attempt, with discord.py's own waits and retries.
+#: Seconds that Discord gets to answer a request. One must not be cancelled from outside: if it
+#: is sitting out a global rate limit just then, discord.py never lets another request through.
 ATTEMPT = 10
 #: Seconds before each further attempt at an urgent request: about ten minutes in all.
 _PAUSES = (1, 2, 4, 8, 15, *[30] * 20)
@@ -78,8 +79,7 @@ async def _insist(key: Hashable, job: Job) -> None:
 async def _attempt(key: Hashable, job: Job) -> bool:
     """False if it may be worth trying again."""
     try:
-        async with asyncio.timeout(ATTEMPT):
-            await job.run()
+        await job.run()
     except OUTAGE as error:
         log.warning("Discord did not take a request for %s: %r", key, error)
         return False

@@ -1,15 +1,15 @@
 """Answers typed in chat: as they come, and from the channel's history after an outage."""
 
-import asyncio
 import logging
 
 import discord
 
 from bot.chat.clock import milliseconds, snowflake_at, stamp
-from bot.chat.lanes import ATTEMPT
+from bot.chat.history import History
+from bot.chat.host import Host
 from bot.chat.recent import Recent
-from bot.chat.sender import STALE, Channel, Note, Sender
-from bot.chat.stage import Stage, channel_of, language_of
+from bot.chat.sender import STALE, Channel, Note
+from bot.chat.stage import channel_of, language_of
 from bot.game import events
 from bot.game.actions import Answer
 from bot.game.answers import JUST_MISSED
@@ -21,22 +21,18 @@ from bot.present import feedback
 from bot.present.diagnosis import Lack
 from bot.present.feedback import Feedback
 from bot.present.reply import Reply
-from bot.service.games import Apply, Games, Outcome
+from bot.service.games import Apply, Outcome
 from bot.store.database import StoreError
 from solver.message import has_too_few_dice
 
 log = logging.getLogger(__name__)
 
-#: The most messages of one round that are read back, newest first.
-MAX_HISTORY = 1_000
-
 
 class Listener:
-    def __init__(self, client: discord.Client, games: Games, sender: Sender, stage: Stage) -> None:
-        self._client = client
-        self._games = games
-        self._sender = sender
-        self._stage = stage
+    def __init__(self, bot: Host) -> None:
+        self._bot = bot
+        self._games, self._sender, self._stage = bot.games, bot.sender, bot.stage
+        self._history = History(bot.clock.now)
         self._heard: Recent[tuple[int, int], None] = Recent(5_000)
 
     async def hear(self, message: discord.Message) -> None:
@@ -63,7 +59,7 @@ class Listener:
         """Judge all that was said during the game's latest round, in order of time."""
         if game.latest is None:
             return
-        history = [(_answer_in(message), message) for message in await self._history(game)]
+        history = [(_answer_in(message), message) for message in await self._said_during(game)]
         for answer, message in sorted(history, key=lambda pair: (pair[0].at, pair[0].source)):
             outcome = await apply(answer)
             key, marks = (answer.source, answer.at), _own_marks(message)
@@ -73,23 +69,23 @@ class Listener:
             self._heard[key] = None
             self._stage.show(outcome)
 
-    async def _history(self, game: Game) -> list[discord.Message]:
+    async def _said_during(self, game: Game) -> list[discord.Message]:
         round_, channel = game.round, channel_of(game)
         if self._sender.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
             return []
         before = None
         if round_.closes is not None and mode_of(game).rests_after is None:
             before = snowflake_at(round_.closes + round_.deal.grace + JUST_MISSED)
-        source = self._client.get_partial_messageable(channel.id, guild_id=game.guild or None)
-        messages = []
+        source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
         try:
-            async with asyncio.timeout(ATTEMPT):
-                async for message in source.history(limit=MAX_HISTORY, before=before):
-                    if stamp(message.id) < round_.started:
-                        break
-                    messages.append(message)
-        except (discord.Forbidden, discord.NotFound):
+            messages = await self._history.read(source, round_.started, before)
+        except discord.Forbidden:
             self._sender.deny(channel, Lack.HISTORY)
+            messages = []
+        except discord.NotFound:
+            # The channel was deleted meanwhile. Not awaited: this runs in the game's own turn.
+            self._bot.background.spawn(self._games.discard(game.place))
+            return []
         self._show_if_unseen(game, messages, await self._games.guilds.settings(game.guild))
         return list(filter(_from_a_player, messages))
 
@@ -100,7 +96,7 @@ class Listener:
         if game.phase is not Phase.OPEN or game.round.message is not None:
             return
         puzzle = str(game.round.deal.puzzle)
-        own = [m for m in messages if m.author == self._client.user and puzzle in m.content]
+        own = [m for m in messages if m.author == self._bot.user and puzzle in m.content]
         if own:
             self._stage.posted(events.Rolled(game), own[-1].id)
         elif game.round.closes is None or self._games.now() < game.round.closes:

@@ -75,4 +75,6 @@ async def _session(
                 extras.push_async_callback((await health.serve(bot)).cleanup)
             except OSError as error:
                 raise Problem(words.cannot_listen(t, settings.health_host, port, error)) from None
-        await bot.start(token)
+        await bot.clock.set_by_discord()
+        # While it reconnects, discord.py would swallow the cancellation that stops the bot.
+        await asyncio.shield(bot.start(token))

@@ -58,7 +58,12 @@ class Stage:
     def announce(self, event: Event, settings: GuildSettings) -> None:
         game = event.game
         if not game.daily and (reply := self.public_reply(language_of(game, settings), event)):
-            self._sender.post(channel_of(game), reply, then=partial(self.posted, event))
+            # Catching up posts a roll that it cannot find, perhaps while this is still retrying.
+            rolled = isinstance(event, events.Rolled)
+            nonce = f"{game.id:x}r{game.round.number}" if rolled else None
+            self._sender.post(
+                channel_of(game), reply, nonce=nonce, then=partial(self.posted, event)
+            )
 
     def public_reply(self, t: Language, event: Event) -> Reply | None:
         if not isinstance(event, events.Rolled | events.ShownAgain):

@@ -5,6 +5,7 @@ import logging
 from discord.ext import tasks
 
 from bot.chat.host import Host
+from bot.chat.presence import Presence
 from bot.chat.recent import Recent
 from bot.chat.sender import Channel
 from bot.game.state import Game, Place
@@ -16,15 +17,16 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-#: Each reads a channel's history. At two ticks a second this stays under Discord's global limit.
-_CATCH_UPS_PER_TICK = 15
+#: So few read their history at once that a channel in which somebody is waiting soon gets a turn.
+_CATCH_UPS_AT_ONCE = 15
 #: How long a game is left alone after the database failed, and after any other error.
 _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
 
 
 class Timers:
-    def __init__(self, bot: Host) -> None:
+    def __init__(self, bot: Host, presence: Presence) -> None:
         self._bot = bot
+        self._presence = presence
         self._ticking: set[Place] = set()
         self._paused: Recent[Place, int] = Recent(10_000)
         self._announcing: set[int] = set()
@@ -40,7 +42,8 @@ class Timers:
     @tasks.loop(seconds=0.5)
     async def tick(self) -> None:
         """Each game gets a task of its own, so a slow or broken one holds up no other."""
-        bot, catch_ups = self._bot, 0
+        bot = self._bot
+        catch_ups = sum(map(bot.games.is_behind, self._ticking))
         for game in bot.games.overdue():
             place = game.place
             waiting = place in self._ticking or bot.clock.now() < self._paused.get(place, 0)
@@ -48,7 +51,7 @@ class Timers:
                 continue
             if bot.games.is_behind(place):
                 catch_ups += 1
-                if catch_ups > _CATCH_UPS_PER_TICK:
+                if catch_ups > _CATCH_UPS_AT_ONCE:
                     continue
             self._ticking.add(place)
             bot.background.spawn(self._tick(game))
@@ -68,15 +71,15 @@ class Timers:
 
     @tasks.loop(seconds=15)
     async def calendar(self) -> None:
-        """Open the day's puzzles, and delete the data of servers that are long gone."""
+        """Open the day's puzzles, and deal with servers that have come or gone."""
         bot = self._bot
         try:
-            await bot.games.guilds.erase_departed(bot.settled, bot.clock.now())
+            await self._presence.store()
             due = await dailies.guilds_due(bot.db, bot.clock.now())
         except Exception:
             log.exception("Could not see what the calendar brings")
             return
-        for guild in filter(bot.settled, due):
+        for guild in filter(self._presence.serves, due):
             try:
                 await self._open_day(guild)
             except Exception:

@@ -20,7 +20,7 @@ from bot.service.guilds import Guilds
 from bot.service.meter import Meter
 from bot.service.turns import Turns
 from bot.store import games, privacy
-from bot.store.database import Conflict, Database
+from bot.store.database import Conflict, Database, StoreError
 from bot.store.games import Stored
 
 log = logging.getLogger(__name__)
@@ -120,7 +120,8 @@ class Games:
 
     def fall_behind(self, place: Place, replay: Replay) -> None:
         """The game may have missed answers: `replay` runs before anything else touches it."""
-        self._behind[place] = _Lag(replay, self.now())
+        since = self._behind[place].since if place in self._behind else self.now()
+        self._behind[place] = _Lag(replay, since)
 
     def is_behind(self, place: Place) -> bool:
         return place in self._behind
@@ -154,10 +155,13 @@ class Games:
             if game:
                 await lag.replay(game, partial(self._apply, place))
         except Exception as error:
-            # New answers need not wait: one that was stamped earlier still shares the win later.
             log.warning("Could not catch up with channel %s: %r", place.id, error)
-            lag.retry = self.now() + CATCH_UP_EVERY
             if self.now() - lag.since < CATCH_UP_PATIENCE:
+                if isinstance(error, StoreError):
+                    # An answer is known to be waiting, so nothing may be stored ahead of it.
+                    raise
+                # Play need not wait for Discord: an earlier answer still shares the win later.
+                lag.retry = self.now() + CATCH_UP_EVERY
                 return
         if self._behind.get(place) is lag:
             del self._behind[place]

@@ -49,14 +49,14 @@ async def copy_database(
 
 
 async def _clear(server: Server, target: "Connection", migrations: Sequence[Migration]) -> None:
-    """Drop the empty tables that a trial start of the bot made. Refuse any that hold a row."""
+    """Drop the tables that a trial start of the bot made. Refuse any that hold a server's data."""
     from bot.store import postgres_server
 
     pending(server, await postgres_server.version_of(server, target), migrations)
     for table in await postgres_server.tables(target):
         await target.execute(f"LOCK TABLE {quoted(table)}")
         has_rows = await target.fetchval(f"SELECT EXISTS (TABLE {quoted(table)})")
-        if has_rows and table != VERSION_TABLE:
+        if has_rows and table not in (VERSION_TABLE, "meta"):
             raise HoldsData(str(server))
         await target.execute(f"DROP TABLE {quoted(table)}")
 

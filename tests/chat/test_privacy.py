@@ -47,6 +47,7 @@ async def test_a_servers_data_goes_30_days_after_removal_but_not_after_an_outage
     await world.say(world.alice, RIGHT)
     await world.come_back_after(40 * DAY)
     await world.remove_bot()
+    await world.wait(16)
     await world.come_back_after(29 * DAY)
     assert await rows_with(world, "Alice")
     await world.come_back_after(2 * DAY)

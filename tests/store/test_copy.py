@@ -1,7 +1,8 @@
 import pytest
 
-from bot.store import copy, errors
+from bot.store import copy, errors, meta
 from bot.store.claim import claim
+from bot.store.connect import open_database
 from bot.store.database import Statement
 from bot.store.migrate import Migration
 from tests.support.notes import NOTES, add, visit
@@ -38,6 +39,15 @@ async def test_an_older_file_goes_into_a_target_that_was_only_tried_out(sqlite_u
     await run(sqlite_url, postgres_url, newer)
     assert await visit(postgres_url, migrations=newer) == [(2,)]
     assert await visit(sqlite_url) == [(1,)]
+
+
+async def test_commands_registered_by_a_trial_start_do_not_count_as_data(sqlite_url, postgres_url):
+    for url, digest in ((sqlite_url, "old"), (postgres_url, "trial")):
+        db = await open_database(url)
+        await db.write([meta.put("commands", digest)])
+        await db.close()
+    await run(sqlite_url, postgres_url, None)
+    assert execute(postgres_url, "SELECT value FROM meta") == [("old",)]
 
 
 async def test_a_target_that_holds_data_is_refused(sqlite_url, postgres_url):

@@ -9,9 +9,11 @@ from random import Random
 
 import pytest
 
+from bot.chat.lanes import ATTEMPT
 from tests.support.classroom import Classroom, marks
 from tests.support.kills import survive_kills
 from tests.support.loopback.waiting import until
+from tests.support.puzzles import solutions_to
 
 
 def sql(directory, statement, *args):
@@ -135,6 +137,46 @@ async def test_a_silent_discord_stalls_no_game(discord, room, bot):
     await until(lambda: discord.calls("add_reaction"))
     assert "✅" in (await room.use("jamaica answer", expression=second)).content
     assert await room.points() == {"Ben": 2, "Ann": 1}
+
+
+async def test_a_silent_request_is_made_again_and_a_long_rate_limit_is_sat_out(discord, room, bot):
+    first, *_ = await room.roll()
+    discord.spoil("create_message", delay=60, cut=True)
+    discord.spoil("add_reaction", status=429, scope="global", retry_after=ATTEMPT + 0.5)
+    assert await marks(room.say(room.ben, first)) == "✅"
+    assert [call.status for call in discord.calls("add_reaction")] == [429, 204]
+    assert len(await until(room.wins)) == 1
+
+
+async def test_a_copier_cannot_take_a_point_that_is_waiting_for_the_database(room, bot, tmp_path):
+    first, *_ = solutions_to((await room.use("jamaica hunt")).content)
+    with closing(sqlite3.connect(tmp_path / "jamaica.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        original = room.say(room.ben, first)
+        await until(lambda: "Could not catch up" in bot.log)
+    assert await marks(original, room.say(room.cat, first)) == "✅🔁"
+
+
+async def test_a_game_whose_channel_was_deleted_meanwhile_is_dropped(discord, room, bot, tmp_path):
+    await room.roll()
+    await bot.stop()
+    del discord.world.channels[room.channel.id]
+    room.channel.guild.channels.clear()
+    await bot.start()
+    await until(lambda: not sql(tmp_path, "SELECT * FROM games"))
+
+
+async def test_a_removal_between_sessions_is_recorded_and_a_stay_is_not(discord, tmp_path):
+    gone, stays = Classroom(discord), Classroom(discord)
+    await discord.bot(tmp_path).start()
+    await gone.roll()
+    await stays.roll()
+    discord.gateway.invalidate()
+    discord.remove_guild(gone.channel.guild)
+    games = "SELECT place_id FROM games"
+    await until(lambda: sql(tmp_path, games) == [(stays.channel.id,)], patience=40)
+    left = sql(tmp_path, "SELECT guild_id FROM guilds WHERE left_at IS NOT NULL")
+    assert left == [(gone.channel.guild.id,)]
 
 
 async def test_a_locked_database_gives_no_tick_until_the_point_is_stored(room, bot, tmp_path):

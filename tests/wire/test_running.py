@@ -24,6 +24,27 @@ async def test_a_signal_closes_cleanly_and_the_round_carries_on(how, discord, ro
     assert "Traceback" not in bot.log
 
 
+async def test_a_signal_is_obeyed_in_the_middle_of_reconnecting(discord, room, bot):
+    await room.use("jamaica help")
+    discord.gateway.invalidate()
+    await until(lambda: "invalidated" in bot.log)
+    await asyncio.sleep(0.5)
+    assert await bot.stop() == 0
+
+
+async def test_a_host_clock_that_is_fast_ends_no_round_early(discord, room, bot, tmp_path):
+    first, *_ = await room.roll()
+    await bot.stop()
+    skewed = (
+        "import datetime, discord, bot.cli; now = discord.utils.utcnow;"
+        "discord.utils.utcnow = lambda: now() + datetime.timedelta(hours=1); bot.cli.main(['run'])"
+    )
+    await discord.bot(tmp_path, ("-c", skewed)).start()
+    await asyncio.sleep(1.5)
+    assert await marks(room.say(room.ben, first)) == "✅"
+    assert not room.channel.posts("Time's up")
+
+
 async def test_the_log_has_the_invite_link_but_never_the_token_or_chat(discord, room, tmp_path):
     bot = await discord.bot(tmp_path, LOG_LEVEL="DEBUG").start()
     solutions = await room.roll()

@@ -46,7 +46,7 @@ class Api:
         headers = {}
         try:
             # An interaction's token is its own authority, and exempt from the bot's limits.
-            if "token" not in call.params:
+            if "token" not in call.params and route != "address":
                 if request.headers.get("Authorization") != f"Bot {self._world.token}":
                     raise Refusal(401, 0, "401: Unauthorized")
                 headers = self._limits.admit(route, call.channel_id)
@@ -75,7 +75,7 @@ class Api:
                 request.transport.abort()
             return None
         if fault.status == 429:
-            raise too_many(fault.retry_after, scope="shared")
+            raise too_many(fault.retry_after, scope=fault.scope)
         if fault.status:
             raise Refusal(fault.status, 0, "Injected fault")
         return body if fault.applied else handle()

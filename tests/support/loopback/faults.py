@@ -24,8 +24,9 @@ class Fault:
     applied: bool = False
     times: float = 1
     channel: Channel | None = None
-    #: What a `status` of 429 tells the bot to wait.
+    #: What a `status` of 429 tells the bot to wait, and with "global", for every request.
     retry_after: float = 0.1
+    scope: str = "shared"
 
     def __post_init__(self):
         assert self.route in (None, *ROUTES), f"no route is called {self.route}"

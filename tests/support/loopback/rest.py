@@ -12,6 +12,7 @@ _WEBHOOK = "/webhooks/{application}/{token}"
 ROUTES = {
     "me": ("GET", "/users/@me"),
     "application": ("GET", "/{prefix:(?:oauth2/)?}applications/@me"),
+    "address": ("GET", "/gateway"),
     "gateway": ("GET", "/gateway/bot"),
     "commands": ("GET", "/applications/{application}/commands"),
     "sync": ("PUT", "/applications/{application}/commands"),
@@ -46,6 +47,9 @@ class Rest:
 
     def application(self, call):
         return payloads.application(self._world)
+
+    def address(self, call):
+        return {"url": self._gateway.url}
 
     def gateway(self, call):
         starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
