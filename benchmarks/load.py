@@ -130,16 +130,19 @@ class Raced(NamedTuple):
 
 
 async def answers(url):
-    async with rig(FLOOR, OPEN_ROUNDS) as floor:
-        least = await _race(floor)
-    async with rig(JAMAICA, OPEN_ROUNDS, url) as real:
-        ours = await _race(real)
+    """Five turns each, after one to warm up."""
+    async with rig(FLOOR, OPEN_ROUNDS) as floor, rig(JAMAICA, OPEN_ROUNDS, url) as real:
+        _, *turns = [(await _race(floor), await _race(real)) for _ in range(6)]
         solutions = await real.start_games("jamaica hunt", real.channels)
         finds = [(real.players[n], c, solutions[c][n]) for n in range(5) for c in real.channels]
         hunted = _waits(await real.at_rate(finds))
-    _compare("CPU per judged answer, half of them wins", ours.cost * 1e3, least.cost * 1e3, "ms")
+    sides = list(zip(*turns, strict=True))
+    least, ours = (statistics.median(race.cost for race in side) for side in sides)
+    _compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
+    print("  turn by turn:", *(f"{real.cost / floor.cost:.1f}" for floor, real in turns))
     print(f"Time to ✅ at {RATE} answers/s over {OPEN_ROUNDS:,} open rounds:")
-    for name, waits in (("floor", least.waits), ("half win", ours.waits), ("all score", hunted)):
+    raced = ([wait for race in side for wait in race.waits] for side in sides)
+    for name, waits in zip(("floor", "half win", "all score"), (*raced, hunted), strict=True):
         centiles, last = statistics.quantiles(waits, n=100), statistics.median(waits[-100:])
         print(
             f"  {name:<10} median {centiles[49] * 1e3:.0f} ms, p99 {centiles[98] * 1e3:.0f} ms;"
@@ -149,20 +152,19 @@ async def answers(url):
 
 async def _race(rig):
     """A wrong answer and a win in each channel, with all that follows: ratings, and the end."""
-    for _ in range(2):  # The first time round only warms up.
-        solutions = await rig.start_games("jamaica roll", rig.channels, seconds=3600)
-        loser, winner, *_ = rig.players
-        sayings = [
-            saying
-            for channel, (right, *_) in solutions.items()
-            for saying in ((loser, channel, f"{right} + 1"), (winner, channel, right))
-        ]
-        before = rig.bot.cpu_seconds()
-        sent = await rig.at_rate(sayings)
-        await asyncio.sleep(14 if rig.plays else 0)
-        assert not rig.plays or all("Solutions" in c.posts("→")[-1].buttons for c in rig.channels)
-        cost = (rig.bot.cpu_seconds() - before) / len(sent)
-    return Raced(cost, _waits(sent[1::2]))
+    solutions = await rig.start_games("jamaica roll", rig.channels, seconds=3600)
+    loser, winner, *_ = rig.players
+    sayings = [
+        saying
+        for channel, (right, *_) in solutions.items()
+        for saying in ((loser, channel, f"{right} + 1"), (winner, channel, right))
+    ]
+    before = rig.bot.cpu_seconds()
+    sent = await rig.at_rate(sayings)
+    await asyncio.sleep(14 if rig.plays else 0)
+    assert not rig.plays or all("Solutions" in c.posts("→")[-1].buttons for c in rig.channels)
+    rig.discord.forget()
+    return Raced((rig.bot.cpu_seconds() - before) / len(sent), _waits(sent[1::2]))
 
 
 def _waits(messages):
