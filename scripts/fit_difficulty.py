@@ -22,8 +22,8 @@ from typing import NamedTuple
 from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.canonical import core, signed_form
 from solver.effort import WEIGHTS, Weights, combined, effort
-from solver.odds import is_solvable
-from solver.puzzle import FACES, TARGETS
+from solver.odds import is_solvable, ways_to_roll
+from solver.puzzle import TARGETS
 
 RULES = Rules(fractions=True)
 FOLDS, SHUFFLES, ITERATIONS = 5, 5, 15
@@ -130,7 +130,7 @@ def cross_validate(hands: list[Hand], seed: int) -> float:
 
 def level_shares(rules: Rules) -> str:
     """How the shipped weights and thresholds divide the solvable Jamaica rolls."""
-    rolls = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=5))
+    rolls = ways_to_roll()
     levels: Counter[Level] = Counter()
     for dice, target in product(rolls, TARGETS):
         if is_solvable(puzzle := Puzzle(dice, target), rules):

@@ -5,15 +5,18 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from solver.puzzle import FACES, TARGETS, Puzzle, Rules
+from solver.puzzle import FACES, TARGETS, WHITE_DICE, Puzzle, Rules
 from solver.search import can_make
-
-_WHITE_DICE = 5
 
 
 def is_solvable(puzzle: Puzzle, rules: Rules) -> bool:
     """Whether the puzzle has a solution. Much cheaper than listing them."""
     return can_make(puzzle.dice, puzzle.target, rules.fractions)
+
+
+def ways_to_roll() -> Counter[tuple[int, ...]]:
+    """Each hand of white dice, in ascending order, and how many rolls give it."""
+    return Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=WHITE_DICE))
 
 
 def solvable_chances(rules: Rules) -> dict[int, Fraction]:
@@ -26,7 +29,7 @@ def solvable_chances(rules: Rules) -> dict[int, Fraction]:
 
 @lru_cache(maxsize=2)
 def _chances(fractions: bool) -> dict[int, Fraction]:
-    rolls = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=_WHITE_DICE))
+    rolls = ways_to_roll()
     return {
         target: Fraction(
             sum(ways for hand, ways in rolls.items() if can_make(hand, target, fractions)),

@@ -6,6 +6,7 @@ MIN_NUMBERS, MAX_NUMBERS = 2, 5
 MAX_NUMBER = 99
 MAX_TARGET = 9_999
 
+WHITE_DICE = 5
 #: The faces of a white die, and the totals that the two black dice can show.
 FACES = (1, 2, 3, 4, 5, 6)
 TARGETS = tuple(10 * tens + units for tens in FACES for units in FACES)

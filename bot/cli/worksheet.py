@@ -5,10 +5,9 @@ from __future__ import annotations
 import argparse
 import os
 import random
-from collections import Counter
 from collections.abc import Iterator
 from importlib.util import find_spec
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 
 from bot.present import worksheet_command as words
@@ -16,8 +15,8 @@ from bot.present.language import Language
 from bot.present.options import require_range
 from bot.present.reply import Problem
 from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.odds import is_solvable
-from solver.puzzle import FACES, TARGETS
+from solver.odds import is_solvable, ways_to_roll
+from solver.puzzle import TARGETS
 
 MAX_COUNT = 500
 MAX_SEED = 10**18
@@ -97,7 +96,7 @@ def _check(args: argparse.Namespace, t: Language) -> None:
 
 def deal(level: Level | None, rules: Rules, rng: random.Random) -> Iterator[Puzzle]:
     """Every solvable puzzle of a level once, in the order that real dice might first show them."""
-    hands = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=5))
+    hands = ways_to_roll()
     # A weighted shuffle: each puzzle waits a random time, shorter the more ways it can be rolled.
     waits = sorted(
         (rng.expovariate(ways), hand, target) for hand, ways in hands.items() for target in TARGETS

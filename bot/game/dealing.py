@@ -10,9 +10,8 @@ from bot.game.settings import GuildSettings
 from bot.game.state import Deal, Request
 from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.odds import is_solvable
-from solver.puzzle import FACES, TARGETS
+from solver.puzzle import FACES, TARGETS, WHITE_DICE
 
-WHITE_DICE = 5
 #: After this many re-rolls, what is asked for is so rare that every puzzle is tried instead.
 _RE_ROLLS = 500
 

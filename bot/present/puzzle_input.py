@@ -6,7 +6,7 @@ from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.present.text import code
 from solver.characters import fold
-from solver.puzzle import FACES, MAX_NUMBERS, TARGETS
+from solver.puzzle import FACES, TARGETS, WHITE_DICE
 
 MAX_DICE_TEXT = 100
 
@@ -22,8 +22,8 @@ def read_dice(t: Language, text: str) -> tuple[int, ...]:
     if len(text) > MAX_DICE_TEXT or not (_DICE.fullmatch(typed) or _EVENLY_JOINED.fullmatch(typed)):
         raise Problem(t("Type the dice as five numbers from 1 to 6, like `2 2 4 5 6`."))
     numbers = re.findall("[0-9]+", typed)
-    dice = [int(face) for face in (numbers if len(numbers) >= MAX_NUMBERS else "".join(numbers))]
-    if len(dice) != MAX_NUMBERS:
+    dice = [int(face) for face in (numbers if len(numbers) >= WHITE_DICE else "".join(numbers))]
+    if len(dice) != WHITE_DICE:
         raise Problem(
             t(
                 "Jamaica has five white dice, not {count}. Type them like `2 2 4 5 6`.",

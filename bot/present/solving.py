@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.present.language import Language, marked
+from bot.present.language import Language
+from bot.present.levels import level_name
 from bot.present.reply import Problem
 from bot.present.text import code
 from bot.present.verdicts import reason
@@ -17,12 +18,6 @@ from solver.solution import Solution
 MAX_PUZZLE_TEXT = 100
 
 _GAP = re.compile(r"(?:[\s,;=→]|->)+")
-_LEVELS = {
-    Level.EASY: marked("easy"),
-    Level.MEDIUM: marked("medium"),
-    Level.HARD: marked("hard"),
-    Level.EXPERT: marked("expert"),
-}
 
 
 def read_puzzle(t: Language, text: str) -> Puzzle:
@@ -76,7 +71,7 @@ def solved(t: Language, puzzle: Puzzle, solutions: Sequence[Solution], level: Le
         "{puzzle} ({level}) has {n} solutions, easiest first:",
         len(solutions),
         puzzle=puzzle,
-        level=t(_LEVELS[level]),
+        level=level_name(t, level).lower(),
     )
     width = len(str(len(solutions)))
     lines = [f"{rank:>{width}}. {code(found)}" for rank, found in enumerate(solutions, 1)]

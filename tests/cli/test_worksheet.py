@@ -106,7 +106,7 @@ def test_a_bad_option_is_explained_and_writes_nothing(options, message, folder, 
 
 
 def test_a_level_with_too_few_puzzles_says_how_many_it_has(monkeypatch, capsys):
-    monkeypatch.setattr(worksheet, "FACES", (1,))  # Five ones make no more than 6.
+    monkeypatch.setattr("solver.odds.FACES", (1,))  # Five ones make no more than 6.
     monkeypatch.setattr(worksheet, "TARGETS", (5, 6, 7))
     assert main(["worksheet", "--count", "3"]) == 2
     assert "only 2 different puzzles" in capsys.readouterr().err
