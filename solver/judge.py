@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 
-from solver import message
 from solver.canonical import core_key
-from solver.characters import unfolded_position
 from solver.expression import Expression, Negation, Number, Step, apply, value
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
-from solver.reading import Fault, Part, Unreadable, read
+from solver.reading import message
+from solver.reading.characters import unfolded_position
+from solver.reading.parser import Fault, Part, Unreadable, read
+from solver.reading.working import Working, follow, follow_if_faultless
 from solver.solution import Solution, solve
-from solver.working import Working, follow, follow_if_faultless
 
 #: The most characters that an answer may have.
 MAX_LENGTH = 300

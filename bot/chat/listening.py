@@ -23,7 +23,7 @@ from bot.present.feedback import Feedback
 from bot.present.reply import Reply
 from bot.service.games import Apply, Outcome
 from bot.store.database import StoreError
-from solver.message import has_too_few_dice
+from solver.reading.message import has_too_few_dice
 
 log = logging.getLogger(__name__)
 

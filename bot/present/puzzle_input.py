@@ -5,8 +5,8 @@ import re
 from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.present.text import code
-from solver.characters import fold
 from solver.puzzle import FACES, TARGETS, WHITE_DICE
+from solver.reading.characters import fold
 
 MAX_DICE_TEXT = 100
 

@@ -8,11 +8,11 @@ from bot.present.levels import level_name
 from bot.present.reply import Problem
 from bot.present.text import code
 from bot.present.verdicts import reason
-from solver.characters import fold
 from solver.expression import show
 from solver.judge import Verdict
 from solver.levels import Level
 from solver.puzzle import MAX_NUMBER, MAX_NUMBERS, MAX_TARGET, MIN_NUMBERS, Puzzle
+from solver.reading.characters import fold
 from solver.solution import Solution
 
 MAX_PUZZLE_TEXT = 100

@@ -6,7 +6,7 @@ from bot.game.state import Game, Request
 from bot.present import feedback, phrases, rolls
 from bot.present.language import Language, marked
 from bot.present.terminal_dice import draw
-from solver.characters import fold
+from solver.reading.characters import fold
 
 #: What a player can type. Their translations are accepted as well.
 COMMANDS = (

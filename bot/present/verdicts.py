@@ -7,7 +7,7 @@ from bot.present.text import code
 from solver.expression import Expression, Number, show
 from solver.judge import MAX_LENGTH, Kind, Verdict
 from solver.puzzle import Puzzle
-from solver.reading import Fault
+from solver.reading.parser import Fault
 
 #: Two, with different dice, so that one of them is always no help with the puzzle in play.
 _EXAMPLES = {(1, 2, 3, 4, 5): "(1 + 2) × 3 + 4 × 5", (1, 2, 3, 4, 6): "(1 + 2) × 3 + 4 × 6"}

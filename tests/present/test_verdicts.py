@@ -4,7 +4,7 @@ from bot.present.language import language
 from bot.present.verdicts import reason
 from solver.judge import Kind, Verdict, judge
 from solver.puzzle import Puzzle, Rules
-from solver.reading import Fault
+from solver.reading.parser import Fault
 
 t = language("en")
 PUZZLE = Puzzle((2, 2, 4, 5, 6), 23)

@@ -9,7 +9,7 @@ import pytest
 from solver.expression import show
 from solver.judge import MAX_LENGTH, Kind, judge
 from solver.puzzle import Puzzle, Rules
-from solver.reading import Fault
+from solver.reading.parser import Fault
 from solver.solution import solve, with_efforts
 
 PUZZLE = Puzzle((2, 2, 4, 5, 6), 23)

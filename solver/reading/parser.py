@@ -1,11 +1,11 @@
-"""From masked text (see `solver.words`) to expressions: the parts, and the sides of each."""
+"""From masked text (see `solver.reading.words`) to expressions: the parts, and the sides of each."""
 
 import re
 from enum import StrEnum
 from typing import TypeAlias
 
 from solver.expression import Expression, Negation, Operator, Step
-from solver.markup import blank
+from solver.reading.markup import blank
 
 #: The sides of one line of working: `6-2=4` has two.
 Part: TypeAlias = list[Expression]

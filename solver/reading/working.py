@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from solver.expression import Expression, Negation, Number, Step, numbers, value
 from solver.puzzle import Puzzle
-from solver.reading import Part
+from solver.reading.parser import Part
 
 #: Readings that have already gone wrong only compete to explain the mistake, so a few will do.
 _FAULTY_READINGS_KEPT = 3

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from solver import markup, words
-from solver.characters import fold
 from solver.puzzle import MIN_NUMBERS, Puzzle
+from solver.reading import markup, words
+from solver.reading.characters import fold
 
 _DICE_IN_AN_ATTEMPT = 3
 #: The work spent looking for a right answer, in characters: four times the longest message.

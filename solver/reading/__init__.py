@@ -1,0 +1,1 @@
+"""From what a player typed to the expressions in it, ready to be judged."""
