@@ -19,8 +19,8 @@ from datetime import date, timedelta
 from bot.game.settings import GuildSettings, Period
 from bot.game.state import Player
 from bot.store import boards, scores
-from bot.store.connect import open_database
 from bot.store.database import Database, Statement
+from bot.store.engine.connect import open_database
 from tests.support import postgres
 
 PLAYERS, ROWS = 10_000, 1_000_000

@@ -10,9 +10,9 @@ import asyncio
 import tempfile
 import time
 
-from bot.store.connect import open_database
 from bot.store.database import Database, Statement
-from bot.store.migrate import Migration
+from bot.store.engine.connect import open_database
+from bot.store.engine.migrate import Migration
 from tests.support import postgres
 
 WRITES = 1_000

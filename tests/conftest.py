@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from bot.store.connect import open_database
+from bot.store.engine.connect import open_database
 from tests.support import postgres
 
 NO_POSTGRES = "PostgreSQL is not available"

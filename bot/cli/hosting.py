@@ -15,8 +15,8 @@ from bot.present import hosting
 from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.present.text import plain
-from bot.store.address import locate
 from bot.store.database import StoreError
+from bot.store.engine.address import locate
 
 
 class _Finding(NamedTuple):
@@ -72,8 +72,8 @@ def _check_token(t: Language, token: str | None) -> _Finding:
 def _check_database(t: Language, settings: Settings) -> Iterator[_Finding]:
     import asyncio
 
-    from bot.store.connect import examine
-    from bot.store.migrate import load_migrations
+    from bot.store.engine.connect import examine
+    from bot.store.engine.migrate import load_migrations
 
     try:
         where = locate(settings.database_url)
@@ -87,7 +87,7 @@ def _check_database(t: Language, settings: Settings) -> Iterator[_Finding]:
 
 
 def _backup(args: argparse.Namespace, t: Language) -> int:
-    from bot.store.backup import back_up
+    from bot.store.engine.backup import back_up
 
     with _worded(t):
         written = back_up(context.settings(t).database_url, args.file, replace=args.force)
@@ -101,7 +101,7 @@ def _copy(args: argparse.Namespace, t: Language) -> int:
     from rich.console import Console
     from rich.progress import Progress
 
-    from bot.store.copy import copy_database
+    from bot.store.engine.copy import copy_database
 
     source = args.source if "://" in args.source else f"sqlite:///{args.source}"
     console = Console(stderr=True)

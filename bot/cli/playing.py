@@ -134,8 +134,8 @@ async def _database(
     """With a token, no other process may serve that bot from the same SQLite file."""
     from contextlib import nullcontext
 
-    from bot.store.claim import claim
-    from bot.store.connect import open_database
+    from bot.store.engine.claim import claim
+    from bot.store.engine.connect import open_database
 
     try:
         with claim(settings.database_url, token) if token else nullcontext():

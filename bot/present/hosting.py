@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from bot.present.language import Language, marked
 from bot.present.text import code
-from bot.store import errors
 from bot.store.database import StoreError
+from bot.store.engine import errors
 
 _BAD_URLS = {
     "scheme": marked(

@@ -7,9 +7,9 @@ import pytest
 from bot.cli import main
 from bot.present.hosting import store_problem
 from bot.present.language import language
-from bot.store import connect, errors, migrate
 from bot.store.database import Statement, StoreError
-from bot.store.migrate import Migration
+from bot.store.engine import connect, errors, migrate
+from bot.store.engine.migrate import Migration
 from tests.support.notes import visit
 from tests.support.postgres import execute
 

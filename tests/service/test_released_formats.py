@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from bot.game.state import Phase
-from bot.store.connect import open_database
-from bot.store.copy import copy_database
-from bot.store.migrate import VERSION_TABLE, load_migrations
+from bot.store.engine.connect import open_database
+from bot.store.engine.copy import copy_database
+from bot.store.engine.migrate import VERSION_TABLE, load_migrations
 from tests.support.club import Club
 from tests.support.table import BOB, CAROL, GUILD
 

@@ -11,7 +11,7 @@ from bot.service.daily import start_daily
 from bot.service.games import Games
 from bot.service.starting import Visit, start
 from bot.store import boards
-from bot.store.sqlite import SqliteDatabase
+from bot.store.engine.sqlite import SqliteDatabase
 from solver import Level
 from tests.support.table import ALICE, CHANNEL, GUILD, SECOND, right, wrong
 

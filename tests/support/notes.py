@@ -1,8 +1,8 @@
 """A one-table schema, for testing the database layer apart from the game's own tables."""
 
-from bot.store.connect import open_database
 from bot.store.database import Statement
-from bot.store.migrate import Migration
+from bot.store.engine.connect import open_database
+from bot.store.engine.migrate import Migration
 
 NOTES = [Migration(1, "CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT, at DOUBLE PRECISION)")]
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from bot.store.connect import open_database
+from bot.store.engine.connect import open_database
 from tests.support import postgres
 from tests.support.busy_play import audit, lay_tables, playing
 from tests.support.classroom import Classroom, marks

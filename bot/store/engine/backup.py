@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bot.store import sqlite_file
-from bot.store.address import locate
-from bot.store.errors import AlreadyExists, LiveDatabase, NeedsSqlite, NotFound
+from bot.store.engine import sqlite_file
+from bot.store.engine.address import locate
+from bot.store.engine.errors import AlreadyExists, LiveDatabase, NeedsSqlite, NotFound
 
 _COMPANIONS = ("-wal", "-shm", "-journal")
 

@@ -3,10 +3,10 @@ from itertools import count
 
 import pytest
 
-from bot.store import errors
-from bot.store.address import locate
-from bot.store.backup import back_up
-from bot.store.connect import open_database
+from bot.store.engine import errors
+from bot.store.engine.address import locate
+from bot.store.engine.backup import back_up
+from bot.store.engine.connect import open_database
 from tests.support.notes import NOTES, add, ids, visit
 
 

@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import errors, sqlite_file
-from bot.store.address import locate
-from bot.store.connect import open_database
 from bot.store.database import Statement
-from bot.store.migrate import Migration, load_migrations
+from bot.store.engine import errors, sqlite_file
+from bot.store.engine.address import locate
+from bot.store.engine.connect import open_database
+from bot.store.engine.migrate import Migration, load_migrations
 from tests.support.notes import NOTES, add, visit
 from tests.support.postgres import execute
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from bot.store import sqlite_file
-from bot.store.address import locate
-from bot.store.errors import AlreadyRunning, SetupError, StillRunning
+from bot.store.engine import sqlite_file
+from bot.store.engine.address import locate
+from bot.store.engine.errors import AlreadyRunning, SetupError, StillRunning
 
 #: Lets two processes that ask in the same instant settle on one, rather than both giving up.
 _PATIENCE = 0.25

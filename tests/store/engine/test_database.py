@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from bot.store.connect import open_database
 from bot.store.database import Conflict, Statement, StoreError
+from bot.store.engine.connect import open_database
 from tests.support.notes import NOTES, add, ids
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot.store.errors import BadUrl
+from bot.store.engine.errors import BadUrl
 
 _HOST = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
 # Strict, because a driver that misreads a password as a host or a port quotes it in its error.

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from bot.store import sqlite
-from bot.store.address import locate
-from bot.store.connect import open_database
 from bot.store.database import Statement, StoreError
+from bot.store.engine import sqlite
+from bot.store.engine.address import locate
+from bot.store.engine.connect import open_database
 from tests.support.notes import NOTES, add, ids, visit
 
 

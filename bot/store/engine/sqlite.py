@@ -11,9 +11,9 @@ from typing import NamedTuple, Self, TypeVar
 
 import aiosqlite
 
-from bot.store import sqlite_file
 from bot.store.database import Conflict, Row, Statement, StoreError, Value
-from bot.store.migrate import Migration
+from bot.store.engine import sqlite_file
+from bot.store.engine.migrate import Migration
 
 #: A write may wait this long behind one batch and again in its own; an interaction has 3 s.
 BUSY_TIMEOUT = 1.0

@@ -1,10 +1,11 @@
 import pytest
 
-from bot.store import copy, errors, meta
-from bot.store.claim import claim
-from bot.store.connect import open_database
+from bot.store import meta
 from bot.store.database import Statement
-from bot.store.migrate import Migration
+from bot.store.engine import copy, errors
+from bot.store.engine.claim import claim
+from bot.store.engine.connect import open_database
+from bot.store.engine.migrate import Migration
 from tests.support.notes import NOTES, add, visit
 from tests.support.postgres import execute
 

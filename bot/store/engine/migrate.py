@@ -10,7 +10,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
-from bot.store.errors import ForeignDatabase, NewerRelease, NoMigrations
+from bot.store.engine.errors import ForeignDatabase, NewerRelease, NoMigrations
 
 #: One row for each migration applied. Its name also marks a database as Jamaica's.
 VERSION_TABLE = "jamaica_migrations"

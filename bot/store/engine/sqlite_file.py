@@ -14,8 +14,8 @@ from itertools import count
 from pathlib import Path
 
 from bot.store.database import StoreError
-from bot.store.errors import Damaged, MigrationFailed, NotADatabase, NotFound, Unwritable
-from bot.store.migrate import READ_VERSION, Migration, is_ours, pending
+from bot.store.engine.errors import Damaged, MigrationFailed, NotADatabase, NotFound, Unwritable
+from bot.store.engine.migrate import READ_VERSION, Migration, is_ours, pending
 
 log = logging.getLogger(__name__)
 

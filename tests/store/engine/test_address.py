@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.store.address import locate
-from bot.store.errors import BadUrl
+from bot.store.engine.address import locate
+from bot.store.engine.errors import BadUrl
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 import asyncpg
 
-from bot.store import postgres_server
-from bot.store.address import Server
 from bot.store.database import Conflict, Row, Statement, StoreError, Value
-from bot.store.migrate import Migration
-from bot.store.postgres_server import FAILURES, describe
+from bot.store.engine import postgres_server
+from bot.store.engine.address import Server
+from bot.store.engine.migrate import Migration
+from bot.store.engine.postgres_server import FAILURES, describe
 
 POOL_SIZE = 10
 #: Seconds to wait for a connection or a lock; an interaction has 3. It is longer than the

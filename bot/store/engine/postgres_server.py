@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 import asyncpg
 
-from bot.store.address import Server
 from bot.store.database import StoreError
-from bot.store.errors import BadUrl, MigrationFailed, Unreachable
-from bot.store.migrate import READ_VERSION, Migration, is_ours, pending, quoted
+from bot.store.engine.address import Server
+from bot.store.engine.errors import BadUrl, MigrationFailed, Unreachable
+from bot.store.engine.migrate import READ_VERSION, Migration, is_ours, pending, quoted
 
 log = logging.getLogger(__name__)
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.store import sqlite_file
-from bot.store.address import Server, locate
 from bot.store.database import Database
-from bot.store.errors import MissingExtra, NoRights
-from bot.store.migrate import Migration, load_migrations, pending
-from bot.store.sqlite import SqliteDatabase
+from bot.store.engine import sqlite_file
+from bot.store.engine.address import Server, locate
+from bot.store.engine.errors import MissingExtra, NoRights
+from bot.store.engine.migrate import Migration, load_migrations, pending
+from bot.store.engine.sqlite import SqliteDatabase
 
 
 async def open_database(url: str, migrations: Sequence[Migration] | None = None) -> Database:
@@ -20,7 +20,7 @@ async def open_database(url: str, migrations: Sequence[Migration] | None = None)
     if isinstance(address, Path):
         return await SqliteDatabase.open(address, migrations)
     require_asyncpg(address)
-    from bot.store.postgres import PostgresDatabase
+    from bot.store.engine.postgres import PostgresDatabase
 
     return await PostgresDatabase.open(address, migrations)
 
@@ -56,7 +56,7 @@ def _examine_file(path: Path) -> int:
 
 async def _examine_server(server: Server) -> int:
     require_asyncpg(server)
-    from bot.store import postgres_server
+    from bot.store.engine import postgres_server
 
     async with postgres_server.session(server) as connection:
         if not await postgres_server.may_write(connection):

@@ -3,9 +3,9 @@ import traceback
 
 import pytest
 
-from bot.store.connect import examine, open_database
 from bot.store.database import Statement, StoreError
-from bot.store.errors import MigrationFailed, NoRights, Unreachable
+from bot.store.engine.connect import examine, open_database
+from bot.store.engine.errors import MigrationFailed, NoRights, Unreachable
 from tests.support.notes import NOTES, add, ids, visit
 from tests.support.postgres import create_database, execute
 
@@ -62,7 +62,7 @@ async def test_a_connection_lost_just_after_its_commit_does_not_repeat_it(
     async def lose(connection):
         raise ConnectionResetError
 
-    monkeypatch.setattr("bot.store.postgres._keep_settings", lose)
+    monkeypatch.setattr("bot.store.engine.postgres._keep_settings", lose)
     assert await visit(postgres_url, add(1)) == [(1,)]
 
 
@@ -106,7 +106,7 @@ async def test_both_sides_of_a_deadlock_get_through(notes):
 async def test_a_write_that_takes_too_long_is_undone(notes, monkeypatch):
     await notes.write([add(1)])
     with monkeypatch.context() as patch, pytest.raises(StoreError, match="Timeout"):
-        patch.setattr("bot.store.postgres.WORK_TIMEOUT", 0.05)
+        patch.setattr("bot.store.engine.postgres.WORK_TIMEOUT", 0.05)
         await notes.write([add(2), pause(0.3)])
     await notes.write([add(3)])
     assert await ids(notes) == [1, 3]

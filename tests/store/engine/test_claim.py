@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from bot.store.backup import back_up
-from bot.store.claim import claim
-from bot.store.errors import AlreadyRunning
+from bot.store.engine.backup import back_up
+from bot.store.engine.claim import claim
+from bot.store.engine.errors import AlreadyRunning
 from tests.support.notes import add, visit
 
 TOKEN = "a.secret.token"

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.store import sqlite_file
-from bot.store.address import Server, locate
-from bot.store.claim import keeping_bots_out
-from bot.store.connect import require_asyncpg
-from bot.store.errors import CopyMismatch, HoldsData, NotFound, WrongDirection
-from bot.store.migrate import VERSION_TABLE, Migration, load_migrations, pending, quoted
+from bot.store.engine import sqlite_file
+from bot.store.engine.address import Server, locate
+from bot.store.engine.claim import keeping_bots_out
+from bot.store.engine.connect import require_asyncpg
+from bot.store.engine.errors import CopyMismatch, HoldsData, NotFound, WrongDirection
+from bot.store.engine.migrate import VERSION_TABLE, Migration, load_migrations, pending, quoted
 
 if TYPE_CHECKING:
-    from bot.store.postgres_server import Connection
+    from bot.store.engine.postgres_server import Connection
 
 CHUNK = 5_000
 
@@ -33,7 +33,7 @@ async def copy_database(
     if not isinstance(path, Path) or not isinstance(server, Server):
         raise WrongDirection
     require_asyncpg(server)
-    from bot.store import postgres_server
+    from bot.store.engine import postgres_server
 
     migrations = migrations or load_migrations()
     with keeping_bots_out(path), sqlite_file.looking_at(path) as source:
@@ -50,7 +50,7 @@ async def copy_database(
 
 async def _clear(server: Server, target: "Connection", migrations: Sequence[Migration]) -> None:
     """Drop the tables that a trial start of the bot made. Refuse any that hold a server's data."""
-    from bot.store import postgres_server
+    from bot.store.engine import postgres_server
 
     pending(server, await postgres_server.version_of(server, target), migrations)
     for table in await postgres_server.tables(target):
