@@ -16,8 +16,8 @@ import atheris
 with atheris.instrument_imports(
     include=["solver", "bot"], exclude=["solver.probability.polynomials"]
 ):
+    from bot.present.chance.prob import Query, examples, prob_reply, read_query, terminal_text
     from bot.present.language import language
-    from bot.present.prob import Query, examples, prob_reply, read_query, terminal_text
     from bot.present.reply import MAX_TEXT, Problem
     from solver.probability import chance
     from solver.probability.errors import MAX_LENGTH

@@ -18,8 +18,8 @@ from fractions import Fraction
 
 import icepool
 
+from bot.present.chance.prob import prob_reply, read_query
 from bot.present.language import language
-from bot.present.prob import prob_reply, read_query
 from bot.present.reply import Problem
 from solver.probability import DiceError, chance
 from solver.probability.notation import parse

@@ -18,13 +18,13 @@ from bot.game.events import Refusal, Why
 from bot.game.modes import mode_of
 from bot.game.state import TERMINAL, Game, Phase, Place, Player, Request
 from bot.game.step import due
-from bot.present import announcements, feedback, rolls
-from bot.present import terminal as words
-from bot.present.boards import leaderboard
+from bot.present.console import terminal as words
 from bot.present.language import Language
+from bot.present.markdown import plain
+from bot.present.play import announcements, feedback, rolls
+from bot.present.play.boards import leaderboard
+from bot.present.puzzle.solutions import PAGE, solutions
 from bot.present.reply import Problem
-from bot.present.solutions import PAGE, solutions
-from bot.present.text import plain
 from bot.service.games import Games, Outcome
 from bot.service.looking import look
 from bot.service.starting import Visit, start

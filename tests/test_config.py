@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import MAX_FILE_BYTES, Fault, Settings, SettingsError, load_settings
-from bot.present.configuration import bad_settings
+from bot.present.console.configuration import bad_settings
 from bot.present.language import language
 
 EXAMPLE = Path(__file__).parents[1] / ".env.example"

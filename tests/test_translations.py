@@ -5,7 +5,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from bot.chat.tree import Translator, top_level
-from bot.present import terminal
+from bot.present.console import terminal
 from bot.present.language import LANGUAGES, language
 from scripts.translate import LOCALES, compiled, current_catalog, untranslated
 from tests.support.world import open_world

@@ -17,9 +17,9 @@ from bot.game import events
 from bot.game.events import Event, Refusal
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Player
-from bot.present import announcements, feedback
-from bot.present.diagnosis import Lack
+from bot.present.admin.diagnosis import Lack
 from bot.present.language import Language, language
+from bot.present.play import announcements, feedback
 from bot.present.reply import Problem, Reply
 from bot.service.games import Outcome
 from bot.service.starting import Visit

@@ -17,9 +17,9 @@ from bot.game.events import Refusal, Why
 from bot.game.modes import mode_of
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Phase, Place, Player
-from bot.present import feedback
-from bot.present.diagnosis import Lack
-from bot.present.feedback import Feedback
+from bot.present.admin.diagnosis import Lack
+from bot.present.play import feedback
+from bot.present.play.feedback import Feedback
 from bot.present.reply import Reply
 from bot.service.games import Apply, Outcome
 from bot.store.database import StoreError

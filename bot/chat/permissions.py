@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.present.diagnosis import Lack
+from bot.present.admin.diagnosis import Lack
 
 NEEDED = discord.Permissions(
     view_channel=True,

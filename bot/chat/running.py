@@ -13,7 +13,7 @@ from discord.gateway import DiscordWebSocket
 from bot.chat.client import Jamaica
 from bot.chat.lanes import OUTAGE
 from bot.config import Settings
-from bot.present import running as words
+from bot.present.console import running as words
 from bot.present.language import Language
 from bot.present.reply import Problem
 from bot.store.database import Database

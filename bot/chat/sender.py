@@ -14,7 +14,7 @@ from bot.chat.clock import Clock
 from bot.chat.lanes import Job, Lanes
 from bot.chat.permissions import lacks_in
 from bot.chat.recent import Recent
-from bot.present.diagnosis import FATAL, Lack
+from bot.present.admin.diagnosis import FATAL, Lack
 from bot.present.reply import MAX_TEXT, Reply
 
 #: Feedback that has waited this long is no longer worth sending.

@@ -12,8 +12,8 @@ from bot.game.events import Event, Refusal
 from bot.game.settings import GuildSettings
 from bot.game.state import Game
 from bot.game.step import aim_of
-from bot.present import announcements, feedback, rolls
 from bot.present.language import Language, language
+from bot.present.play import announcements, feedback, rolls
 from bot.present.reply import Reply
 from bot.service.games import Games, Outcome
 from bot.store.database import StoreError

@@ -9,8 +9,8 @@ from bot.chat.presence import Presence
 from bot.chat.recent import Recent
 from bot.chat.sender import Channel
 from bot.game.state import Game, Place
-from bot.present import daily as daily_words
 from bot.present.language import language
+from bot.present.play import daily as daily_words
 from bot.service.daily import todays
 from bot.store import dailies
 from bot.store.database import StoreError

@@ -14,9 +14,9 @@ from bot.chat.cogs import about, admin, daily, dice, playing, scores, solutions,
 from bot.chat.cogs.declaring import Command
 from bot.chat.host import Host
 from bot.chat.recent import Recent
-from bot.present import feedback
-from bot.present.commands import COMMANDS
+from bot.present.about.commands import COMMANDS
 from bot.present.language import language
+from bot.present.play import feedback
 from bot.present.reply import Problem
 from bot.store import meta
 

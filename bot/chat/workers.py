@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from typing import TypeVar, TypeVarTuple
 
 from bot.chat.recent import Recent
-from bot.present import feedback
 from bot.present.language import Language
+from bot.present.play import feedback
 from bot.present.reply import Problem
 
 #: How long somebody waits after one heavy command before the next.

@@ -11,8 +11,8 @@ import unicodedata
 from collections.abc import Mapping
 from functools import partial
 
+from bot.present.console.stand_ins import STAND_INS
 from bot.present.language import LANGUAGES, Language, language
-from bot.present.stand_ins import STAND_INS
 
 _POWER_STARTS = re.compile("(?<![⁻⁰¹²³⁴-⁹])[⁻⁰¹²³⁴-⁹]")
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from bot.config import Settings, SettingsError, load_settings
-from bot.present.configuration import bad_settings
+from bot.present.console.configuration import bad_settings
 from bot.present.language import Language
 from bot.present.reply import Problem
 

@@ -13,14 +13,14 @@ from functools import partial
 from math import sqrt
 from typing import TYPE_CHECKING
 
-from bot.present.figures import in_full, rounded
+from bot.present.chance.figures import in_full, rounded
 from bot.present.language import Language
+from bot.present.markdown import plain
 from bot.present.reply import Problem
-from bot.present.text import plain
 from solver.sampling import dice5
 
 if TYPE_CHECKING:
-    from bot.present.prob import Query
+    from bot.present.chance.prob import Query
 
 _FEWEST_CALLS, _MOST_CALLS = 100, 100_000_000
 _LONG_CHECK = 200_000
@@ -50,7 +50,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 
 
 def _prob(args: argparse.Namespace, t: Language) -> int:
-    from bot.present.prob import read_query, terminal_text
+    from bot.present.chance.prob import read_query, terminal_text
 
     try:
         query = read_query(t, args.dice, args.sum)
@@ -88,7 +88,7 @@ def _d7(args: argparse.Namespace, t: Language) -> int:
         return _check(args, t, seed)
     if args.calls is not None:
         raise Problem(t("--calls goes with --check. Add that, or leave it out."))
-    from bot.present import d7
+    from bot.present.chance import d7
 
     count = 1 if args.count is None else args.count
     d5 = partial(dice5, random.Random(seed))
@@ -103,7 +103,7 @@ def _d7(args: argparse.Namespace, t: Language) -> int:
 
 
 def _check(args: argparse.Namespace, t: Language, seed: int) -> int:
-    from bot.present import d7
+    from bot.present.chance import d7
 
     calls = d7.CHECK_CALLS if args.calls is None else args.calls
     if not _FEWEST_CALLS <= calls <= _MOST_CALLS:

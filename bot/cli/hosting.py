@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from bot.cli import context
 from bot.config import Settings
-from bot.present import hosting
+from bot.present.console import hosting
 from bot.present.language import Language
+from bot.present.markdown import plain
 from bot.present.reply import Problem
-from bot.present.text import plain
 from bot.store.database import StoreError
 from bot.store.engine.address import locate
 

@@ -15,13 +15,13 @@ from bot.config import Settings
 from bot.game.modes import DEFAULT_ROUNDS, MAX_ROUNDS
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Request
-from bot.present import running
-from bot.present.hosting import store_problem
+from bot.present.console import running
+from bot.present.console.hosting import store_problem
+from bot.present.console.options import require_range
 from bot.present.language import Language
-from bot.present.options import require_range
-from bot.present.puzzle_input import read_dice, read_target
+from bot.present.markdown import plain
+from bot.present.puzzle.puzzle_input import read_dice, read_target
 from bot.present.reply import Problem
-from bot.present.text import plain
 from bot.store.database import Database, StoreError
 from solver import Level
 
@@ -106,7 +106,7 @@ def _login_name() -> str:
 
 
 def _request(args: argparse.Namespace, t: Language) -> Request:
-    from bot.present import terminal as words
+    from bot.present.console import terminal as words
 
     require_range(t, "--match", args.match, 1, MAX_ROUNDS)
     require_range(t, "--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS)

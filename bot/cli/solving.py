@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from bot.present import solving
+from bot.present.console import solving
 from bot.present.language import Language
+from bot.present.markdown import plain
 from bot.present.reply import Problem
-from bot.present.text import plain
 from solver.expression import show
 from solver.judge import Kind, Verdict, judge
 from solver.levels import difficulty

@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
-from bot.present import worksheet_command as words
+from bot.present.console import worksheet_command as words
+from bot.present.console.options import require_range
 from bot.present.language import Language
-from bot.present.options import require_range
 from bot.present.reply import Problem
 from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.odds import is_solvable, ways_to_roll
@@ -64,7 +64,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 
 def _run(args: argparse.Namespace, t: Language) -> int:
     _check(args, t)
-    from bot.present.worksheet import Exercise, worksheet_pdf
+    from bot.present.drawing.worksheet import Exercise, worksheet_pdf
 
     rules = Rules(fractions=args.fractions)
     seed = random.randrange(1_000_000) if args.seed is None else args.seed

@@ -4,7 +4,7 @@ from discord import AppCommandOptionType
 from discord.app_commands import Group
 
 from bot.chat.tree import top_level
-from bot.present.commands import COMMANDS
+from bot.present.about.commands import COMMANDS
 from solver import Kind, Rules, judge
 from tests.support.puzzles import puzzle_in
 

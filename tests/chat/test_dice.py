@@ -1,4 +1,4 @@
-from bot.present import d7
+from bot.present.chance import d7
 
 
 async def test_prob_gives_the_fraction_percentage_combinations_and_a_chart(world):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bot.cli.console import language_code, prepare
-from bot.present.terminal_dice import draw
+from bot.present.console.terminal_dice import draw
 from solver import Puzzle
 
 

@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from bot.cli import main
-from bot.present.hosting import store_problem
+from bot.present.console.hosting import store_problem
 from bot.present.language import language
 from bot.store.database import Statement, StoreError
 from bot.store.engine import connect, errors, migrate

@@ -8,9 +8,9 @@ import pytest
 
 from bot.cli import main
 from bot.game import rounds
-from bot.present import feedback
-from bot.present.stand_ins import STAND_INS
-from bot.present.terminal import COMMANDS
+from bot.present.console.stand_ins import STAND_INS
+from bot.present.console.terminal import COMMANDS
+from bot.present.play import feedback
 from solver import Rules, solve
 from tests.support.world import ANOTHER, PUZZLE, RIGHT, WRONG, Dice
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main, worksheet
+from bot.present.drawing.worksheet import Exercise, worksheet_pdf
 from bot.present.language import Language
-from bot.present.worksheet import Exercise, worksheet_pdf
 from solver import Level, Puzzle, Rules, difficulty, solve
 
 

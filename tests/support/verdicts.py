@@ -4,7 +4,7 @@ from fractions import Fraction
 from operator import add, mul, sub, truediv
 
 from bot.present.language import language
-from bot.present.verdicts import reason
+from bot.present.puzzle.verdicts import reason
 from solver.expression import Negation, numbers, show
 from solver.judge import Kind, judge
 

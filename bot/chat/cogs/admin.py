@@ -14,12 +14,13 @@ from bot.chat.cogs.scores import Season, existing_season
 from bot.chat.sender import Channel
 from bot.game.settings import MAX_GRACE, MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player
-from bot.present import admin as words
-from bot.present import diagnosis, feedback
-from bot.present.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE
-from bot.present.export import scores_file
+from bot.present.about.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE
+from bot.present.admin import diagnosis
+from bot.present.admin import settings as words
+from bot.present.admin.export import scores_file
 from bot.present.language import LANGUAGES
-from bot.present.levels import LEVELS
+from bot.present.play import feedback
+from bot.present.puzzle.levels import LEVELS
 from bot.present.reply import Problem
 from bot.store import boards
 from solver import Level

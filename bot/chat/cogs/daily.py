@@ -3,8 +3,8 @@
 from bot.chat.ask import Ask, Interaction
 from bot.chat.cogs.declaring import Press, command
 from bot.game.state import Game, Phase
-from bot.present import daily as words
-from bot.present import rolls
+from bot.present.play import daily as words
+from bot.present.play import rolls
 from bot.present.reply import Problem
 from bot.service.daily import start_daily
 from bot.store import dailies, games

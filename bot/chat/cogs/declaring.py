@@ -1,11 +1,11 @@
-"""Declaring commands, whose words are in `bot.present.commands`, and buttons."""
+"""Declaring commands, whose words are in `bot.present.about.commands`, and buttons."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from discord import app_commands
 
-from bot.present.commands import COMMANDS, OPTIONS
+from bot.present.about.commands import COMMANDS, OPTIONS
 
 Command: TypeAlias = app_commands.Command[Any, ..., None]
 #: Takes the `Ask`, then the arguments that the button carries, as text.

@@ -7,12 +7,12 @@ from discord.app_commands import Choice, Range
 
 from bot.chat.ask import Ask, Interaction
 from bot.chat.cogs.declaring import choices, command
-from bot.present import d7 as d7_words
-from bot.present.commands import METHODS
+from bot.present.about.commands import METHODS
+from bot.present.chance import d7 as d7_words
+from bot.present.chance.odds import odds_reply
+from bot.present.chance.prob import examples, prob_reply, read_query
 from bot.present.language import language
-from bot.present.odds import odds_reply
-from bot.present.prob import examples, prob_reply, read_query
-from bot.present.puzzle_input import read_target
+from bot.present.puzzle.puzzle_input import read_target
 from solver.probability.errors import MAX_LENGTH
 from solver.sampling import dice5
 

@@ -16,8 +16,8 @@ from bot.game.answers import IMPOSSIBLE
 from bot.game.events import Refusal, Why
 from bot.game.state import Game, Phase, Place
 from bot.game.step import aim_of
-from bot.present import daily as daily_words
-from bot.present import rolls
+from bot.present.play import daily as daily_words
+from bot.present.play import rolls
 from bot.present.reply import Problem, Reply
 from bot.service.games import Outcome
 from solver import Kind, judge

@@ -8,7 +8,7 @@ from discord.app_commands import Range
 from bot.chat.ask import Ask, Interaction
 from bot.chat.cogs.declaring import Press, choices, command
 from bot.game.settings import Period
-from bot.present import boards as words
+from bot.present.play import boards as words
 from bot.present.reply import Problem, Reply
 from bot.store import boards
 from bot.store.boards import Measure, Ranking

@@ -7,9 +7,9 @@ from discord.app_commands import Range
 from bot.chat.ask import Ask, Interaction
 from bot.chat.cogs.declaring import Press, command
 from bot.game.step import may_stop
-from bot.present import buttons, feedback
-from bot.present import solutions as words
-from bot.present.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
+from bot.present.play import buttons, feedback
+from bot.present.puzzle import solutions as words
+from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem, Reply
 from bot.service.looking import Peek, look
 from bot.store import games

@@ -8,9 +8,10 @@ from bot.chat.cogs.declaring import Press, choices, command
 from bot.game.modes import DEFAULT_ROUNDS, MAX_ROUNDS
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player, Request
-from bot.present import buttons, diagnosis, feedback
-from bot.present.levels import LEVELS
-from bot.present.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
+from bot.present.admin import diagnosis
+from bot.present.play import buttons, feedback
+from bot.present.puzzle.levels import LEVELS
+from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem
 from bot.service.starting import start
 from solver import Level

@@ -1,0 +1,1 @@
+"""The words of /prob, /d7 and /jamaica odds."""

@@ -1,0 +1,91 @@
+"""The words of the terminal game that differ from Discord's."""
+
+from bot.game.events import Refusal, Why
+from bot.game.modes import MODES
+from bot.game.state import Game, Request
+from bot.present.console.terminal_dice import draw
+from bot.present.language import Language, marked
+from bot.present.play import feedback, phrases, rolls
+from solver.reading.characters import fold
+
+#: What a player can type. Their translations are accepted as well.
+COMMANDS = (
+    marked("hint"),
+    marked("solutions"),
+    marked("giveup"),
+    marked("roll"),
+    marked("stop"),
+    marked("scores"),
+    marked("help"),
+    marked("quit"),
+)
+_ALIASES = {"": "", "?": "help", "leaderboard": "scores", "exit": "quit", "q": "quit"}
+
+
+def command(t: Language, line: str) -> str | None:
+    """One of `COMMANDS`, "" for an empty line, or None for what may be an answer."""
+    known = {_squeezed(word): name for name in COMMANDS for word in (name, t(name))}
+    return (known | _ALIASES).get(_squeezed(line))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(fold(text).casefold().split()).removeprefix("/")
+
+
+def _listed(t: Language, *commands: str) -> str:
+    return ", ".join(name if t(name) == name else f"{t(name)} ({name})" for name in commands)
+
+
+def welcome(t: Language) -> str:
+    return t(
+        "Make the target from all five dice, each used once. `*` or `x` multiplies, `/` divides.\n"
+        "Type an answer, or: {commands}.",
+        commands=_listed(t, *COMMANDS),
+    )
+
+
+def roll(t: Language, game: Game, now: int) -> str:
+    puzzle = game.round.deal.puzzle
+    seconds = max(round(((game.round.closes or now) - now) / 1000), 0)
+    left = phrases.duration(t, seconds * 1000) if seconds >= 60 else phrases.seconds(t, seconds)
+    limit = t("You have {time}.", time=left)
+    return "\n".join(["", draw(puzzle), f"**{puzzle}**", *rolls.terms(t, game), limit])
+
+
+def what_next(t: Language) -> str:
+    commands = _listed(t, "solutions", "scores", "quit")
+    return t("Press Enter to play again, or type: {commands}.", commands=commands)
+
+
+def looked(t: Language) -> str:
+    return t(
+        "👀 You've seen the solutions, so you sit this roll out. To end it, type: {command}",
+        command=_listed(t, "giveup"),
+    )
+
+
+def refusal(t: Language, refused: Refusal, request: Request) -> str:
+    least = MODES[request.mode].min_solutions
+    match refused.why:
+        case Why.ROUND_OVER | Why.NO_GAME:
+            return t("No round is open. Press Enter for the next.")
+        case Why.NO_MORE_HINTS:
+            give_up = _listed(t, "giveup")
+            return t("That was the last hint. If you're stuck, type: {command}", command=give_up)
+        case Why.UNSOLVABLE | Why.NEEDS_FRACTIONS | Why.NO_SUCH_ROLL if least > 1:
+            return t(
+                "A hunt needs a roll with at least {count} solutions. "
+                "Change or leave out --dice, --target or --difficulty.",
+                count=least,
+            )
+        case Why.NEEDS_FRACTIONS:
+            return t("That puzzle has no solution in whole numbers. Add --fractions to play it.")
+    return feedback.refusal(t, refused)
+
+
+def by_hand_is_one_roll(t: Language) -> str:
+    return t("--dice and --target set one roll or a hunt, not a match.")
+
+
+def no_scores(t: Language) -> str:
+    return t("No points yet. Solve a roll that wasn't set by hand to earn some.")

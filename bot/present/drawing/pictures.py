@@ -1,0 +1,141 @@
+"""The picture of a roll, and a player's progress chart.
+
+A picture is made for every roll, so each face is drawn once and kept, in the colours of one
+small palette. A roll is then only pasted together and compressed.
+"""
+
+import datetime
+import itertools
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from PIL import Image, ImageDraw
+
+from bot.present.drawing.canvas import FELT, INK, OVERSAMPLING, WHITE, Colour, font, mix, png
+from bot.present.drawing.faces import PIPS, black_dice
+from solver.puzzle import Puzzle
+
+_DIE, _GAP, _MARGIN = 128, 16, 24
+_LARGE = _DIE * OVERSAMPLING
+
+# The three colours, and the blends along their edges. Dice lie on felt because neither white
+# nor black dice would stand out on both of Discord's themes.
+_PALETTE = bytes(
+    channel
+    for start, end in ((FELT, WHITE), (FELT, INK), (INK, WHITE))
+    for step in range(12)
+    for channel in mix(start, end, step / 11)
+)
+
+
+def dice_picture(puzzle: Puzzle) -> bytes:
+    """A PNG of the white dice above the black dice. Two rows keep them large on a phone."""
+    step = _DIE + _GAP
+    width = len(puzzle.dice) * step - _GAP + 2 * _MARGIN
+    picture = Image.new("P", (width, 2 * _DIE + 3 * _MARGIN))
+    picture.putpalette(_PALETTE)
+    rows = map(_white_die, puzzle.dice), map(_black_die, black_dice(puzzle.target))
+    for index, row in enumerate(map(list, rows)):
+        left = (width - len(row) * step + _GAP) // 2
+        for column, die in enumerate(row):
+            picture.paste(die, (left + column * step, _MARGIN + index * (_DIE + _MARGIN)))
+    return png(picture, compression=2)
+
+
+@lru_cache(maxsize=6)
+def _white_die(face: int) -> Image.Image:
+    die, pen = _blank_die(WHITE)
+    for x, y in PIPS[face]:
+        centre = (_LARGE * (0.5 + 0.26 * x), _LARGE * (0.5 + 0.26 * y))
+        pen.circle(centre, _LARGE * (0.14 if face == 1 else 0.098), fill=INK)
+    return _sprite(die)
+
+
+@lru_cache(maxsize=12)
+def _black_die(face: int) -> Image.Image:
+    die, pen = _blank_die(INK)
+    baseline = (_LARGE / 2, _LARGE * 0.715)
+    numerals = font(round(_LARGE * 0.62))
+    pen.text(baseline, str(face), WHITE, numerals, anchor="ms", stroke_width=_LARGE // 80)
+    return _sprite(die)
+
+
+def _blank_die(colour: Colour) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    die = Image.new("RGB", (_LARGE, _LARGE), FELT)
+    pen = ImageDraw.Draw(die)
+    pen.rounded_rectangle((0, 0, _LARGE - 1, _LARGE - 1), _LARGE * 0.17, fill=colour)
+    return die, pen
+
+
+def _sprite(die: Image.Image) -> Image.Image:
+    return die.reduce(OVERSAMPLING).quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+@cache
+def _palette() -> Image.Image:
+    holder = Image.new("P", (1, 1))
+    holder.putpalette(_PALETTE)
+    return holder
+
+
+_CHART = (800, 400)
+_LEFT, _TOP, _RIGHT, _BOTTOM = 110, 56, 740, 340
+
+
+def progress_chart(points: Sequence[tuple[datetime.date, int]]) -> bytes:
+    """A PNG of a running total by day, oldest first. It stays level over days without play."""
+    days = [day.toordinal() for day, _ in points]
+    totals = [total for _, total in points]
+    levels = _round_levels(min(0, *totals), max(1, *totals))
+
+    def place(day: int, total: int) -> tuple[float, float]:
+        across = (day - days[0]) / (days[-1] - days[0]) if days[-1] > days[0] else 0.5
+        up = (total - levels[0]) / (levels[-1] - levels[0])
+        return _LEFT + across * (_RIGHT - _LEFT), _BOTTOM - up * (_BOTTOM - _TOP)
+
+    line = [place(days[0], totals[0])]
+    for (_, before), (day, total) in itertools.pairwise(zip(days, totals, strict=True)):
+        line += [place(day - 1, before), place(day, total)]
+    heights = [place(days[0], level)[1] for level in levels]
+    chart = _plot(line, [place(*point) for point in zip(days, totals, strict=True)], heights)
+
+    pen, small = ImageDraw.Draw(chart), font(24)
+    for level, y in zip(levels, heights, strict=True):
+        pen.text((_LEFT - 14, y), _short(level), INK, small, anchor="rm")
+    for day in range(days[-1], days[0] - 1, -max(1, math.ceil((days[-1] - days[0]) / 4))):
+        date = datetime.date.fromordinal(day)
+        pen.text((place(day, 0)[0], _BOTTOM + 16), f"{date:%m-%d}", INK, small, anchor="mt")
+    x, y = line[-1]
+    pen.text((x, y - 14), _short(totals[-1]), FELT, font(28), anchor="mb", stroke_width=0.6)
+    return png(chart.quantize(64, Image.Quantize.MAXCOVERAGE))
+
+
+_Point = tuple[float, float]
+
+
+def _plot(line: list[_Point], dots: list[_Point], grid: list[float]) -> Image.Image:
+    def large(points: Sequence[_Point]) -> list[_Point]:
+        return [(2 * x, 2 * y) for x, y in points]
+
+    chart = Image.new("RGB", (2 * _CHART[0], 2 * _CHART[1]), WHITE)
+    pen = ImageDraw.Draw(chart)
+    area = [(line[0][0], _BOTTOM), *line, (line[-1][0], _BOTTOM)]
+    pen.polygon(large(area), mix(WHITE, FELT, 0.16))
+    for y in grid:
+        pen.line(large([(_LEFT, y), (_RIGHT, y)]), mix(WHITE, INK, 0.2), 2)
+    pen.line(large(line), FELT, 8, joint="curve")
+    for dot in large(dots if len(dots) <= 31 else dots[-1:]):
+        pen.circle(dot, 12, FELT)
+    return chart.reduce(2)
+
+
+def _round_levels(low: int, high: int) -> range:
+    """At most six round numbers that span `low` to `high`."""
+    steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+    spans = (range(low // step * step, high + step, step) for step in steps)
+    return next(span for span in spans if len(span) <= 6)
+
+
+def _short(number: int) -> str:
+    return f"{number:,}" if abs(number) < 1_000_000 else f"{number / 1e6:.3g}M"
