@@ -17,7 +17,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 from discord.app_commands import Group
 
-from bot.chat.tree import top_level
+from bot.chat.commands.tree import top_level
 from bot.present.language import LANGUAGES
 
 SOURCE = Path(__file__).resolve().parent.parent / "bot"

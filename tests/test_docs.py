@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from discord.app_commands import Group
 
-from bot.chat.tree import top_level
+from bot.chat.commands.tree import top_level
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,7 +4,7 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from bot.chat.tree import Translator, top_level
+from bot.chat.commands.tree import Translator, top_level
 from bot.present.console import terminal
 from bot.present.language import LANGUAGES, language
 from scripts.translate import LOCALES, compiled, current_catalog, untranslated

@@ -7,14 +7,14 @@ from random import Random
 
 import discord
 
-from bot.chat.ask import Interaction
-from bot.chat.host import Host
-from bot.chat.lanes import OUTAGE
+from bot.chat.base import Host
+from bot.chat.commands.ask import Interaction
+from bot.chat.commands.tree import Tree
 from bot.chat.listening import Listener
+from bot.chat.outgoing.lanes import OUTAGE
 from bot.chat.permissions import NEEDED
 from bot.chat.presence import Presence
 from bot.chat.timers import Timers
-from bot.chat.tree import Tree
 from bot.chat.workers import process_pool
 from bot.config import Settings
 from bot.game.state import Place

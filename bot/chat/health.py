@@ -15,7 +15,7 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.chat.host import Host
+from bot.chat.base import Host
 from bot.game import events
 from bot.game.events import Event
 from bot.game.state import Phase

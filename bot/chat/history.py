@@ -6,7 +6,7 @@ from collections.abc import Callable
 import discord
 
 from bot.chat.clock import stamp
-from bot.chat.lanes import ATTEMPT
+from bot.chat.outgoing.lanes import ATTEMPT
 
 #: The most messages that are read back at a time, newest first.
 MAX_HISTORY = 1_000

@@ -4,12 +4,12 @@ import logging
 
 import discord
 
+from bot.chat.base import Host
 from bot.chat.clock import milliseconds, snowflake_at, stamp
 from bot.chat.history import History
-from bot.chat.host import Host
+from bot.chat.outgoing.sender import STALE, Channel, Note
+from bot.chat.outgoing.stage import channel_of, language_of
 from bot.chat.recent import Recent
-from bot.chat.sender import STALE, Channel, Note
-from bot.chat.stage import channel_of, language_of
 from bot.game import events
 from bot.game.actions import Answer
 from bot.game.answers import JUST_MISSED

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.chat.host import Host
+from bot.chat.base import Host
 from bot.game.state import DIRECT_MESSAGES, TERMINAL
 
 

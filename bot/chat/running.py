@@ -11,7 +11,7 @@ import yarl
 from discord.gateway import DiscordWebSocket
 
 from bot.chat.client import Jamaica
-from bot.chat.lanes import OUTAGE
+from bot.chat.outgoing.lanes import OUTAGE
 from bot.config import Settings
 from bot.present.console import running as words
 from bot.present.language import Language

@@ -4,10 +4,10 @@ import logging
 
 from discord.ext import tasks
 
-from bot.chat.host import Host
+from bot.chat.base import Host
+from bot.chat.outgoing.sender import Channel
 from bot.chat.presence import Presence
 from bot.chat.recent import Recent
-from bot.chat.sender import Channel
 from bot.game.state import Game, Place
 from bot.present.language import language
 from bot.present.play import daily as daily_words

@@ -111,7 +111,7 @@ async def test_an_unexpected_error_gives_a_private_apology_and_a_traceback(
     world, monkeypatch, caplog
 ):
     monkeypatch.setattr(boards, "board", lambda *_: 1 / 0)
-    monkeypatch.setattr("bot.chat.cogs.about.data_of", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.chat.commands.about.data_of", lambda *_: 1 / 0)
     notice = await world.slash(world.alice, "jamaica privacy")
     for reply in (
         await world.slash(world.alice, "jamaica leaderboard"),

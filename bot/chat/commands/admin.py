@@ -8,10 +8,10 @@ from zoneinfo import available_timezones
 import discord
 from discord.app_commands import Choice, Range
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, choices, command
-from bot.chat.cogs.scores import Season, existing_season
-from bot.chat.sender import Channel
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, choices, command
+from bot.chat.commands.scores import Season, existing_season
+from bot.chat.outgoing.sender import Channel
 from bot.game.settings import MAX_GRACE, MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player
 from bot.present.about.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, command
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, command
 from bot.present.about import privacy as words
 from bot.present.about.help import how_to_play
 from bot.store.privacy import data_of

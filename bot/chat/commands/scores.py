@@ -5,8 +5,8 @@ import asyncio
 import discord
 from discord.app_commands import Range
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, choices, command
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, choices, command
 from bot.game.settings import Period
 from bot.present.play import boards as words
 from bot.present.reply import Problem, Reply

@@ -1,7 +1,7 @@
 """The daily puzzle."""
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, command
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, command
 from bot.game.state import Game, Phase
 from bot.present.play import daily as words
 from bot.present.play import rolls

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import discord
 
-from bot.chat import payloads
 from bot.chat.background import Background
 from bot.chat.clock import Clock
-from bot.chat.lanes import Job, Lanes
+from bot.chat.outgoing import payloads
+from bot.chat.outgoing.lanes import Job, Lanes
 from bot.chat.permissions import lacks_in
 from bot.chat.recent import Recent
 from bot.present.admin.diagnosis import FATAL, Lack

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from discord.app_commands import Range
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, command
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, command
 from bot.game.step import may_stop
 from bot.present.play import buttons, feedback
 from bot.present.puzzle import solutions as words

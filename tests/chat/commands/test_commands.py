@@ -3,7 +3,7 @@ import re
 from discord import AppCommandOptionType
 from discord.app_commands import Group
 
-from bot.chat.tree import top_level
+from bot.chat.commands.tree import top_level
 from bot.present.about.commands import COMMANDS
 from solver import Kind, Rules, judge
 from tests.support.puzzles import puzzle_in

@@ -3,8 +3,8 @@
 import discord
 from discord.app_commands import Range
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.declaring import Press, choices, command
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Press, choices, command
 from bot.game.modes import DEFAULT_ROUNDS, MAX_ROUNDS
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player, Request

@@ -13,10 +13,10 @@ import discord
 
 from bot.chat.background import Background
 from bot.chat.clock import Clock
-from bot.chat.lanes import ATTEMPT
+from bot.chat.outgoing.lanes import ATTEMPT
+from bot.chat.outgoing.sender import Sender
+from bot.chat.outgoing.stage import Stage
 from bot.chat.permissions import intents
-from bot.chat.sender import Sender
-from bot.chat.stage import Stage
 from bot.chat.workers import Workers
 from bot.config import Settings
 from bot.game.state import TERMINAL

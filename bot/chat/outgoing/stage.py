@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.chat.background import Background
 from bot.chat.clock import stamp
-from bot.chat.sender import Channel, Sender
+from bot.chat.outgoing.sender import Channel, Sender
 from bot.game import events
 from bot.game.actions import Posted
 from bot.game.events import Event, Refusal

@@ -9,10 +9,10 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, AppInstallationType
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs import about, admin, daily, dice, playing, scores, solutions, starting
-from bot.chat.cogs.declaring import Command
-from bot.chat.host import Host
+from bot.chat.base import Host
+from bot.chat.commands import about, admin, daily, dice, playing, scores, solutions, starting
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Command
 from bot.chat.recent import Recent
 from bot.present.about.commands import COMMANDS
 from bot.present.language import language

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 import discord
 
-from bot.chat import payloads
+from bot.chat.base import Host
 from bot.chat.clock import stamp
-from bot.chat.host import Host
-from bot.chat.lanes import ATTEMPT, OUTAGE
+from bot.chat.outgoing import payloads
+from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
+from bot.chat.outgoing.stage import channel_of, language_of
 from bot.chat.permissions import lacks_of
-from bot.chat.stage import channel_of, language_of
 from bot.game import events
 from bot.game.events import Event, Refusal
 from bot.game.settings import GuildSettings

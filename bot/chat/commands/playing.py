@@ -6,11 +6,11 @@ from typing import NamedTuple
 import discord
 from discord.app_commands import Range
 
-from bot.chat import payloads
-from bot.chat.ask import Ask, Interaction
-from bot.chat.cogs.daily import show_daily
-from bot.chat.cogs.declaring import Press, command
-from bot.chat.sender import Channel
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.daily import show_daily
+from bot.chat.commands.declaring import Press, command
+from bot.chat.outgoing import payloads
+from bot.chat.outgoing.sender import Channel
 from bot.game import actions, events
 from bot.game.answers import IMPOSSIBLE
 from bot.game.events import Refusal, Why
