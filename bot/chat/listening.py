@@ -12,9 +12,9 @@ from bot.chat.outgoing.stage import channel_of, language_of
 from bot.chat.recent import Recent
 from bot.game import events
 from bot.game.actions import Answer
-from bot.game.answers import JUST_MISSED
 from bot.game.events import Refusal, Why
 from bot.game.modes import mode_of
+from bot.game.play.answers import JUST_MISSED
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Phase, Place, Player
 from bot.present.admin.diagnosis import Lack

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.game import actions
 from bot.game.actions import Action, Move
-from bot.game.answers import answer
 from bot.game.events import (
     CalledOff,
     Challenged,
@@ -19,9 +18,10 @@ from bot.game.events import (
     Updated,
     Why,
 )
-from bot.game.forgetting import forget
 from bot.game.modes import mode_of
-from bot.game.rounds import (
+from bot.game.play.answers import answer
+from bot.game.play.forgetting import forget
+from bot.game.play.rounds import (
     begin_round,
     end_round,
     rest,

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.game.answers import IMPOSSIBLE
+from bot.game.play.answers import IMPOSSIBLE
 from bot.game.rating import ESTABLISHED
 from bot.game.settings import Period
 from bot.store.database import Database, Row, Value

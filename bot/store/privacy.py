@@ -1,6 +1,6 @@
 """One player's data, in every server: handing it over, and deleting it."""
 
-from bot.game.forgetting import knows
+from bot.game.play.forgetting import knows
 from bot.game.state import Place
 from bot.store import games
 from bot.store.database import Database, Statement

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from bot.cli import main
-from bot.game import rounds
+from bot.game.play import rounds
 from bot.present.console.stand_ins import STAND_INS
 from bot.present.console.terminal import COMMANDS
 from bot.present.play import feedback

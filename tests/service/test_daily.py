@@ -2,8 +2,8 @@ import asyncio
 from datetime import date
 
 from bot.game.actions import GiveUp, Hint
-from bot.game.answers import POINTS
 from bot.game.events import NoPoints, Scored, Why
+from bot.game.play.answers import POINTS
 from bot.game.state import Phase, Player
 from bot.service.daily import todays
 from bot.service.looking import look

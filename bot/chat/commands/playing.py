@@ -12,8 +12,8 @@ from bot.chat.commands.declaring import Press, command
 from bot.chat.outgoing import payloads
 from bot.chat.outgoing.sender import Channel
 from bot.game import actions, events
-from bot.game.answers import IMPOSSIBLE
 from bot.game.events import Refusal, Why
+from bot.game.play.answers import IMPOSSIBLE
 from bot.game.state import Game, Phase, Place
 from bot.game.step import aim_of
 from bot.present.play import daily as daily_words

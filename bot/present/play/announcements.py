@@ -3,7 +3,7 @@
 from bot.game import events
 from bot.game.events import Event
 from bot.game.modes import DESERTED_AFTER, idle_rounds, mode_of
-from bot.game.rounds import won_alone
+from bot.game.play.rounds import won_alone
 from bot.game.state import Ending, Find, Game, Phase
 from bot.present.language import Language, marked
 from bot.present.markdown import code, escape

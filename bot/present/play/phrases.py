@@ -1,7 +1,7 @@
 """Small pieces that many of the game's messages share."""
 
-from bot.game.answers import IMPOSSIBLE
 from bot.game.modes import mode_of
+from bot.game.play.answers import IMPOSSIBLE
 from bot.game.state import Find, Game
 from bot.present.language import Language
 from bot.present.markdown import code, escape

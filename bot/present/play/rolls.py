@@ -1,7 +1,7 @@
 """The message that shows a roll. It is edited as the round goes on, so it is made from state."""
 
-from bot.game.answers import prize
 from bot.game.modes import mode_of
+from bot.game.play.answers import prize
 from bot.game.state import DIRECT_MESSAGES, Ending, Game
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.game.events import NoPoints, Repeated, RoundEnded
-from bot.game.forgetting import knows
+from bot.game.play.forgetting import knows
 from bot.game.rating import merits
 from bot.game.state import Phase, Player
 from bot.game.step import due

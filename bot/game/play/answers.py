@@ -18,7 +18,7 @@ from bot.game.events import (
     Why,
 )
 from bot.game.modes import mode_of
-from bot.game.rounds import end_round, rest, should_rest, with_round
+from bot.game.play.rounds import end_round, rest, should_rest, with_round
 from bot.game.state import NOBODY, Ending, Find, Game, Phase, Round
 from solver import Kind, Level, Verdict, judge
 from solver.expression import show

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.game.rounds import end_round
+from bot.game.play.rounds import end_round
 from bot.game.state import NOBODY, Ending, Game, Phase, Round
 
 T = TypeVar("T")

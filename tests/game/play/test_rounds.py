@@ -15,7 +15,7 @@ from bot.game.events import (
     Updated,
     Why,
 )
-from bot.game.rounds import taking_part
+from bot.game.play.rounds import taking_part
 from bot.game.state import Ending, Phase
 from bot.game.step import due
 from tests.support.table import ALICE, BOB, CAROL, FIVE, MANY, TWO, kinds, refused
