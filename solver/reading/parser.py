@@ -1,4 +1,4 @@
-"""From masked text (see `solver.reading.words`) to expressions: the parts, and the sides of each."""
+"""From masked text (see `solver.reading.words`) to expressions: its parts, and their sides."""
 
 import re
 from enum import StrEnum

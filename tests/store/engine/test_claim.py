@@ -12,7 +12,7 @@ from tests.support.notes import add, visit
 TOKEN = "a.secret.token"
 HOLDER = f"""
 import sys
-from bot.store.claim import claim
+from bot.store.engine.claim import claim
 with claim(sys.argv[1], {TOKEN!r}):
     print("claimed", flush=True)
     sys.stdin.read()

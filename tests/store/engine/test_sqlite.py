@@ -96,7 +96,7 @@ async def test_deleted_text_is_gone_from_the_file(sqlite_url):
 
 WRITER = """
 import asyncio, itertools, resource, sys
-from bot.store.connect import open_database
+from bot.store.engine.connect import open_database
 from bot.store.database import StoreError
 from tests.support.notes import NOTES, add
 
