@@ -21,7 +21,7 @@ MAX_PORT = 65_535
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class Config:
     token: str | None = field(default=None, repr=False)
     database_url: str = field(default=DEFAULT_DATABASE_URL, repr=False)
     dev_guild_id: int | None = None
@@ -53,7 +53,7 @@ class Fault(Enum):
     SHARD_IDS_TOO_HIGH = auto()
 
 
-class SettingsError(ValueError):
+class ConfigError(ValueError):
     """`name` is a variable or a file. No value is kept: a secret can be pasted on any line."""
 
     def __init__(self, fault: Fault, name: str, *, line: int = 0, most: int = 0) -> None:
@@ -61,15 +61,15 @@ class SettingsError(ValueError):
         self.fault, self.name, self.line, self.most = fault, name, line, most
 
 
-def load_settings(environ: Mapping[str, str], directory: Path) -> Settings:
+def load_config(environ: Mapping[str, str], directory: Path) -> Config:
     """The environment wins over `.env` in `directory`. An empty value means the default."""
     values = _Values({**_read_file(directory / ".env"), **environ})
     token = values.token("DISCORD_TOKEN")
     misnamed = directory / ".env.txt"  # Notepad adds the ending, and Explorer hides it.
     if token is None and misnamed.is_file() and not (directory / ".env").exists():
-        raise SettingsError(Fault.FILE_MISNAMED, str(misnamed))
+        raise ConfigError(Fault.FILE_MISNAMED, str(misnamed))
     shard_count = values.number("SHARD_COUNT", MAX_SHARDS)
-    return Settings(
+    return Config(
         token=token,
         database_url=values.database_url("DATABASE_URL") or DEFAULT_DATABASE_URL,
         dev_guild_id=values.number("DEV_GUILD_ID", MAX_GUILD_ID, Fault.GUILD_ID),
@@ -79,7 +79,7 @@ def load_settings(environ: Mapping[str, str], directory: Path) -> Settings:
         shard_count=shard_count,
         shard_ids=values.shard_ids("SHARD_IDS", shard_count),
         health_port=values.number("HEALTH_PORT", MAX_PORT),
-        health_host=values.host("HEALTH_HOST") or Settings().health_host,
+        health_host=values.host("HEALTH_HOST") or Config().health_host,
     )
 
 
@@ -98,7 +98,7 @@ class _Values:
     def text(self, name: str) -> str | None:
         value = _INVISIBLE.sub("", self._raw.get(name, "")).strip()
         if "\ufffd" in value:
-            raise SettingsError(Fault.ENCODING, name)
+            raise ConfigError(Fault.ENCODING, name)
         # `docker run --env-file` and cmd.exe's `set` leave the quotes on.
         quoted = _IN_QUOTES.fullmatch(value)
         return (quoted[1].strip() if quoted else value) or None
@@ -108,7 +108,7 @@ class _Values:
         if value is None:
             return None
         if not (match := re.fullmatch(pattern, value, re.IGNORECASE)):
-            raise SettingsError(fault, name)
+            raise ConfigError(fault, name)
         return match[1]
 
     def token(self, name: str) -> str | None:
@@ -130,13 +130,13 @@ class _Values:
         if value is None:
             return None
         if not re.fullmatch(r"\d{1,20}", value) or not 1 <= int(value) <= most:
-            raise SettingsError(fault, name, most=most)
+            raise ConfigError(fault, name, most=most)
         return int(value)
 
     def url(self, name: str, schemes: tuple[str, ...], fault: Fault) -> str | None:
         value = self.matching(name, r"(\S+)", fault)
         if value is not None and not _is_url(value, schemes):
-            raise SettingsError(fault, name)
+            raise ConfigError(fault, name)
         return value
 
     def shard_ids(self, name: str, count: int | None) -> tuple[int, ...] | None:
@@ -144,14 +144,14 @@ class _Values:
         if value is None:
             return None
         if count is None:
-            raise SettingsError(Fault.SHARD_IDS_ALONE, name)
+            raise ConfigError(Fault.SHARD_IDS_ALONE, name)
         ids: set[int] = set()
         for part in re.split("[,，、]", value):
             span = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–−]\s*(\d{1,9})\s*)?", part)
             if not span or (first := int(span[1])) > (last := int(span[2] or span[1])):
-                raise SettingsError(Fault.SHARD_IDS, name)
+                raise ConfigError(Fault.SHARD_IDS, name)
             if last >= count:
-                raise SettingsError(Fault.SHARD_IDS_TOO_HIGH, name, most=count - 1)
+                raise ConfigError(Fault.SHARD_IDS_TOO_HIGH, name, most=count - 1)
             ids.update(range(first, last + 1))
         return tuple(sorted(ids))
 
@@ -173,16 +173,16 @@ def _read_file(path: Path) -> dict[str, str]:
     except OSError:
         if path.is_dir():  # Some people call their virtual environment `.env`.
             return {}
-        raise SettingsError(Fault.FILE_UNREADABLE, str(path)) from None
+        raise ConfigError(Fault.FILE_UNREADABLE, str(path)) from None
     if len(data) > MAX_FILE_BYTES:
-        raise SettingsError(Fault.FILE_TOO_BIG, str(path), most=MAX_FILE_BYTES)
+        raise ConfigError(Fault.FILE_TOO_BIG, str(path), most=MAX_FILE_BYTES)
     lines = re.split(r"\r*\n|\r", _INVISIBLE.sub("", _decode(data)))
     values = {}
     # The parser alone: `dotenv_values` would skip a broken line and expand `${...}` in a password.
     for name, value, original, broken in parse_stream(io.StringIO("\n".join(map(_tidy, lines)))):
         if broken or (name and (value is None or not re.fullmatch(r"[\w.-]+", name, re.ASCII))):
             blank_lines = original.string.removesuffix(original.string.lstrip()).count("\n")
-            raise SettingsError(Fault.LINE, str(path), line=original.line + blank_lines)
+            raise ConfigError(Fault.LINE, str(path), line=original.line + blank_lines)
         # An empty line left over from the example does not undo a value pasted above it.
         if name and value:
             values[name.upper()] = value

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.config import MAX_FILE_BYTES, Fault, Settings, SettingsError, load_settings
-from bot.present.console.configuration import bad_settings
+from bot.config import MAX_FILE_BYTES, Config, ConfigError, Fault, load_config
+from bot.present.console.configuration import bad_config
 from bot.present.language import language
 
 EXAMPLE = Path(__file__).parents[1] / ".env.example"
@@ -21,27 +21,27 @@ def load(tmp_path):
         if content is not None:
             data = content if isinstance(content, bytes) else content.encode()
             (tmp_path / ".env").write_bytes(data)
-        return load_settings(environ, tmp_path)
+        return load_config(environ, tmp_path)
 
     return load
 
 
 def refusal(load, content=None, **environ):
-    with pytest.raises(SettingsError) as caught:
+    with pytest.raises(ConfigError) as caught:
         load(content, **environ)
     return caught.value
 
 
 def test_nothing_set_gives_a_local_database_and_no_token(load):
-    settings = load()
-    assert (settings.token, settings.database_url) == (None, "sqlite:///jamaica.db")
-    assert (settings.health_port, settings.health_host) == (None, "127.0.0.1")
+    config = load()
+    assert (config.token, config.database_url) == (None, "sqlite:///jamaica.db")
+    assert (config.health_port, config.health_host) == (None, "127.0.0.1")
 
 
 def test_the_example_file_gives_the_defaults_and_has_every_setting(load):
-    assert load(EXAMPLE.read_bytes()) == Settings()
+    assert load(EXAMPLE.read_bytes()) == Config()
     names = re.findall(r"^\w+(?==)", EXAMPLE.read_text("utf-8"), re.MULTILINE)
-    assert len(set(names)) == len(dataclasses.fields(Settings))
+    assert len(set(names)) == len(dataclasses.fields(Config))
     for name in names:
         assert refusal(load, **{"SHARD_COUNT": "1", name: "no good"}).name == name
 
@@ -58,7 +58,7 @@ def test_every_setting_is_read(load):
         SHARD_IDS="0-1",
         HEALTH_PORT="9100",
         HEALTH_HOST="[::1]",
-    ) == Settings(
+    ) == Config(
         token=TOKEN,
         database_url="postgresql://bot@127.0.0.1/jamaica",
         dev_guild_id=123456789012345678,
@@ -93,7 +93,7 @@ def test_the_environment_wins_over_the_file_even_when_empty(load):
     ids=["bom", "crlf", "cr", "16le", "16be", "bare-16le", "bare-16be", "appended", "sjis-comment"],
 )
 def test_the_file_is_read_however_it_was_saved(load, data):
-    assert load(data) == Settings(token=TOKEN, database_url="sqlite:///あ.db")
+    assert load(data) == Config(token=TOKEN, database_url="sqlite:///あ.db")
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_shards_are_a_list_or_a_range(load, text, ids):
 )
 def test_a_bad_value_is_named_but_never_shown(load, name, value, fault):
     error = refusal(load, **{"SHARD_COUNT": "4", name: value})
-    message = bad_settings(language("en"), error)
+    message = bad_config(language("en"), error)
     assert error.fault is fault
     assert message.startswith(name)
     assert value not in message + repr(error)
@@ -173,7 +173,7 @@ def test_shard_ids_need_a_count(load):
 
 @pytest.mark.parametrize("line", [TOKEN, f"DISCORD_TOKEN: {TOKEN}", f'DISCORD_TOKEN="{TOKEN}'])
 def test_a_broken_line_is_refused_by_its_number(load, line):
-    message = bad_settings(language("en"), refusal(load, f"LOG_LEVEL=INFO\r\n\r\n{line}\r\n"))
+    message = bad_config(language("en"), refusal(load, f"LOG_LEVEL=INFO\r\n\r\n{line}\r\n"))
     assert message.startswith("Line 3 of ")
     assert TOKEN not in message
 
@@ -189,13 +189,13 @@ def test_a_huge_file_is_refused(load):
 
 def test_a_file_that_notepad_named_is_pointed_out_when_the_token_is_missing(load, tmp_path):
     (tmp_path / ".env.txt").write_bytes(FILE.encode())
-    assert "Rename it to .env" in bad_settings(language("en"), refusal(load))
+    assert "Rename it to .env" in bad_config(language("en"), refusal(load))
     assert load(DISCORD_TOKEN=TOKEN).token == TOKEN
 
 
 def test_a_folder_called_env_is_not_a_settings_file(load, tmp_path):
     (tmp_path / ".env").mkdir()
-    assert load() == Settings()
+    assert load() == Config()
 
 
 def test_secrets_stay_out_of_repr(load):
@@ -206,4 +206,4 @@ def test_secrets_stay_out_of_repr(load):
 
 @pytest.mark.parametrize("fault", Fault)
 def test_every_fault_has_a_sentence_that_names_its_subject(fault):
-    assert "SUBJECT" in bad_settings(language("en"), SettingsError(fault, "SUBJECT"))
+    assert "SUBJECT" in bad_config(language("en"), ConfigError(fault, "SUBJECT"))

@@ -18,7 +18,7 @@ from bot.chat.outgoing.sender import Sender
 from bot.chat.outgoing.stage import Stage
 from bot.chat.permissions import intents
 from bot.chat.workers import Workers
-from bot.config import Settings
+from bot.config import Config
 from bot.game.state import TERMINAL
 from bot.service.games import Games
 from bot.store.database import Database
@@ -26,19 +26,19 @@ from solver import Rules
 from solver.odds import solvable_chances
 
 
-class Host(discord.AutoShardedClient):
+class BaseBot(discord.AutoShardedClient):
     def __init__(
         self,
-        settings: Settings,
+        config: Config,
         db: Database,
         rng: Random,
         make_pool: Callable[[], Executor],
         *,
         reads_chat: bool,
     ) -> None:
-        sharding: dict[str, Any] = {"shard_count": settings.shard_count}
-        if settings.shard_ids is not None:
-            sharding["shard_ids"] = list(settings.shard_ids)
+        sharding: dict[str, Any] = {"shard_count": config.shard_count}
+        if config.shard_ids is not None:
+            sharding["shard_ids"] = list(config.shard_ids)
         super().__init__(
             intents=intents(reads_chat=reads_chat),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -48,7 +48,7 @@ class Host(discord.AutoShardedClient):
         # discord.py has no setting for this, and would wait five minutes for a silent server.
         timeout = aiohttp.ClientTimeout(total=ATTEMPT)
         self.http.request = partial(self.http.request, timeout=timeout)  # type: ignore[method-assign]
-        self.settings = settings
+        self.config = config
         self.db = db
         self.reads_chat = reads_chat
         self.clock = Clock()
@@ -67,7 +67,7 @@ class Host(discord.AutoShardedClient):
 
     def owns(self, guild: int) -> bool:
         """Whether this process serves the server, now or once it has connected."""
-        shards = self.settings.shard_ids
+        shards = self.config.shard_ids
         return guild != TERMINAL and (shards is None or self.shard_of(guild) in shards)
 
     def hears(self, guild: int) -> bool:

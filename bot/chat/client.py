@@ -7,7 +7,7 @@ from random import Random
 
 import discord
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.chat.commands.ask import Interaction
 from bot.chat.commands.tree import Tree
 from bot.chat.listening import Listener
@@ -16,7 +16,7 @@ from bot.chat.permissions import NEEDED
 from bot.chat.presence import Presence
 from bot.chat.timers import Timers
 from bot.chat.workers import process_pool
-from bot.config import Settings
+from bot.config import Config
 from bot.game.state import Place
 from bot.store.database import Database
 
@@ -27,17 +27,17 @@ _WIND_DOWN = 3
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-class Jamaica(Host):
+class Jamaica(BaseBot):
     def __init__(
         self,
-        settings: Settings,
+        config: Config,
         db: Database,
         rng: Random,
         make_pool: Callable[[], Executor] = process_pool,
         *,
         reads_chat: bool = True,
     ) -> None:
-        super().__init__(settings, db, rng, make_pool, reads_chat=reads_chat)
+        super().__init__(config, db, rng, make_pool, reads_chat=reads_chat)
         self.tree = Tree(self)
         self._presence = Presence(self)
         self.timers = Timers(self, self._presence)
@@ -48,11 +48,11 @@ class Jamaica(Host):
         assert self.application_id is not None
         invite = discord.utils.oauth_url(self.application_id, permissions=NEEDED)
         log.info("Invite the bot to a server with %s", invite)
-        if self.settings.gateway_url and self.shard_count is None:
+        if self.config.gateway_url and self.shard_count is None:
             # Left to ask for the count itself, discord.py would also take Discord's address.
             self.shard_count, _, _ = await self.http.get_bot_gateway()
         await self.games.resume(self.owns)
-        if self.settings.shard_ids is None or 0 in self.settings.shard_ids:
+        if self.config.shard_ids is None or 0 in self.config.shard_ids:
             await self._sync_commands()
         self.timers.start()
 

@@ -15,7 +15,7 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.game import events
 from bot.game.events import Event
 from bot.game.state import Phase
@@ -27,7 +27,7 @@ _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
 
 class Metrics(Meter, Collector):
-    def __init__(self, bot: Host) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
         self.registry = registry = CollectorRegistry()
         self._verdicts = Counter(
@@ -85,7 +85,7 @@ def _verdict(event: Event) -> str | None:
     return None
 
 
-async def serve(bot: Host) -> web.AppRunner:
+async def serve(bot: BaseBot) -> web.AppRunner:
     """Start listening and measuring. Raises `OSError`; else the caller cleans up the runner."""
     bot.games.meter = metrics = Metrics(bot)
 
@@ -94,7 +94,7 @@ async def serve(bot: Host) -> web.AppRunner:
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     async def check(request: web.Request) -> web.Response:
-        shards = bot.settings.shard_ids or range(bot.shard_count or 1)
+        shards = bot.config.shard_ids or range(bot.shard_count or 1)
         down, database = sorted(set(shards) - bot.connected), await _database_answers(bot)
         healthy = database and not down
         report = {"healthy": healthy, "database": database, "shards_down": down}
@@ -105,14 +105,14 @@ async def serve(bot: Host) -> web.AppRunner:
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
-        await web.TCPSite(runner, bot.settings.health_host, bot.settings.health_port).start()
+        await web.TCPSite(runner, bot.config.health_host, bot.config.health_port).start()
     except OSError:
         await runner.cleanup()
         raise
     return runner
 
 
-async def _database_answers(bot: Host) -> bool:
+async def _database_answers(bot: BaseBot) -> bool:
     try:
         await meta.get(bot.db, "")
     except StoreError:

@@ -4,7 +4,7 @@ import logging
 
 import discord
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.chat.clock import milliseconds, snowflake_at, stamp
 from bot.chat.history import History
 from bot.chat.outgoing.sender import STALE, Channel, Note
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 class Listener:
-    def __init__(self, bot: Host) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
         self._games, self._sender, self._stage = bot.games, bot.sender, bot.stage
         self._history = History(bot.clock.now)

@@ -2,12 +2,12 @@
 
 import discord
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.game.state import DIRECT_MESSAGES, TERMINAL
 
 
 class Presence:
-    def __init__(self, bot: Host) -> None:
+    def __init__(self, bot: BaseBot) -> None:
         self._bot = bot
         #: The shards whose present session has listed all its servers.
         self._listed: set[int] = set()

@@ -12,7 +12,7 @@ from discord.gateway import DiscordWebSocket
 
 from bot.chat.client import Jamaica
 from bot.chat.outgoing.lanes import OUTAGE
-from bot.config import Settings
+from bot.config import Config
 from bot.present.console import running as words
 from bot.present.language import Language
 from bot.present.reply import Problem
@@ -21,10 +21,10 @@ from bot.store.database import Database
 log = logging.getLogger(__name__)
 
 
-async def run_bot(t: Language, settings: Settings, token: str, db: Database) -> None:
+async def run_bot(t: Language, config: Config, token: str, db: Database) -> None:
     """Returns after SIGTERM or Ctrl-C. Raises `Problem` if Discord will not have the bot."""
-    _configure_library(settings)
-    serving = asyncio.create_task(_serve(t, settings, token, db))
+    _configure_library(config)
+    serving = asyncio.create_task(_serve(t, config, token, db))
     for number in (signal.SIGTERM, signal.SIGINT):
         # Windows has no such handlers; there Ctrl-C cancels this task, and with it `serving`.
         with contextlib.suppress(NotImplementedError):
@@ -39,22 +39,22 @@ def _stop(serving: asyncio.Task[None]) -> None:
         serving.cancel()
 
 
-def _configure_library(settings: Settings) -> None:
-    if settings.api_url:
-        discord.http.Route.BASE = settings.api_url
-    if settings.gateway_url:
-        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
+def _configure_library(config: Config) -> None:
+    if config.api_url:
+        discord.http.Route.BASE = config.api_url
+    if config.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
     # The bot has no voice, so its libraries are not missed.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-async def _serve(t: Language, settings: Settings, token: str, db: Database) -> None:
+async def _serve(t: Language, config: Config, token: str, db: Database) -> None:
     try:
         try:
-            await _session(t, settings, token, db, reads_chat=True)
+            await _session(t, config, token, db, reads_chat=True)
         except discord.PrivilegedIntentsRequired:
             log.warning("%s", words.content_intent_off(t))
-            await _session(t, settings, token, db, reads_chat=False)
+            await _session(t, config, token, db, reads_chat=False)
     except discord.LoginFailure:
         raise Problem(words.token_rejected(t)) from None
     except discord.ConnectionClosed as error:
@@ -64,17 +64,17 @@ async def _serve(t: Language, settings: Settings, token: str, db: Database) -> N
 
 
 async def _session(
-    t: Language, settings: Settings, token: str, db: Database, *, reads_chat: bool
+    t: Language, config: Config, token: str, db: Database, *, reads_chat: bool
 ) -> None:
-    bot = Jamaica(settings, db, SystemRandom(), reads_chat=reads_chat)
+    bot = Jamaica(config, db, SystemRandom(), reads_chat=reads_chat)
     async with bot, contextlib.AsyncExitStack() as extras:
-        if port := settings.health_port:
+        if port := config.health_port:
             from bot.chat import health  # Megabytes of libraries that most hosts never need.
 
             try:
                 extras.push_async_callback((await health.serve(bot)).cleanup)
             except OSError as error:
-                raise Problem(words.cannot_listen(t, settings.health_host, port, error)) from None
+                raise Problem(words.cannot_listen(t, config.health_host, port, error)) from None
         await bot.clock.set_by_discord()
         # While it reconnects, discord.py would swallow the cancellation that stops the bot.
         await asyncio.shield(bot.start(token))

@@ -4,7 +4,7 @@ import logging
 
 from discord.ext import tasks
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.chat.outgoing.sender import Channel
 from bot.chat.presence import Presence
 from bot.chat.recent import Recent
@@ -24,7 +24,7 @@ _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
 
 
 class Timers:
-    def __init__(self, bot: Host, presence: Presence) -> None:
+    def __init__(self, bot: BaseBot, presence: Presence) -> None:
         self._bot = bot
         self._presence = presence
         self._ticking: set[Place] = set()

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from bot.cli import console, dice, hosting, playing, solving, worksheet
+from bot.cli import console, dice, hosting, playing, run, solving, worksheet
 from bot.present.language import Language
 from bot.present.reply import Problem
 
@@ -54,6 +54,6 @@ def _parser(t: Language) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help=t("show the version and exit"))
     commands = parser.add_subparsers(title=t("commands"), metavar="COMMAND")
-    for subject in (playing, solving, dice, worksheet, hosting):
+    for subject in (playing, run, solving, dice, worksheet, hosting):
         subject.register(commands, t)
     return parser

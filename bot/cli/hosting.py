@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.cli import context
-from bot.config import Settings
+from bot.config import Config
 from bot.present.console import hosting
 from bot.present.language import Language
 from bot.present.markdown import plain
@@ -52,12 +52,12 @@ def _doctor(args: argparse.Namespace, t: Language) -> int:
 
 def _findings(t: Language) -> Iterator[_Finding]:
     try:
-        settings = context.settings(t)
+        config = context.config(t)
     except Problem as problem:
         yield _Finding(str(problem), fine=False)
         return
     yield _Finding(hosting.settings_read(t))
-    for text, fine in (_check_token(t, settings.token), *_check_database(t, settings)):
+    for text, fine in (_check_token(t, config.token), *_check_database(t, config)):
         yield _Finding(plain(text), fine)
 
 
@@ -69,18 +69,18 @@ def _check_token(t: Language, token: str | None) -> _Finding:
     return _Finding(hosting.token_present(t))
 
 
-def _check_database(t: Language, settings: Settings) -> Iterator[_Finding]:
+def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
     import asyncio
 
     from bot.store.engine.connect import examine
     from bot.store.engine.migrate import load_migrations
 
     try:
-        where = locate(settings.database_url)
-        some_shards = settings.shard_ids and len(settings.shard_ids) != settings.shard_count
+        where = locate(config.database_url)
+        some_shards = config.shard_ids and len(config.shard_ids) != config.shard_count
         if some_shards and isinstance(where, Path):
             yield _Finding(hosting.shards_on_sqlite(t), fine=False)
-        version = asyncio.run(examine(settings.database_url))
+        version = asyncio.run(examine(config.database_url))
         yield _Finding(hosting.database_state(t, where, version, len(load_migrations())))
     except StoreError as error:
         yield _Finding(hosting.store_problem(t, error), fine=False)
@@ -90,7 +90,7 @@ def _backup(args: argparse.Namespace, t: Language) -> int:
     from bot.store.engine.backup import back_up
 
     with _worded(t):
-        written = back_up(context.settings(t).database_url, args.file, replace=args.force)
+        written = back_up(context.config(t).database_url, args.file, replace=args.force)
     print(plain(hosting.backed_up(t, written)))
     return 0
 

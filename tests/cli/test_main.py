@@ -69,7 +69,7 @@ def test_settings_come_from_the_working_directory_and_a_bad_one_is_a_problem(tmp
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HEALTH_PORT", raising=False)
     (tmp_path / ".env").write_text("HEALTH_PORT=9100")
-    assert context.settings(language("en")).health_port == 9100
+    assert context.config(language("en")).health_port == 9100
     monkeypatch.setenv("HEALTH_PORT", "many")
     with pytest.raises(Problem, match="HEALTH_PORT must be a whole number"):
-        context.settings(language("en"))
+        context.config(language("en"))

@@ -12,7 +12,7 @@ from simcord import interactions
 from simcord.backend.models import Overwrite
 
 from bot.chat.client import Jamaica
-from bot.config import Settings
+from bot.config import Config
 from bot.store.engine.connect import open_database
 from solver import Puzzle
 from solver.puzzle import FACES, TARGETS
@@ -90,9 +90,9 @@ class World:
 
     async def new_bot(self):
         self.db = await open_database(self.url)
-        settings = Settings(shard_count=1)
+        config = Config(shard_count=1)
         self.bot = Jamaica(
-            settings, self.db, self.rng, ThreadPoolExecutor, reads_chat=self.reads_chat
+            config, self.db, self.rng, ThreadPoolExecutor, reads_chat=self.reads_chat
         )
         return self.bot
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import discord
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.chat.clock import stamp
 from bot.chat.outgoing import payloads
 from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
@@ -27,7 +27,7 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-Interaction: TypeAlias = discord.Interaction[Host]
+Interaction: TypeAlias = discord.Interaction[BaseBot]
 
 #: Discord wants a response within 3 seconds. After this many, it is told that one is coming.
 _PATIENCE = 1.8

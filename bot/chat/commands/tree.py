@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.app_commands import AppCommandContext, AppInstallationType
 from discord.app_commands import TranslationContextLocation as Location
 
-from bot.chat.base import Host
+from bot.chat.base import BaseBot
 from bot.chat.commands import about, admin, daily, dice, playing, scores, solutions, starting
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import Command
@@ -69,8 +69,8 @@ class Translator(app_commands.Translator):
         return t.name(string.message) if context.location in _NAMES else t(string.message)
 
 
-class Tree(app_commands.CommandTree[Host]):
-    def __init__(self, client: Host) -> None:
+class Tree(app_commands.CommandTree[BaseBot]):
+    def __init__(self, client: BaseBot) -> None:
         # The groups narrow these; /prob and /d7 work anywhere, for whoever installs the app.
         super().__init__(
             client,
@@ -108,7 +108,7 @@ class Tree(app_commands.CommandTree[Host]):
         """Discord limits how often commands are registered, so a restart must not repeat it."""
         translator = Translator()
         await self.set_translator(translator)
-        guild_id = self.client.settings.dev_guild_id
+        guild_id = self.client.config.dev_guild_id
         guild = discord.Object(guild_id) if guild_id else None
         if guild:
             self.copy_global_to(guild=guild)

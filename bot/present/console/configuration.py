@@ -1,6 +1,6 @@
 """What is wrong with the host's settings, for the terminal."""
 
-from bot.config import Fault, SettingsError
+from bot.config import ConfigError, Fault
 from bot.present.language import Language, marked
 
 _MESSAGES = {
@@ -54,5 +54,5 @@ _MESSAGES = {
 }
 
 
-def bad_settings(t: Language, error: SettingsError) -> str:
+def bad_config(t: Language, error: ConfigError) -> str:
     return t(_MESSAGES[error.fault], name=error.name, line=error.line, most=error.most)
