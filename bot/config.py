@@ -1,4 +1,4 @@
-"""The host's settings, from the environment and from `.env`."""
+"""The config: what the host sets in the environment or in `.env`."""
 
 import codecs
 import io
@@ -54,7 +54,10 @@ class Fault(Enum):
 
 
 class ConfigError(ValueError):
-    """`name` is a variable or a file. No value is kept: a secret can be pasted on any line."""
+    """A mistake in the variable or file called `name`.
+
+    The faulty value is left out, so that it is never printed: any line may hold a pasted secret.
+    """
 
     def __init__(self, fault: Fault, name: str, *, line: int = 0, most: int = 0) -> None:
         super().__init__(f"{name}: {fault.name}")
@@ -65,7 +68,8 @@ def load_config(environ: Mapping[str, str], directory: Path) -> Config:
     """The environment wins over `.env` in `directory`. An empty value means the default."""
     values = _Values({**_read_file(directory / ".env"), **environ})
     token = values.token("DISCORD_TOKEN")
-    misnamed = directory / ".env.txt"  # Notepad adds the ending, and Explorer hides it.
+    # Notepad adds ".txt" when saving and Explorer hides it, so the host cannot see the mistake.
+    misnamed = directory / ".env.txt"
     if token is None and misnamed.is_file() and not (directory / ".env").exists():
         raise ConfigError(Fault.FILE_MISNAMED, str(misnamed))
     shard_count = values.number("SHARD_COUNT", MAX_SHARDS)
@@ -79,7 +83,7 @@ def load_config(environ: Mapping[str, str], directory: Path) -> Config:
         shard_count=shard_count,
         shard_ids=values.shard_ids("SHARD_IDS", shard_count),
         health_port=values.number("HEALTH_PORT", MAX_PORT),
-        health_host=values.host("HEALTH_HOST") or Config().health_host,
+        health_host=values.hostname("HEALTH_HOST") or Config().health_host,
     )
 
 
@@ -117,7 +121,7 @@ class _Values:
     def database_url(self, name: str) -> str | None:
         return self.matching(name, r"((?:sqlite|postgres(?:ql)?)\b\S*://.*)", Fault.DATABASE_URL)
 
-    def host(self, name: str) -> str | None:
+    def hostname(self, name: str) -> str | None:
         ipv6 = r"[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*"
         return self.matching(name, rf"\[?({ipv6}|(?a:[\w.-])+)\]?", Fault.HOST)
 
@@ -178,24 +182,32 @@ def _read_file(path: Path) -> dict[str, str]:
         raise ConfigError(Fault.FILE_TOO_BIG, str(path), most=MAX_FILE_BYTES)
     lines = re.split(r"\r*\n|\r", _INVISIBLE.sub("", _decode(data)))
     values = {}
-    # The parser alone: `dotenv_values` would skip a broken line and expand `${...}` in a password.
+    # Use dotenv's parser directly. `dotenv_values` would skip a broken line instead of failing, and
+    # would expand `${...}` inside a password.
     for name, value, original, broken in parse_stream(io.StringIO("\n".join(map(_tidy, lines)))):
         if broken or (name and (value is None or not re.fullmatch(r"[\w.-]+", name, re.ASCII))):
+            # The parser counts an entry as starting at the blank lines before it.
             blank_lines = original.string.removesuffix(original.string.lstrip()).count("\n")
             raise ConfigError(Fault.LINE, str(path), line=original.line + blank_lines)
-        # An empty line left over from the example does not undo a value pasted above it.
+        # Skip empty values, so that `DISCORD_TOKEN=` left over from .env.example does not undo a
+        # token pasted above it.
         if name and value:
             values[name.upper()] = value
     return values
 
 
 def _decode(data: bytes) -> str:
-    """Bytes that fit no encoding become U+FFFD, which is harmless in a comment."""
+    """The text of a UTF-8 or UTF-16 file.
+
+    Bytes that cannot be decoded become U+FFFD. That is harmless in a comment, and `_Values.text`
+    refuses it in a value.
+    """
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     if data.startswith(b"\0"):
         return data.decode("utf-16-be", "replace")
-    # Windows PowerShell's `>>` appends UTF-16 to a file of any encoding.
+    # Windows PowerShell's `>>` appends UTF-16 to a file of any encoding. That part begins one byte
+    # before the first zero byte, since an ASCII character is followed by a zero in UTF-16-LE.
     wide = data.index(b"\0") - 1 if b"\0" in data else len(data)
     return data[:wide].decode("utf-8", "replace") + data[wide:].decode("utf-16-le", "replace")
 
@@ -205,7 +217,11 @@ _QUOTED_VALUE = re.compile(rf"\s*[{_QUOTES}](.*?)[{_QUOTES}]\s*(?:\s#.*)?")
 
 
 def _tidy(line: str) -> str:
-    """One line in dotenv's own syntax, with the backslashes of a Windows path kept as they are."""
+    """Rewrite a shell's assignment (`export`, `set`, `$env:`) in dotenv's own syntax.
+
+    A quoted value is put in single quotes and escaped, so that a Windows path keeps its
+    backslashes.
+    """
     if not (assignment := _ASSIGNMENT.fullmatch(line)):
         return line
     name, value = assignment.groups()

@@ -50,7 +50,11 @@ def read_hands(path: Path) -> list[Hand]:
 
 
 def counts(puzzle: Puzzle) -> list[Vector]:
-    """Effort is linear in the weights, so setting one weight to 1 counts what it applies to."""
+    """For each solution, how often each weight applies to it.
+
+    Effort is linear in the weights, so the effort with one weight at 1 and the rest at 0 is the
+    count for that weight.
+    """
     cores = [core(signed_form(solution.expression)[1]) for solution in solve(puzzle, RULES)]
     if not cores:
         raise ValueError(f"{puzzle} has no solution")
@@ -86,11 +90,13 @@ def fit(hands: list[Hand]) -> Vector:
         errors = [goal - offset - scale * s for goal, s in zip(goals, scores, strict=True)]
         by_weight = zip(*(slopes(hand, weights) for hand in hands), strict=True)
         columns = [[1.0] * len(hands), scores, *([scale * s for s in c] for c in by_weight)]
+        # The normal equations, with the right-hand side as the last column. The first two unknowns
+        # are the offset and the scale, which the ridge penalty leaves alone.
         equations = [[dot(a, b) for b in (*columns, errors)] for a in columns]
         for i, weight in enumerate(weights, start=2):
             equations[i][i] += RIDGE
             equations[i][-1] -= RIDGE * weight
-        # Half steps, because whole ones overshoot from a start this far away.
+        # Take half of each step: the starting guess is far off, and whole steps overshoot.
         offset, scale, *weights = (
             old + change / 2
             for old, change in zip((offset, scale, *weights), solve_linear(equations), strict=True)
@@ -99,7 +105,7 @@ def fit(hands: list[Hand]) -> Vector:
 
 
 def solve_linear(rows: list[list[float]]) -> list[float]:
-    """Gauss-Jordan elimination. Normal equations are positive definite, so they need no pivots."""
+    """Gauss-Jordan elimination. Normal equations are positive definite, so need no row swaps."""
     for i in range(len(rows)):
         pivot = [x / rows[i][i] for x in rows[i]]
         rows = [[x - row[i] * p for x, p in zip(row, pivot, strict=True)] for row in rows]
@@ -108,7 +114,7 @@ def solve_linear(rows: list[list[float]]) -> list[float]:
 
 
 def ranks(values: Vector) -> list[float]:
-    """Ranks from 0, with ties sharing the middle of theirs."""
+    """Ranks from 0. Equal values all get the average of the ranks that they cover."""
     ordered = sorted(values)
     return [ordered.index(value) + (ordered.count(value) - 1) / 2 for value in values]
 

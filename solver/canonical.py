@@ -1,4 +1,9 @@
-"""When two answers are the same solution: neither order nor padding matters."""
+"""Deciding when two answers are the same solution.
+
+Order does not matter: `solver.form` gives every reordering one spelling. Nor does padding, the
+parts that only use up dice, such as `× 1` or `+ 4 − 4`. What is left without the padding is the
+*core*, and two answers are the same solution when they have the same core.
+"""
 
 from solver.expression import Expression, Negation, Number, Operator
 from solver.form import RUN, Form, Parts, assemble, die, flatten, parts
@@ -19,7 +24,10 @@ def core_key(expression: Expression) -> str:
 
 
 def signed_form(expression: Expression) -> tuple[bool, Form]:
-    """Whether the expression is negated, and its form with every negative bracket turned round."""
+    """The expression split into a sign (True for minus) and a form that is never negative.
+
+    Negative brackets are turned round: `2 − 6` gives True and the form of `6 − 2`.
+    """
     if isinstance(expression, int):
         return False, die(expression)
     if isinstance(expression, Negation):
@@ -51,6 +59,7 @@ def core(form: Form) -> Form:
 
 
 def _drop_padding(form: Form, run: Operator) -> Form:
+    """The core of a sum or product: the cores of its parts, less the largest group that cancels."""
     if form.left.run != run and (quick := _core_of_pair(form, run)):
         return quick
     direct, inverse = parts(form, run)
@@ -60,6 +69,7 @@ def _drop_padding(form: Form, run: Operator) -> Form:
             padded_inside = True
     if padded_inside:
         direct, inverse = flatten(run, map(core, direct), map(core, inverse))
+    # In a product that is zero, everything but one zero factor is padding.
     if run == "×" and form.value == 0:
         return min((part for part in direct if part.value == 0), key=_brevity)
     groups = _cancelling_groups(run, direct, inverse)
@@ -70,7 +80,7 @@ def _drop_padding(form: Form, run: Operator) -> Form:
 
 
 def _core_of_pair(form: Form, run: Operator) -> Form | None:
-    """A shortcut for the commonest runs, those of two parts. None if it does not apply."""
+    """A shortcut for the commonest runs, those of two parts. None if the full search is needed."""
     left, right = core(form.left), core(form.right)
     if left.run == run or right.run == run or not form.value or left.value == right.value:
         return None
@@ -83,9 +93,13 @@ def _core_of_pair(form: Form, run: Operator) -> Form | None:
 
 
 def _cancelling_groups(run: Operator, direct: Parts, inverse: Parts) -> list[tuple[int, int]]:
-    """The groups of parts that do nothing to the run's value, each as a pair of bit masks."""
+    """The groups of parts that can be removed without changing the run's value, like `+ 4 − 4`.
+
+    Each group is a pair of bit masks, one over `direct` and one over `inverse`.
+    """
     done, undone = _totals(run, direct), _totals(run, inverse)
-    done.pop()  # one added term or factor must stay
+    # The last subset is all of `direct`, and a run must keep at least one added term or factor.
+    done.pop()
     groups = []
     for j, total in enumerate(undone):
         if total in done:

@@ -1,7 +1,8 @@
 """How much effort it takes a person to spot a solution.
 
-Effort is a weighted count of what the solution's core asks for. One more unit of effort makes a
-solution e times less likely to be seen at any moment.
+Effort is a weighted count of the awkward and the easy things in the solution's core (the solution
+without its padding; see `solver.canonical`). The scale is logarithmic: one more unit of effort
+makes a solution e times less likely to be seen at any moment.
 """
 
 from collections.abc import Iterable
@@ -19,7 +20,7 @@ class Weights(NamedTuple):
     fraction: float  # a step whose result is not whole
     one: float  # a step with a 1 in it
     twins: float  # a step on two equal numbers
-    padding: float  # a die that is only used up
+    padding: float  # a die that is not in the core, like the 1 in "× 1"
 
 
 #: Fitted by scripts/fit_difficulty.py to people's times on the 24 game.
@@ -27,7 +28,7 @@ WEIGHTS = Weights(size=0.46, division=1.37, fraction=1.15, one=-1.58, twins=-0.7
 
 
 def effort(core: Form, dice: int, weights: Weights = WEIGHTS) -> float:
-    """The effort of the solution with this core, in a puzzle of so many dice."""
+    """The effort of the solution with this core, in a puzzle that has `dice` dice."""
     total = weights.size * log(1 + core.value) + weights.padding * (dice - core.size)
     return total + _effort_inside(core, weights) if core.run else total
 

@@ -11,25 +11,25 @@ from typing import TypeAlias
 
 from solver.expression import Expression, Number, Operator, Step, apply
 
-#: The operator that names each operator's run.
+#: The kind of run that each operator belongs to: "+" for a sum, "×" for a product.
 RUN: dict[Operator, Operator] = {"+": "+", "−": "+", "×": "×", "÷": "×"}
 
 
 class Form:
     """A die, or a run that ends `left operator right`. Equal forms have equal `text`.
 
-    `place` orders the parts of a run as people write them, 4×(6−2)+2+5: products (the longest
-    first), then dice, then sums (the shortest first). Stored keys are made of `text` in that
-    order, so neither may ever change.
+    `sort_key` orders the parts of a run as people write them, 4×(6−2)+2+5: products (the longest
+    first), then dice, then sums (the shortest first). The solution keys in the database are
+    `text` in that order, so changing the order or the spelling would stop them from matching.
     """
 
-    __slots__ = ("core", "left", "operator", "place", "right", "run", "size", "text", "value")
+    __slots__ = ("core", "left", "operator", "right", "run", "size", "sort_key", "text", "value")
 
     value: Number
     size: int  # how many dice it uses
     text: str
-    place: tuple[int, Number, str]
-    core: "Form | None"  # kept here by solver.canonical, once it is known
+    sort_key: tuple[int, Number, str]
+    core: "Form | None"  # cached here by solver.canonical.core; None until it is asked for
     run: Operator | None  # None for a die, which has none of the fields below
     left: "Form"
     operator: Operator
@@ -37,42 +37,49 @@ class Form:
 
 
 Parts: TypeAlias = list[Form]
-_place = attrgetter("place")
+_sort_key = attrgetter("sort_key")
 
 
 def die(number: int) -> Form:
     """The form of a single number."""
     form = Form()
     form.value, form.size, form.text = number, 1, str(number)
-    form.place, form.core, form.run = (0, number, form.text), None, None
+    form.sort_key, form.core, form.run = (0, number, form.text), None, None
     return form
 
 
 def join(left: Form, operator: Operator, right: Form, value: Number) -> Form:
-    """The form `left operator right`, which makes `value`. The three must be in order."""
+    """The form `left operator right`, which makes `value`.
+
+    Nothing is sorted here: the parts must already be in the fixed order (see `can_follow`).
+    """
     form = Form()
     form.left, form.operator, form.right = left, operator, right
     form.value, form.size, form.core = value, left.size + right.size, None
     form.run = RUN[operator]
     if form.run == "+":
         form.text = f"{left.text}{'+' if operator == '+' else '-'}{right.text}"
-        form.place = (form.size, value, form.text)
+        form.sort_key = (form.size, value, form.text)
     else:
         first = f"({left.text})" if left.run == "+" else left.text
         second = f"({right.text})" if right.run == "+" else right.text
         form.text = f"{first}{'*' if operator == '×' else '/'}{second}"
-        form.place = (-form.size, value, form.text)
+        form.sort_key = (-form.size, value, form.text)
     return form
 
 
 def can_follow(left: Form, operator: Operator, right: Form) -> bool:
-    """Whether `left operator right` is in order, given that `right` is not itself such a run."""
+    """Whether `left operator right` keeps the parts of its run in the fixed order.
+
+    `right` must be a single part: not a sum after + or −, and not a product after × or ÷.
+    """
     run = RUN[operator]
     if left.run != run:
-        return operator != run or left.place <= right.place
+        return operator != run or left.sort_key <= right.sort_key
     if left.operator != operator:
+        # A run may go from adding to subtracting (or from multiplying to dividing), never back.
         return left.operator == run
-    return left.right.place <= right.place
+    return left.right.sort_key <= right.sort_key
 
 
 def parts(form: Form, run: Operator) -> tuple[Parts, Parts]:
@@ -102,12 +109,12 @@ def flatten(run: Operator, direct: Iterable[Form], inverse: Iterable[Form]) -> t
 
 
 def assemble(run: Operator, direct: Parts, inverse: Parts) -> Form:
-    """The form of a flat run. `direct` must not be empty."""
-    form, *others = sorted(direct, key=_place)
+    """The form of a run whose parts are already flattened. `direct` must not be empty."""
+    form, *others = sorted(direct, key=_sort_key)
     for part in others:
         form = join(form, run, part, apply(form.value, run, part.value))
     undo: Operator = "−" if run == "+" else "÷"
-    for part in sorted(inverse, key=_place):
+    for part in sorted(inverse, key=_sort_key):
         form = join(form, undo, part, apply(form.value, undo, part.value))
     return form
 

@@ -1,4 +1,4 @@
-"""Steps toward the easiest solution that never give all of it away."""
+"""Hints, which reveal the easiest solution from its last step backward, but never all of it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class HintStep(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """All that is revealed so far: the last operation, then steps that make a value shown."""
+    """The steps revealed so far. The first makes the target; the rest make values already shown."""
 
     steps: tuple[HintStep, ...]
 
@@ -37,7 +37,7 @@ def hints(puzzle: Puzzle, rules: Rules) -> tuple[Hint, ...]:
 
 
 def _steps_backward(expression: Expression) -> tuple[HintStep, ...]:
-    """The last step, then those behind its two values, the longer working first."""
+    """The last step, then the steps that make its operands, the operand with more steps first."""
     if not isinstance(expression, Step):
         return ()
     left, operator, right = expression

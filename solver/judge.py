@@ -1,4 +1,4 @@
-"""The judge: what a message amounts to, as an answer to a puzzle."""
+"""The judge: whether a message answers a puzzle, and if it is wrong, why."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,13 +47,15 @@ class Verdict:
     key: str | None = None
     #: The step that is false, divides by zero or breaks a rule.
     step: Expression | None = None
-    #: What `step` makes, or without one, what `expression` makes.
+    #: What `step` makes or, if there is no `step`, what `expression` makes.
     value: Number | None = None
     #: What a false `step` was said to make.
     claimed: Number | None = None
-    #: Dice left out; dice or results used too often; numbers that are neither.
+    #: Dice that were left out.
     unused: tuple[int, ...] = ()
+    #: Dice, or results of earlier steps, that were used too often.
     reused: tuple[int, ...] = ()
+    #: Numbers that are neither a die nor the result of an earlier step.
     invented: tuple[int, ...] = ()
     #: What could not be read, its index in the text, and the text around it.
     fault: Fault | None = None
@@ -62,7 +64,7 @@ class Verdict:
 
     @property
     def solution(self) -> Solution | None:
-        """The listed solution that a correct answer is. Asking for it solves the puzzle."""
+        """The entry of `solve` that a correct answer matches. Asking for it solves the puzzle."""
         if self.key is None:
             return None
         return next(found for found in solve(self.puzzle, self.rules) if found.key == self.key)
@@ -79,6 +81,8 @@ def judge(text: str, puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Verdict:
     if message.has_too_few_dice(text, puzzle):
         return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
     readings = message.readings(text, puzzle)
+    # Only the most obvious reading can be called wrong. The other readings, and arithmetic in the
+    # middle of chat, count if they are right and are otherwise ignored.
     obvious = next(readings)
     if message.is_attempt(obvious, puzzle):
         verdict = _judge_attempt(obvious, text, puzzle, rules)
@@ -135,6 +139,7 @@ def _judge_working(working: Working, parts: list[Part], puzzle: Puzzle, rules: R
     steps: list[tuple[Expression, Number]] = []
     try:
         made = _evaluate(expression, steps)
+        # Working may also divide by zero in something that is not part of the final expression.
         if working.false_step or len(parts) > 1:
             for side in chain.from_iterable(parts):
                 _evaluate(side, [])
@@ -142,6 +147,8 @@ def _judge_working(working: Working, parts: list[Part], puzzle: Puzzle, rules: R
         return Verdict(Kind.DIVISION_BY_ZERO, puzzle, rules, expression, step=error.step)
     if false := working.false_step:
         step = false.step.expression
+        # If the false step is the whole answer and misses the target, the plainer verdict below
+        # ("makes 22, not 23") says all that is needed.
         if made == puzzle.target or step != expression:
             return Verdict(
                 Kind.WRONG_VALUE, puzzle, rules, expression, None, step, value(step), false.claimed

@@ -22,7 +22,8 @@ def ways_to_roll() -> Counter[tuple[int, ...]]:
 def solvable_chances(rules: Rules) -> dict[int, Fraction]:
     """For each of the 36 targets, the exact chance that five rolled dice can make it.
 
-    The first call under each rule tries every puzzle, so keep it off an event loop.
+    The first call with fractions, and the first without, tries every puzzle. That is slow, so keep
+    it off an event loop.
     """
     return dict(_chances(rules.fractions))
 

@@ -1,4 +1,4 @@
-"""Any die from any die, and a check that a die is fair.
+"""Making a fair die of any size from one of another size, and checking that a die is fair.
 
 >>> rolls = iter([5, 5, 2, 3])  # the first pair is rolled again
 >>> dice7(lambda: next(rolls))
@@ -20,7 +20,8 @@ Die = Callable[[], int]
 Progress = Callable[[int], object]
 Face = TypeVar("Face", bound=Hashable)
 
-# A fair source is rejected less than half of the time, so only a stuck one gets this far.
+# With a fair source, fewer than half of the attempts are rejected. This many in a row means that
+# the source is stuck, and an error is better than looping for ever.
 _MAX_REJECTIONS = 1_000
 _MAX_RESERVE = 4_096
 _CALLS_PER_REPORT = 20_000
@@ -39,8 +40,9 @@ def dice7(d5: Die = dice5) -> int:
 def make_die(sides: int, source: Die, source_sides: int, *, recycle: bool = False) -> Die:
     """A fair die showing 1 to `sides`, made from a fair `source` showing 1 to `source_sides`.
 
-    With `recycle`, what one roll leaves unused goes into the next, so that a roll comes to cost
-    log(sides) / log(source_sides) source rolls. Such a die has state: keep it to one thread.
+    With `recycle`, the randomness that one roll leaves unused goes into the next, so the average
+    cost of a roll approaches log(sides) / log(source_sides) source rolls, the least possible.
+    Such a die has state: keep it to one thread.
     """
     _require_count("sides", sides, 1)
     _require_count("source_sides", source_sides, 2)
@@ -59,7 +61,13 @@ def _roll_by_rejection(sides: int, source: Die, source_sides: int) -> int:
 
 
 class _Recycler:
-    """Holds a `value` that is uniform below `span` and independent of every face shown so far."""
+    """A die that keeps the randomness left over from one roll for the next.
+
+    The leftover is `value`, which is equally likely to be any number below `span` and is
+    independent of every face shown so far. A roll divides it by `sides`: the remainder is the face,
+    and the quotient is the next leftover. A value in the last, incomplete group of `sides` numbers
+    would favour the low faces, so it is rejected, and its remainder is kept instead.
+    """
 
     def __init__(self, sides: int, source: Die, source_sides: int) -> None:
         self._sides, self._source, self._source_sides = sides, source, source_sides
@@ -76,8 +84,8 @@ class _Recycler:
             group, face = divmod(value, sides)
             if group < groups:
                 self._value, self._span = group, groups
-                # A wide span is seldom rejected but must be paid for in advance. Growing it
-                # with use keeps short runs cheap too.
+                # A wider span is rejected less often, but takes more source rolls to fill. Widening
+                # it gradually keeps the die cheap for somebody who rolls only a few times.
                 self._reserve = min(self._reserve + 1, _MAX_RESERVE)
                 return face + 1
             self._value, self._span = face, spare
@@ -85,7 +93,10 @@ class _Recycler:
 
 
 def _widen(value: int, span: int, wanted: int, source: Die, source_sides: int) -> tuple[int, int]:
-    """Append source rolls as digits to a uniform `value` below `span`, until `span >= wanted`."""
+    """Make `span` at least `wanted`, by appending source rolls to `value` as further digits.
+
+    `value` stays equally likely to be any number below `span`.
+    """
     while span < wanted:
         roll = source()
         if not (isinstance(roll, int) and 1 <= roll <= source_sides):
@@ -188,7 +199,11 @@ def traced_d7(recycle: bool, count: int, d5: Die) -> list[tuple[int, list[int]]]
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:
-    """P(χ² >= statistic): the upper incomplete gamma function, a finite sum at half-integers."""
+    """The chance that χ², with `freedom` degrees of freedom, is at least `statistic`.
+
+    This is the regularised upper incomplete gamma function of order `freedom / 2`. For whole and
+    half orders it is a finite sum (plus `erfc` for the half ones), so no library is needed.
+    """
     if statistic <= 0:
         return 1.0
     x, odd = statistic / 2, freedom % 2

@@ -1,7 +1,9 @@
-"""Finding every way to make a value, by working backward over tables of sub-hands.
+"""Finding every way to make a value, by working backward from the last step.
 
-A table holds only the values that a part of the hand can make. Forms are built just for the values
-that lead to the target, and each is built once, because only steps that are in order are taken.
+The last step joins two parts of the hand. For each part, a table holds just the values that it can
+make, which is far cheaper than holding expressions. Forms (see `solver.form`) are built only for
+the values that lead to the target. A step is taken only if it keeps its sum or product in the fixed
+order, so no form is built twice.
 """
 
 from collections.abc import Iterator
@@ -42,18 +44,20 @@ _part_forms = lru_cache(maxsize=1_024)(forms)
 
 
 def _endings(hand: Hand, target: Number, fractions: bool) -> Iterator[_Ending]:
-    """The last steps that reach the target.
+    """Every last step that makes the target from two parts of the hand.
 
-    Each value `a` of the smaller part needs one value of the larger part under each operator, so
-    the larger table is only looked into, never run through.
+    Given a value `a` of the smaller part (`few`) and an operator, the value `b` that the larger
+    part (`many`) must make can be calculated. So the larger table needs one look-up, not a loop.
     """
     for few, values, many, others in _tables(hand, fractions):
-        # With the same dice on both sides, `a` takes each side in turn anyway.
+        # If both parts hold the same dice, the loop reaches each swapped pair of values anyway.
         swap = few != many
         for a in values:
             if (b := target - a) in others:
                 yield many, b, "+", few, a
-                if swap and len(few) == len(many):  # a sum ends with its shortest term
+                # The fixed order puts a sum's shortest term last, so `many` can come last only if
+                # it has no more dice than `few`.
+                if swap and len(few) == len(many):
                     yield few, a, "+", many, b
             if (b := target + a) in others:
                 yield many, b, "−", few, a
@@ -93,9 +97,10 @@ def _tables(hand: Hand, fractions: bool) -> list[tuple[Hand, _Values, Hand, _Val
     """The different ways to cut the hand in two, the smaller part first, each with its values."""
     cuts: dict[Hand, Hand] = {}
     for size in range(1, len(hand) // 2 + 1):
-        # Combinations come in the opposite order to what they leave behind.
+        # In reverse order, these are the dice left over by each combination of `size` dice.
         rests = list(combinations(hand, len(hand) - size))
         for few, many in zip(combinations(hand, size), reversed(rests), strict=True):
+            # Two halves of equal size come up twice, once each way round.
             if many not in cuts:
                 cuts[few] = many
     return [(a, _values(a, fractions), b, _values(b, fractions)) for a, b in cuts.items()]

@@ -10,6 +10,7 @@ from solver.form import Form, written
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
 from solver.search import forms
 
+# Penalties for choosing the plainest spelling: for each operator, and each nested sum or product.
 _CLUTTER = {"+": 0, "×": 0, "−": 1, "÷": 4}
 _NESTING = 2
 
@@ -36,7 +37,7 @@ def solve(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> list[Solution]:
 
 @lru_cache(maxsize=64)
 def with_efforts(puzzle: Puzzle, fractions: bool) -> tuple[tuple[float, Solution], ...]:
-    """Every distinct solution after the effort of spotting it, easiest first."""
+    """(effort of spotting it, solution) for every distinct solution, easiest first."""
     spellings: dict[str, list[Form]] = {}
     ranking = []
     for form in forms(puzzle.dice, puzzle.target, fractions):

@@ -19,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             return _run(argv, t)
         finally:
-            sys.stdout.flush()  # A closed pipe must show here, not while Python exits.
+            # Flush here, where a closed pipe can still be caught, and not while Python exits.
+            sys.stdout.flush()
     except Problem as problem:
         print(problem, file=sys.stderr)
         return 2
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more on its way out, and would complain again.
+        # Python flushes stdout again as it exits. Send that nowhere, or it would print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
 

@@ -1,4 +1,8 @@
-"""`jamaica prob` and `jamaica d7`. Their wording loads Pillow, so it is imported only to run."""
+"""`jamaica prob` and `jamaica d7`.
+
+The modules that word their replies load Pillow, so they are imported inside each command, and the
+other commands start without it.
+"""
 
 from __future__ import annotations
 
@@ -137,7 +141,7 @@ def _check(args: argparse.Namespace, t: Language, seed: int) -> int:
 
 @contextmanager
 def _progress_bar(t: Language, calls: int) -> Iterator[Callable[[int], object] | None]:
-    """On stderr, and only for a person who would otherwise be left waiting."""
+    """Gives a function that advances a bar on stderr; None if the check is short or not watched."""
     if calls < _LONG_CHECK or not sys.stderr.isatty():
         yield None
         return

@@ -56,7 +56,7 @@ def _findings(t: Language) -> Iterator[_Finding]:
     except Problem as problem:
         yield _Finding(str(problem), fine=False)
         return
-    yield _Finding(hosting.settings_read(t))
+    yield _Finding(hosting.config_read(t))
     for text, fine in (_check_token(t, config.token), *_check_database(t, config)):
         yield _Finding(plain(text), fine)
 
@@ -118,6 +118,7 @@ def _copy(args: argparse.Namespace, t: Language) -> int:
 
 @contextmanager
 def _worded(t: Language) -> Iterator[None]:
+    """Turn a `StoreError` into a `Problem` that tells the host what to do."""
     try:
         yield
     except StoreError as error:

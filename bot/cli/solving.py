@@ -43,7 +43,8 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 
 
 def _add_arguments(parser: argparse.ArgumentParser, t: Language, about_words: str) -> None:
-    # Taken whole, or argparse would mistake an answer that starts with a minus for an option.
+    # REMAINDER, or argparse would mistake an answer that starts with a minus for an option. It also
+    # swallows the real options that follow, so `_take_options` picks those out again.
     parser.add_argument("words", nargs=argparse.REMAINDER, metavar="NUMBER...", help=about_words)
     parser.add_argument("--fractions", action="store_true", help=t("allow fractions in steps"))
     parser.add_argument("--negatives", action="store_true", help=t("allow steps below zero"))

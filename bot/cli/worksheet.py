@@ -87,7 +87,7 @@ def _run(args: argparse.Namespace, t: Language) -> int:
 def _check(args: argparse.Namespace, t: Language) -> None:
     require_range(t, "--count", args.count, 1, MAX_COUNT)
     require_range(t, "--seed", args.seed, 0, MAX_SEED)
-    # The file is replaced, so a slip such as `-o jamaica.db` must not get that far.
+    # An existing file is overwritten, so a slip such as `-o jamaica.db` must be refused.
     if args.output.suffix.lower() != ".pdf":
         raise Problem(words.not_a_pdf_name(t, args.output))
     if find_spec("reportlab") is None:
@@ -114,7 +114,7 @@ def _command(args: argparse.Namespace, seed: int) -> str:
 
 
 def _write_whole(path: Path, data: bytes) -> None:
-    """Leave either the whole new file, or whatever was there before."""
+    """Write through a temporary file, so that a failure leaves any existing file as it was."""
     draft = path.with_name(f".worksheet-{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)

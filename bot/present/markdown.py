@@ -16,11 +16,13 @@ _MARKDOWN = re.compile(
 def escape(text: str) -> str:
     """`text` on one line, where it can ping nobody, link nothing and format nothing."""
     escaped = _MARKS.sub(r"\\\g<0>", _UNPRINTABLE.sub(" ", text))
+    # An invisible zero-width space stops Discord from recognising a mention, link or invitation.
     return escaped.replace("@", "@\u200b").replace("://", ":\u200b//").replace(".gg/", ".\u200bgg/")
 
 
 def code(text: object) -> str:
     """`text` in code marks that it cannot break out of."""
+    # A backtick cannot be escaped inside code marks, so it is replaced with a look-alike.
     inside = _UNPRINTABLE.sub(" ", str(text)).replace("`", "ˋ").replace("@", "@\u200b")
     return f"`{inside or ' '}`"
 

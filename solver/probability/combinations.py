@@ -17,7 +17,11 @@ class Combination(NamedTuple):
 
 
 def few_combinations(question: Question, most: int) -> list[Combination]:
-    """Every combination that matches; none if there are over `most`, or the dice are not plain."""
+    """Every combination of faces that meets the question's condition.
+
+    Empty if there are more than `most`, or unless the roll is several dice of one kind, added up
+    without modifiers.
+    """
     dice, *others = question.subject.dice
     plain = dice == Dice(dice.count, dice.sides, dice.fudge)
     if others or not plain or dice.count == 1 or question.condition is None:
@@ -37,7 +41,11 @@ def few_combinations(question: Question, most: int) -> list[Combination]:
 
 
 def _partitions(total: int, count: int, highest: int) -> Iterator[Faces]:
-    """The ways for `count` numbers from 0 to `highest` to make `total`, with no dead end tried."""
+    """The ways for `count` numbers from 0 to `highest` to make `total`, ignoring their order.
+
+    It picks the largest number and how often that occurs, then recurses. The bounds of both loops
+    allow only choices that can be completed, so the first few results come quickly for any dice.
+    """
     if total == 0:
         yield ((0, count),) if count else ()
         return

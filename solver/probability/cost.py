@@ -1,7 +1,8 @@
-"""What a question will cost, worked out from its sizes alone before any counting starts.
+"""How long a question will take, estimated from its sizes before any counting starts.
 
-Costs are nanoseconds on the machine in docs/dice.md; `benchmarks/probability.py limits` sets
-them beside real times. They depend on nothing but the question, so every machine refuses alike.
+Costs are in nanoseconds on the hardware named in docs/dice.md. The formulas follow the loops of
+`solver.probability.counting`, and `benchmarks/probability.py limits` compares them with real
+times. No clock is read, so every machine refuses the same questions.
 """
 
 from math import ceil, log, log2, sqrt
@@ -13,25 +14,29 @@ from solver.probability.query import Dice, Roll
 
 MAX_SECONDS = 1.0
 
+#: Python stores a long integer in pieces ("limbs") of this many bits. Arithmetic costs by the limb.
 _LIMB_BITS = 30
 
 
 class Plan(NamedTuple):
-    #: How many totals of an endless roll to count; None for all those of any other.
+    #: How many totals to count if the roll has no highest total. Otherwise None: count them all.
     length: int | None
-    #: For counting, and for a full description of the result.
+    #: The estimated time to count the roll and to describe the result in full.
     seconds: float
 
 
 class _Size(NamedTuple):
-    """Of a polynomial: its degree, and how many machine words a coefficient can take."""
+    """The size of a polynomial: its degree, and how many limbs a coefficient can take."""
 
     degree: float
     limbs: float
 
 
 def plan(roll: Roll, up_to: int | None, text: str) -> Plan:
-    """How to count `roll`, an endless one at least as far as the total `up_to`."""
+    """How to count `roll`. Raises DiceError, about `text`, if that would take too long.
+
+    A roll with no highest total is counted at least as far as the total `up_to`.
+    """
     length = _length(roll, up_to) if roll.endless else None
     seconds = _cost(roll, length) / 1e9
     if seconds > MAX_SECONDS:
@@ -50,13 +55,14 @@ def _length(roll: Roll, up_to: int | None) -> int:
         if dice.endless:
             die = faces_of(dice)
             p = die.again / die.outcomes
+            # Of the number of explosions, where each roll explodes with chance `p`.
             mean, deviation = dice.count * p / (1 - p), sqrt(dice.count * p) / (1 - p)
             length += dice.sides * ceil(mean + 3 * deviation + log(0.001, p))
     return length if up_to is None else max(length, up_to - lowest + 1)
 
 
 def _values(dice: Dice) -> int:
-    """How many values one die has; for an exploding one, its last roll."""
+    """How many values one die has. For an exploding die, how many its last roll has."""
     return dice.sides - dice.explodes if dice.success is None else 2
 
 
@@ -80,6 +86,7 @@ def _cost(roll: Roll, length: int | None) -> float:
 
 
 def _sum(groups: list[Dice], length: int | None) -> tuple[_Size, float]:
+    """The size of the result of `counting._sum`, and the cost of computing it."""
     degree, limbs = 0, 0.0
     kinds = {}
     for dice in groups:
@@ -101,6 +108,7 @@ def _sum(groups: list[Dice], length: int | None) -> tuple[_Size, float]:
 
 
 def _pool(dice: Dice) -> tuple[_Size, float]:
+    """The size of the result of `counting._pool`, and the cost of computing it."""
     values, kept, per_roll = _values(dice), dice.kept, _limbs_per_roll(dice)
     size = _Size(kept * (values - 1), dice.count * per_roll)
     limbs = size.limbs + kept / _LIMB_BITS
@@ -124,5 +132,9 @@ def _multiplying(a: _Size, b: _Size) -> float:
 
 
 def _describing(size: _Size) -> float:
-    """Sums, moments and the chart pass over every weight; lowest terms take quadratic time."""
+    """The cost of reporting on a result once it is counted.
+
+    Sums, moments and the chart each pass over every weight, and reducing a fraction to its lowest
+    terms takes time quadratic in its length.
+    """
     return (size.degree + 1) * (700 + 14 * size.limbs) + 30 * size.limbs**2

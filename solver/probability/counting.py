@@ -1,4 +1,9 @@
-"""How many ways a roll has of making each total."""
+"""How many ways a roll has of making each total.
+
+A die is a polynomial in which the coefficient of xⁿ is its number of ways to show its lowest value
+plus n. Adding dice multiplies their polynomials. A *pool* is a group of dice of which only the
+highest or lowest are kept, and needs a method of its own.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +20,10 @@ _ONE_MINUS_X: Sparse = ((0, 1), (1, -1))
 
 
 class Ways(NamedTuple):
-    """`weights[i]` of the `outcomes` make `lowest + i`. Any left over make more than those."""
+    """Of `outcomes` equally likely cases, `weights[i]` make the total `lowest + i`.
+
+    With exploding dice the weights add up to less than `outcomes`. The rest are higher totals.
+    """
 
     lowest: int
     weights: Sequence[int]
@@ -46,9 +54,11 @@ def _with_pools(roll: Roll, whole: Sequence[tuple[Die, int]], length: int | None
 
 
 def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
-    """Add dice that all count, of any mix of kinds, in one pass over the totals.
+    """Add up dice of which none is dropped, of any mix of kinds, in one pass over the totals.
 
-    A die's polynomial is steps / (1 − x). Exploding divides it by outcomes − again·xˢ.
+    A die's polynomial is `die.steps()` / (1 − x), and both of those have only a few terms however
+    many sides it has. Exploding divides it by outcomes − again·xˢ, where s is the number of sides.
+    So the whole roll is a product of powers of short polynomials, which `expand` multiplies out.
     """
     if length is None and len(groups) == 1 and groups[0][1] == 1:
         die = groups[0][0]
@@ -66,7 +76,8 @@ def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
             top = die.size + 1
             explosion = ((0, die.outcomes), (top, -die.again))
             if explosion not in powers:
-                # Room in the denominator for every explosion that fits into `length`.
+                # Each explosion divides a weight by `die.outcomes`. Scale everything up by as many
+                # as fit into `length` totals, so that the weights stay whole numbers.
                 room = die.outcomes ** (length // top + 1)
                 first, outcomes = first * room, outcomes * room
             powers[explosion] -= count
@@ -75,7 +86,8 @@ def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
 
 def _pool(dice: Dice) -> Ways:
     die = die_of(dice)
-    # The lowest dice are the highest of the mirror image; subtracting has mirrored it already.
+    # Keeping the lowest dice is keeping the highest of the negated dice. `die_of` has already
+    # negated dice that are subtracted, so for those the two cases are swapped.
     if dice.keeps_lowest == dice.subtracted:
         weights = _highest(die, dice.count, dice.kept)
     else:
@@ -86,9 +98,13 @@ def _pool(dice: Dice) -> Ways:
 def _highest(die: Die, count: int, kept: int) -> list[int]:
     """The weights of the sum of the highest `kept` of `count` dice.
 
-    Go by the lowest kept face f and the number a of dice above it. Those dice add
-    (x·steps / (1 − x))ᵃ to kept·f. The numerators are sparse and all faces share the denominator,
-    so the numerators are summed over (1 − x)^(kept − 1), which is divided out at the end.
+    Group the rolls by the lowest kept face f, and by the number n of dice that are above it. The
+    sum is then kept·f, plus the amounts by which those n dice exceed f. Those amounts have the
+    polynomial (x·steps / (1 − x))ⁿ, where `steps` is that of the faces above f.
+
+    The numerators have few terms, so they are cheap to work with. They are added up over the common
+    denominator (1 − x)^(kept − 1), which is divided out only at the end. Multiplying by 1 − x is
+    taking differences of neighbours, and dividing by it is taking running sums.
     """
     weights = die.weights()
     below = accumulate(weights, initial=0)
@@ -112,16 +128,19 @@ def _highest(die: Die, count: int, kept: int) -> list[int]:
 
 
 def _ways_by_dice_above(count: int, kept: int, weight: int, below: int) -> list[int]:
-    """For each a < kept: ways to pick a dice to be above a face, and have it be the lowest kept.
+    """For each n below `kept`: the ways for a face to be the lowest kept, with n dice above it.
 
-    The others must be at most that face, with no more than the dropped number below it.
+    This counts which n dice are above the face, and what the others show. The others must show at
+    most that face, and no more of them may be below it than are dropped. `weight` is the face's
+    own weight, and `below` is the total weight of the lower faces.
     """
     dropped = count - kept
     others = (below + weight) ** dropped
     one_too_many_below = below ** (dropped + 1)
     picks = comb(count, kept)
     ways = []
-    for extra in range(1, kept + 1):  # Add one more die to the others each time.
+    # Each pass adds one die to the others, so n runs from kept − 1 down to 0.
+    for extra in range(1, kept + 1):
         others = others * (below + weight) - one_too_many_below
         one_too_many_below = one_too_many_below * weight * (dropped + extra) // extra
         picks = picks * (kept - extra + 1) // (dropped + extra)

@@ -8,10 +8,10 @@ from solver.probability.query import Dice
 
 
 class Die(NamedTuple):
-    """Consecutive values from `lowest`, as runs of (how many values, the weight of each).
+    """A die with consecutive values from `lowest`, as runs of (how many values, weight of each).
 
-    For an exploding die these are the values of its last roll. With weight `again`, it instead
-    adds its top face and is rolled once more.
+    A plain d6 has the one run (6, 1). For an exploding die, the runs are the values that its last
+    roll can show. `again` is the weight of its top face, which is added and rolled once more.
     """
 
     lowest: int
@@ -67,6 +67,8 @@ def faces_of(dice: Dice) -> Die:
     low = 0 if dice.reroll is None else dice.reroll - lowest + 1
     if 0 < low < sides:
         common = gcd(low, sides)
+        # Of the sides² pairs of rolls, a face that is rerolled comes up `low` times, all as the
+        # second roll. Any other face also comes up `sides` times as the first roll.
         runs = [(low, low // common), (sides - low, (sides + low) // common)]
     else:  # Rerolling every face, like rerolling none, changes nothing.
         runs = [(sides, 1)]
@@ -79,9 +81,10 @@ def faces_of(dice: Dice) -> Die:
 
 
 def _counted(die: Die, target: int) -> Die:
-    """1 if `die` reaches `target`, else 0."""
+    """A die that shows 1 when `die` reaches `target`, and 0 when it does not."""
     explosions, short = 0, max(0, target - die.lowest)
     if die.again:
+        # To reach a target beyond its top face, the die must first explode this many times.
         explosions, short = divmod(short, die.size + 1)
     hits = (die.above(short - 1).outcomes + die.again) * die.again**explosions
     misses = die.outcomes ** (explosions + 1) - hits

@@ -51,7 +51,7 @@ def parse_form(dice: str, total: str | None) -> Question:
 
 
 def _refuse_dashed_range(tokens: Tokens) -> None:
-    """Whoever asks for a total of `10-12` does not mean −2."""
+    """Refuse a total of `10-12`. It is meant as a range, but would be read as −2."""
     tokens.take("=")
     if tokens.take_number() is not None:
         dash = tokens.position
@@ -73,7 +73,9 @@ def _comparison(left: Roll, tokens: Tokens) -> Question:
     relation = _RELATIONS[tokens.advance()] if written else "="
     start = tokens.position
     right = _roll(tokens)
-    if right.dice and not written:  # More likely the rest of the roll than a wish for a tie.
+    # Dice typed as the total, with no comparison, are more likely the rest of the roll than a
+    # question about a tie. Refuse rather than guess.
+    if right.dice and not written:
         raise tokens.error(Fault.NO_COMPARISON, start)
     high = None
     if tokens.take(".."):
@@ -90,7 +92,9 @@ def _comparison(left: Roll, tokens: Tokens) -> Question:
         raise tokens.error(Fault.EXPLODING_BOTH_SIDES, start)
     if not left.dice:
         return Question(right, Condition(_MIRRORED[relation], left.constant, left.constant))
-    if right.endless:  # It cannot be subtracted from the other, so the sides change places.
+    # Rolls are compared by subtracting the second from the first. Exploding dice cannot be
+    # subtracted, so swap the two rolls.
+    if right.endless:
         return Question(right, Condition(_MIRRORED[relation], 0, 0), left)
     return Question(left, Condition(relation, 0, 0), right)
 
@@ -189,7 +193,7 @@ def _with_keep(dice: Dice, tokens: Tokens) -> Dice:
 
 
 def _grant_advantage(terms: list[Dice], tokens: Tokens, follows_dice: bool) -> None:
-    """`adv` belongs to the d20 just before it, or else to the only one so far."""
+    """Apply a trailing `adv` or `dis` to the d20 just before it, or else to the only d20 so far."""
     candidates = [i for i, dice in enumerate(terms) if _is_single_d20(dice)]
     if follows_dice and len(terms) - 1 in candidates:
         candidates = candidates[-1:]

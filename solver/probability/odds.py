@@ -50,7 +50,10 @@ def chance(query: str) -> Fraction:
 
 
 def distribution(roll: str, *, up_to: int | None = None) -> Distribution:
-    """Every total of a roll such as `4d6kh3`; with exploding dice, at least those `up_to` one."""
+    """The chance of every total of a roll such as `4d6kh3`.
+
+    Exploding dice have no highest total, and are counted at least as far as `up_to`.
+    """
     if up_to is not None and up_to > MAX_NUMBER:
         raise ValueError(f"up_to can be at most {MAX_NUMBER:,}")
     parsed = parse_roll(roll)
@@ -77,7 +80,9 @@ def distribution_of(roll: Roll, length: int | None) -> Distribution:
     ways = count_ways(roll, length)
     mean, variance = _moments(without_explosions(roll) if roll.endless else ways)
     for dice in roll.dice:
-        if dice.endless:  # Each die explodes a geometric number of times, whatever it ends on.
+        # Add what the explosions contribute. Their number follows a geometric distribution and is
+        # independent of the die's last roll, so means and variances both add.
+        if dice.endless:
             die = die_of(dice)
             explosions = Fraction(die.again, die.outcomes - die.again)
             mean += dice.count * dice.sides * explosions
@@ -87,8 +92,10 @@ def distribution_of(roll: Roll, length: int | None) -> Distribution:
 
 
 def _moments(ways: Ways) -> tuple[Fraction, Fraction]:
-    # Running sums count a weight d + 1 times, d being its distance from the highest total, and
-    # running sums of those (d + 1)(d + 2) / 2 times: additions only.
+    """The mean and the variance."""
+    # Let d be a total's distance below the highest total. Adding up the running sums counts its
+    # weight d + 1 times, and doing that twice over counts it (d + 1)(d + 2) / 2 times. The mean and
+    # variance follow from those two averages, without multiplying any of the long weights.
     first = Fraction(sum(accumulate(ways.weights)), ways.outcomes)
     second = Fraction(sum(accumulate(accumulate(ways.weights))), ways.outcomes)
     return ways.lowest + len(ways.weights) - first, 2 * second - first - first**2
@@ -105,7 +112,9 @@ def chance_in(odds: Distribution, condition: Condition) -> Fraction:
 def _share(ways: Ways, condition: Condition) -> Fraction:
     first, last = condition.bounds
     start = 0 if first is None else max(0, first - ways.lowest)
-    if last is None:  # Taken from the whole, so that it includes totals that were never counted.
+    # Subtract the misses from the whole, so that the hits include the high totals of exploding dice
+    # that were never counted.
+    if last is None:
         hits = ways.outcomes - sum(ways.weights[:start])
     else:
         hits = sum(ways.weights[start : max(0, last - ways.lowest + 1)])

@@ -10,11 +10,12 @@ Sparse = tuple[tuple[int, int], ...]
 
 
 def expand(powers: Mapping[Sparse, int], first: int, length: int) -> list[int]:
-    """The first `length` coefficients of F = Π Qⁿ, scaled to begin with `first`.
+    """The first `length` coefficients of F, the product of each Q in `powers` to its power n.
 
-    F′ = Σ n·Q′·(F/Q), so each coefficient follows from a few earlier ones of each F/Q, however
-    large the powers are. A power may be negative. Every Q needs a constant term, and `first`
-    must be such that every F/Q has whole coefficients.
+    F is scaled so that its first coefficient is `first`. Its derivative is F′ = Σ n·Q′·(F/Q), so
+    each coefficient follows from a few earlier ones of each F/Q, however large the powers are. A
+    power may be negative. Every Q needs a constant term, and `first` must be such that every F/Q
+    has whole coefficients.
 
     >>> expand({((0, 1), (1, 1)): 4}, 1, 5)
     [1, 4, 6, 4, 1]
@@ -42,7 +43,12 @@ def expand(powers: Mapping[Sparse, int], first: int, length: int) -> list[int]:
 
 
 def multiply(a: Sequence[int], b: Sequence[int]) -> list[int]:
-    """The product of two with no negative coefficient, as one multiplication of long integers."""
+    """The product of two polynomials that have no negative coefficient.
+
+    Each is packed into one long integer, with enough bytes for each coefficient that none carries
+    into the next. Python then does all the work in a single multiplication (Kronecker
+    substitution).
+    """
     width = (sum(a) * sum(b)).bit_length() // 8 + 1
     size = (len(a) + len(b) - 1) * width
     product = (_pack(a, width) * _pack(b, width)).to_bytes(size, "little")

@@ -8,7 +8,11 @@ Relation = Literal["=", "≠", "<", "≤", ">", "≥"]
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """One term. However it was typed, it rerolls, then explodes, then keeps, then counts."""
+    """One term of a roll, such as `4d6kh3`.
+
+    In whatever order the modifiers were typed, they apply as: reroll, explode, keep, count
+    successes.
+    """
 
     count: int
     sides: int
@@ -71,7 +75,7 @@ class Roll:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """Compares a total with `low` to `high`, which differ only in a range."""
+    """A comparison of the total with a number (`low` equals `high`) or with a range."""
 
     relation: Relation
     low: int

@@ -11,13 +11,13 @@ _SHOWN_WHOLE = 60
 
 class Bar(NamedTuple):
     totals: range
-    #: Of all its totals together.
+    #: The sum of the weights of its totals.
     weight: int
     matches: bool
 
 
 def quantiles(odds: Distribution, *percents: int) -> list[int]:
-    """For each percentage, the lowest total that at least so many rolls stay at or under."""
+    """For each percentage p, the lowest total that at least p% of rolls do not exceed."""
     marks = [-(-odds.outcomes * percent // 100) for percent in percents]
     return [
         next(compress(odds.totals, map(mark.__le__, accumulate(odds.weights)))) for mark in marks
@@ -25,12 +25,17 @@ def quantiles(odds: Distribution, *percents: int) -> list[int]:
 
 
 def bars(odds: Distribution, condition: Condition | None, about: int) -> list[Bar]:
-    """`about` so many bars at most. No bar mixes totals that match with totals that do not."""
+    """The totals grouped into at most roughly `about` bars.
+
+    No bar mixes totals that match the condition with totals that do not.
+    """
     window = _window(odds, condition)
     matching = condition.matching(window) if condition else []
+    # Bars must break at the ends of the window, and wherever the totals start or stop matching.
     turns = sorted({window.start, window.stop, *(e for r in matching for e in (r.start, r.stop))})
     size = -(-len(window) // about)
-    # Counting back from the first turn leaves the odd-sized bar out in the tail.
+    # The first stretch is cut up from its right end, so that a narrower bar left over falls at the
+    # far left of the chart and not beside the totals that were asked about.
     edges = {*turns, *range(turns[1], window.start, -size)}
     for start, stop in pairwise(turns[1:]):
         edges.update(range(start, stop, size))

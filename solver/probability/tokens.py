@@ -6,7 +6,8 @@ from solver.probability.errors import MAX_LENGTH, MAX_NUMBER, DiceError, Fault
 
 END = ""
 
-# One character for one, so that positions hold. NFKC would turn 2² into 22.
+# Each character maps to exactly one, so that an error's position is also right in the text as it
+# was typed. Unicode's own normalisation (NFKC) is not used because it would turn 2² into 22.
 _PLAIN = {wide: ord(chr(wide - 0xFEE0).lower()) for wide in range(0xFF01, 0xFF5F)}
 _PLAIN |= {capital: capital + 32 for capital in range(ord("A"), ord("Z") + 1)}
 _PLAIN |= dict.fromkeys(map(ord, "−‐‑‒–—―ー➖"), ord("-"))

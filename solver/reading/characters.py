@@ -1,6 +1,7 @@
 """One spelling for each symbol, whatever keyboard it came from.
 
-The map is explicit because Unicode's own (NFKC) turns `3²` into `32` and leaves `× ÷ − ー` alone.
+Unicode's own normalisation (NFKC) will not do: it turns `3²` into `32`, and leaves `× ÷ − ー`
+as they are.
 """
 
 _INVISIBLE = frozenset(
@@ -28,7 +29,9 @@ _SPELLINGS = {
 }
 _FULL_WIDTH_SHIFT = ord("！") - ord("!")
 _FOLDED: dict[int, str | None] = {
-    **{code: chr(code) for code in range(128)},  # a miss costs `translate` an exception
+    # ASCII maps to itself for speed: `translate` raises and catches an exception for every
+    # character that is missing from the table.
+    **{code: chr(code) for code in range(128)},
     **{code + _FULL_WIDTH_SHIFT: chr(code) for code in range(ord("!"), ord("~") + 1)},
     **{ord(other): usual for usual, others in _SPELLINGS.items() for other in others},
     **dict.fromkeys(map(ord, _INVISIBLE)),

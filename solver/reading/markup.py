@@ -1,4 +1,4 @@
-"""Taking Discord's wrapping off a folded message.
+"""Taking Discord's formatting, mentions and links off a message that has been through `fold`.
 
 Characters are overwritten, never removed, so that an error can still point into the message.
 """
@@ -6,6 +6,8 @@ Characters are overwritten, never removed, so that an error can still point into
 import re
 from collections.abc import Iterator
 
+# Mentions that open a message only address it, so they become spaces. Any other mention, link or
+# tag becomes the letter w, which makes it a word and keeps its digits from counting as dice.
 _MENTIONS_IN_FRONT = re.compile(r"\A[\s`|*_]*?(?:<@[!&]?\d+>[\s,]*)+:?(?![)(])")
 _LINK_OR_TAG = re.compile(
     r"(?:https?://|www\.)[!-{}~]+"
@@ -13,6 +15,8 @@ _LINK_OR_TAG = re.compile(
     r"|<t:-?\d+(?::\w)?>"
     r"|@[A-Za-z][A-Za-z0-9_.#]*(?= )|:(?:\+1|100):"  # a name or an emoji that stayed as typed
 )
+# Line by line: code marks, spoilers, strike-through and escaping backslashes; underscores that
+# touch a number or bracket; the marks that begin a quote, small text or a heading.
 _WRAPPING = re.compile(
     r"```[A-Za-z][A-Za-z+#]*(?=\n)|`+|\|\||~~|\\(?=[^\w\s]|_)"
     r"|(?<=[\d)])_+|_+(?=[\d(])"
@@ -26,6 +30,8 @@ _OPERATORS = tuple("+-*/×÷")
 _STARTS_OPERAND = re.compile(r" *-?[\d(\[{]")
 
 _SET_ASIDE = re.compile(r"^> .*|~~.+?~~", re.MULTILINE)
+# Layout that can be read two ways: a sign that starts a line may be a bullet or an operator, and a
+# minus after a break may start a new step or continue the one before.
 _BULLET = re.compile(r"^ *(?:[-*+] |×)", re.MULTILINE)
 _BREAK_BEFORE_MINUS = re.compile(r"[\n,;][\s,;]*(?=-)")
 
@@ -36,7 +42,7 @@ def blank(match: re.Match[str]) -> str:
 
 
 def readings(text: str) -> Iterator[str]:
-    """The message unwrapped; then, where its layout leaves a doubt, what else it may mean."""
+    """The message without its formatting, then any other ways in which its layout can be read."""
     plain = _unwrap(text)
     yield plain
     if _SET_ASIDE.search(text):  # quoted or struck out: perhaps not part of the answer
@@ -50,6 +56,7 @@ def _unwrap(text: str) -> str:
     text = _MENTIONS_IN_FRONT.sub(_blank_but_stars, text)
     text = _LINK_OR_TAG.sub(lambda match: "w" * len(match[0]), text)
     text = _WRAPPING.sub(blank, text)
+    # "1." and "2." at the start of lines are list numbers, not dice, if they count up from 1.
     listed = "".join(_LIST_NUMBER.findall(text))
     if len(listed) > 1 and "123456789".startswith(listed):
         text = _LIST_NUMBER.sub(blank, text)
@@ -57,6 +64,7 @@ def _unwrap(text: str) -> str:
 
 
 def _blank_but_stars(match: re.Match[str]) -> str:
+    """Stars are left for `_without_emphasis`, which needs both ends of a pair."""
     return re.sub(r"[^*]", " ", match[0])
 
 
@@ -75,15 +83,18 @@ def _without_emphasis(text: str) -> str:
 
 
 def _can_open(before: str, stars: str, after: str) -> bool:
+    """Whether these stars may begin bold or italics, rather than do arithmetic."""
     if _ends_with(before, _ENDS_OPERAND):
         return before.endswith(" ") and after[:1].isalpha()
     return stars != "*" or not _ends_with(before, _OPERATORS)
 
 
 def _can_close(before: str, stars: str, after: str) -> bool:
+    """Whether these stars may end bold or italics, rather than do arithmetic."""
     if not (_ends_with(before, _ENDS_OPERAND) and _STARTS_OPERAND.match(after)):
         return True
-    # A lone star multiplies across a space; a double one before a space closes the bold.
+    # The stars are between two operands. One star there always multiplies. Several close the bold
+    # only if they touch what comes before and a space follows, as in "**4*4** 2".
     return stars != "*" and after.startswith(" ") and not before.endswith(" ")
 
 

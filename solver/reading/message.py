@@ -1,4 +1,8 @@
-"""What in a message might be an answer: the attempt that it is, or a right one inside it."""
+"""Finding what may be an answer in a message.
+
+A message that is only arithmetic, on enough of the dice, is an *attempt*, and is judged even if it
+is wrong. Any message may also hold *candidates*: stretches that count only if they are right.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,20 +12,22 @@ from solver.reading import markup, words
 from solver.reading.characters import fold
 
 _DICE_IN_AN_ATTEMPT = 3
-#: The work spent looking for a right answer, in characters: four times the longest message.
+#: How many characters of candidates are tried for one message, so that no message can keep the
+#: judge busy for long. It is four times the longest answer.
 _SEARCH_BUDGET = 1_200
 
 _DIGIT = re.compile("[0-9０-９🔟]")
 _DIGITS = re.compile("[0-9]+")
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
 _OPERATOR = re.compile(r"[-+*/:×÷^]|[0-9)\]}] *[(\[{]|[)\]}] *[0-9]")
-#: The usual answer, with nothing in it that could be wrapping or words.
+#: The usual answer: plain arithmetic, which can skip the search for formatting and words.
 _BARE = re.compile(r"\(*[0-9]+\)*(?: ?[-+*/×÷] ?\(*[0-9]+\)*)+(?: ?= ?[0-9]+)?")
+#: Numbers that end with a line break or a colon, as when a player copies the puzzle out first.
 _HEADING = re.compile(r"(?:\A|(?<=w))[ ,=#]*[0-9][0-9 ,=#]*(?:\n|: )")
 
 
 def has_too_few_dice(text: str, puzzle: Puzzle) -> bool:
-    """A glance at the digits, which is all that most chat needs."""
+    """Whether too few of the digits are on the dice. This cheaply rules out most ordinary chat."""
     digits = _DIGIT.findall(text)
     if len(digits) < MIN_NUMBERS:
         return True
@@ -30,7 +36,7 @@ def has_too_few_dice(text: str, puzzle: Puzzle) -> bool:
 
 
 def readings(text: str, puzzle: Puzzle) -> Iterator[str]:
-    """The message masked as it stands; then, where its layout leaves a doubt, in other ways."""
+    """Each way to read the message, masked by `words.mask`. The most obvious comes first."""
     folded = fold(text)
     if _BARE.fullmatch(folded):
         yield folded
@@ -66,7 +72,10 @@ def candidates(masked_readings: Iterator[str], puzzle: Puzzle) -> Iterator[str]:
 
 
 def _stretches(masked: str, most_steps: int) -> Iterator[str]:
-    """Each passage of arithmetic, then runs of them: words may stand between steps."""
+    """Each passage of arithmetic alone, then neighbouring passages joined together.
+
+    Joining them finds working that has words between its steps: "6-2=4 and then 4*4=16".
+    """
     for signed in (False, True):
         passages = [p for p in words.passages(masked, signed=signed) if _OPERATOR.search(p)]
         for size in range(1, most_steps + 1):

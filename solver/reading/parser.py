@@ -1,4 +1,7 @@
-"""From masked text (see `solver.reading.words`) to expressions: its parts, and their sides."""
+"""From masked text (see `solver.reading.words`) to expressions.
+
+Commas and line breaks divide the text into *parts*, and equals signs divide a part into *sides*.
+"""
 
 import re
 from enum import StrEnum
@@ -39,9 +42,11 @@ class Unreadable(ValueError):
 _OPERATORS: dict[str, Operator] = {
     "+": "+", "-": "−", "*": "×", "×": "×", "/": "÷", "÷": "÷", ":": "÷",
 }  # fmt: skip
+#: Stands for a leading minus among the waiting operators, to tell it from a subtraction.
 _SIGN = "sign"
 _RANKS = {"+": 1, "-": 1, "*": 2, "×": 2, "/": 2, "÷": 2, ":": 2, _SIGN: 3}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+#: By a token's first character. A lone * or / is an operator, so here they mean ** and //.
 _FORBIDDEN = {
     "*": Fault.POWER,
     "^": Fault.POWER,
@@ -52,10 +57,13 @@ _FORBIDDEN = {
     "!": Fault.FACTORIAL,
 }
 
+# A colon usually divides, but one that ends a line introduces the working below it.
 _HEADING_COLON = re.compile(r":(?= *\n\s*[\d(\[{])")
+# A comma or line break in the middle of an expression, as in "4*4\n+2", does not end the part.
 _BREAK_IN_EXPRESSION = re.compile(
     r"[,\n][\s,]*(?=[+*/×÷:=)\]}])|(?<=[-+*/×÷(\[{]) *\n\s*(?=[\d(\[{])"
 )
+# The opposite: a new part begins, though there is no comma or line break.
 _UNMARKED_BREAK = re.compile(
     r"([!?.]+)(?:(?= +[\d(\[{])|(?<=\.\.)(?=[\d(\[{]))"  # the end of a sentence
     r"|= *-?\d+([ #]+)(?=\d+ *[-+*/×÷:(])"  # "6-2=4 4*4=16"
@@ -87,7 +95,11 @@ def _mark_break(match: re.Match[str]) -> str:
 
 
 def parse(text: str, start: int, end: int) -> Expression:
-    """The expression in `text[start:end]`, by shunting yard: brackets cost no recursion."""
+    """The expression in `text[start:end]`.
+
+    This is the shunting-yard algorithm, which keeps its own stacks, so deeply nested brackets
+    cannot reach Python's recursion limit here.
+    """
     operands: list[Expression] = []
     waiting: list[str] = []  # operators and open brackets
     brackets: list[re.Match[str]] = []

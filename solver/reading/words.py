@@ -2,7 +2,8 @@
 
 `mask` overwrites a message, character for character, in a small alphabet: digits, operators,
 brackets and `= , ! . ?` stand for themselves, `#` for any other punctuation, `w` for words and
-emoji, and `W` for words that do arithmetic, which cannot be cut away from the numbers beside them.
+emoji, and `W` for words that are part of the arithmetic ("4 squared"). An answer may be cut out
+from between `w`s but never at a `W`, since leaving that word out would change the meaning.
 """
 
 import re
@@ -14,10 +15,12 @@ _LATIN = "[A-Za-z]"
 _OPENS = r"[\d(\[{]"
 _CLOSES = r"[\d)\]}]"
 
-#: What to overwrite, and with what, in order. Only the group `it` is overwritten, if there is one.
+#: Characters that are not what they seem, and the mark that overwrites them, applied in order. If a
+#: pattern has a group named `it`, only that group is overwritten.
 _DISGUISES = [
     (re.compile(pattern, re.IGNORECASE), mark)
     for pattern, mark in [
+        # Operators in disguise: a Latin or Cyrillic x, a wave dash, a root written as a word.
         (rf"{_CLOSES} *(?P<it>[xх])(?!{_LETTER}|\))", "×"),
         (rf"(?<!{_LETTER})[xх](?= *{_OPENS})", "×"),
         (rf"{_CLOSES} *(?P<it>〜)(?= *{_OPENS})", "-"),
@@ -39,25 +42,31 @@ _ARITHMETIC_WORD = re.compile(
     re.IGNORECASE,
 )
 _ARROW = re.compile(r"(?:[-=]+>|→)(?P<to_number>(?= *-?\d+ *(?![ \d+*/×÷:(]|-(?!>))))?")
+#: Words in the middle of an expression, as in "4 apples + 2". They become `W`.
 _INTERRUPTION = re.compile(
     rf"{_CLOSES} *(?:w[w ]*(?: [+*/×÷] *|[+*/×÷]| -)|[+*/×÷] *w[w ]*){_OPENS}"
 )
 _BRACKET = re.compile(r"[()\[\]{}]")
+#: What comes before the bracket in a face such as ":(" or ";-(", once it is masked.
 _SAD_EYES = re.compile(r"(?<!\S)#?[:,=]#?-?\Z")
 _BEFORE_WORKING = re.compile(r"(?:\A|[w,\n])[ :#]*\Z")
 _AFTER_WORKING = re.compile(r"[ !?.#]*(?:\Z|[w,\n])")
 
 _BETWEEN_WORDS = re.compile(r"[^w]+")
 _PUNCTUATION = " \n,:=!?.#-"
+#: The start of a passage that really belongs to the words before it: the "3," of "round 3, 4*4".
 _TAIL_OF_WORDS = re.compile(
     r"(?:[^\s\d(\[{]*\s)?"  # the rest of the word: "A+", "a)"
     r"(?:\s*\d+[ :!?.]*(?:\n|[,!?.] )(?!\s*[-+*/×÷=]))?"  # a number that ends their sentence
     r"(?:[\s,:=!?#]|(?<![\s=])-|-(?![\d(\[{])|(?<!\s)\.|\.(?!\d))*"  # but no sign or decimal point
 )
+#: The end of a passage that really belongs to the words after it: the ", 100%" of "4*4, 100% sure".
 _HEAD_OF_WORDS = re.compile(r"(?:(?<![-+*/×÷=\s])\s*(?:\n|[,!?.] )[\s,]*\d+%? *|\s[/(]+)\Z")
 
 
 class _Alphabet(dict[int, str]):
+    """A table for `str.translate` that masks unlisted characters by their Unicode category."""
+
     def __missing__(self, code: int) -> str:
         category = unicodedata.category(chr(code))
         return "#" if category[0] == "P" or category in ("Sm", "Cc") else "w"
@@ -116,7 +125,7 @@ def _fill(text: str, start: int, end: int, mark: str) -> str:
 
 
 def _arrow(match: re.Match[str]) -> str:
-    """An arrow to a bare number says "makes"; any other says "next"."""
+    """An arrow to a bare number becomes "=". Any other leads to the next step, so becomes ","."""
     return ("," if match["to_number"] is None else "=").ljust(len(match[0]))
 
 
@@ -149,6 +158,6 @@ def _without_prose_pair(masked: str, start: int, end: int) -> str:
 
 
 def _encloses_working(masked: str, start: int, end: int) -> bool:
-    """As in "(6-2=4), (4*4=16)" and "4*6 (=24)"."""
+    """Whether the brackets go round a whole step or result: "(6-2=4), (4*4=16)", "4*6 (=24)"."""
     opens = masked[start + 1] == "=" or _BEFORE_WORKING.search(masked, 0, start)
     return bool(opens and _AFTER_WORKING.match(masked, end + 1))

@@ -1,7 +1,11 @@
 """Following a player's working, step by step, back to one expression in the dice.
 
 Working can be ambiguous: in `2+2=4*1`, `4*1` may carry on with the die 1 or only restate the 4.
-All the readings are followed side by side, and the one with least wrong is kept.
+All the readings are followed together, and the one with the fewest mistakes is kept.
+
+Each reading has a *pool* of numbers that may still be used, at first the dice. A step takes its
+numbers out of the pool and puts its result in, with the expression that made it. The working is
+finished when one result holds every die.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,14 +16,15 @@ from solver.expression import Expression, Negation, Number, Step, numbers, value
 from solver.puzzle import Puzzle
 from solver.reading.parser import Part
 
-#: Readings that have already gone wrong only compete to explain the mistake, so a few will do.
+#: A reading with a mistake can never become right. It is kept only to explain the mistake to the
+#: player, so a few are enough.
 _FAULTY_READINGS_KEPT = 3
-#: As in `23 = 20 + 3 = ...`.
+#: How many sides may just restate the target before the work starts: two in `23 = 20 + 3 = ...`.
 _MOST_SIDES_NAMING_TARGET = 2
 
 
 class Term(NamedTuple):
-    """An expression and what it counts as: None if it divides by zero."""
+    """An expression, and the value that later steps know it by: None if it divides by zero."""
 
     expression: Expression
     value: Number | None
@@ -43,18 +48,21 @@ class Working(NamedTuple):
     step: Term = Term(0, None)
     #: What each earlier step was taken to make.
     results: tuple[Number | None, ...] = ()
-    #: Numbers that were written but not there to be used.
+    #: Numbers that were written but were not in the pool: not dice, or already used up.
     extra: tuple[int, ...] = ()
     false_step: FalseStep | None = None
 
 
 def follow(parts: Iterable[Part], puzzle: Puzzle) -> Working:
-    """The kindest reading of the parts."""
+    """The reading of the parts that has the fewest mistakes."""
     return min(_readings(parts, puzzle, _FAULTY_READINGS_KEPT), key=_mistakes)
 
 
 def follow_if_faultless(parts: Iterable[Part], puzzle: Puzzle) -> Working | None:
-    """Like `follow`, but quick to give up, for when nobody will be told what went wrong."""
+    """Like `follow`, but drops a reading at its first mistake, and gives None if none is left.
+
+    That is quicker, and is enough when the player will not be told what went wrong.
+    """
     return min(_readings(parts, puzzle, 0), key=_mistakes, default=None)
 
 
@@ -86,7 +94,11 @@ def _read_part(
 
 
 def _arrangements(sides: list[Term], target: int) -> Iterator[list[Term]]:
-    """The sides with the work first: `16 = 4*4` is `4*4 = 16`, and `23 = ...` is a heading."""
+    """The ways to reorder the sides so that the calculation comes first.
+
+    `16 = 4*4` becomes `4*4 = 16`. Leading sides that equal the target, as in `23 = ...`, only
+    announce the answer, and are dropped.
+    """
     first = next(i for i, side in enumerate(sides) if not isinstance(side.expression, int))
     for index, side in enumerate(sides[: max(first + 1, _MOST_SIDES_NAMING_TARGET) + 1]):
         if isinstance(side.expression, int):
@@ -101,6 +113,7 @@ def _arrangements(sides: list[Term], target: int) -> Iterator[list[Term]]:
 def _read_chain(
     working: Working, sides: list[Term], puzzle: Puzzle, faulty: int
 ) -> Iterator[Working]:
+    """The readings of `a = b = c`, where `a` is a step and each later side follows on from it."""
     readings = list(_work(working, sides[0], puzzle))
     for index, side in enumerate(sides[1:], 1):
         yield from (_check_restated(r, sides[index:]) for r in readings if not r.unused)
@@ -110,7 +123,11 @@ def _read_chain(
 
 
 def _go_on(working: Working, side: Term, puzzle: Puzzle) -> Iterator[Working]:
-    """What follows an equals sign starts from the result, or restates it, or is a false claim."""
+    """The readings of a side that comes after an equals sign.
+
+    After `6-2`, the side may carry on from the result (`= 4*5`), restate it (`= 4`), get it wrong
+    (`= 3`), or get it wrong and carry on from there (`= 3*5`).
+    """
     result = working.pool[-1].value
     is_number = isinstance(side.expression, int)
     carries_on = not is_number and _starts_with(side.expression, result)
@@ -137,7 +154,11 @@ def _falsified(working: Working, step: Term, claimed: Number | None) -> Working:
 
 
 def _work(working: Working, side: Term, puzzle: Puzzle) -> Iterator[Working]:
-    """Takes a step. With `1/2` or `-4` among the results, those may name it or be made of dice."""
+    """The readings after taking `side` as the next step.
+
+    There are two if the pool holds a fraction or a negative number. Then `1/2` or `-4` may name
+    that earlier result (`literals`), or may be a new calculation on the dice 1, 2 or 4.
+    """
     awkward = any(_needs_operator(term.value) for term in working.pool)
     for literals in (True, False) if awkward else (False,):
         pool, extra = list(working.pool), list(working.extra)
@@ -153,7 +174,11 @@ def _work(working: Working, side: Term, puzzle: Puzzle) -> Iterator[Working]:
 def _substitute(
     written: Expression, pool: list[Term], extra: list[int], *, literals: bool
 ) -> Expression:
-    """Replaces each number by the newest thing in `pool` that it can be, using that up."""
+    """`written` in terms of the dice: each number becomes the expression that made it.
+
+    A number takes the newest term of that value out of `pool`. If there is none, it is added to
+    `extra`. Both lists are changed.
+    """
     if isinstance(written, int):
         if (taken := _take(pool, written)) is not None:
             return taken
@@ -197,14 +222,17 @@ def _left_out(dice: Sequence[int], expression: Expression) -> tuple[int, ...]:
 
 
 def _note_numbers(working: Working, sides: list[Term], target: int) -> Working:
-    """A number on its own may name the target or a result. Any other is one too many."""
+    """Reads a part with only bare numbers. Any but the target or an earlier result is `extra`."""
     known = (target, *working.results)
     strays = [n for side in sides for n in numbers(side.expression) if n not in known]
     return working._replace(extra=(*working.extra, *strays))
 
 
 def _check_restated(working: Working, sides: list[Term]) -> Working:
-    """Each side after the finished answer equals it, or leads on to a side that does."""
+    """Checks the sides that follow a finished answer, as in `... = 16+7 = 23`.
+
+    Each must equal the answer, unless the next side restates it or carries on from it.
+    """
     made = working.step.value
     for side, following in zip(sides, [*sides[1:], None], strict=True):
         if side.value != made and not (following and _follows(following, side)):
@@ -223,7 +251,11 @@ def _check_afterword(working: Working, sides: list[Term]) -> Working:
 
 
 def _fittest(readings: list[Working], faulty: int) -> list[Working]:
-    """The faultless readings that differ in what is left to use, and `faulty` of the others."""
+    """Thins out the readings, which would otherwise multiply at every step.
+
+    Faultless readings with the same values left in the pool can go on in the same ways, so one of
+    them is enough. Of those with mistakes, the best `faulty` are kept.
+    """
     if faulty and len(readings) == 1:
         return readings
     faultless: dict[tuple[Number | None, ...], Working] = {}
@@ -250,7 +282,7 @@ def _starts_with(expression: Expression, number: Number | None) -> bool:
 
 
 def _names_target(side: Term, target: int) -> bool:
-    """The target itself, or the two black dice that show it."""
+    """Whether the side is the target itself, or the sum of the two black dice: `23` or `20+3`."""
     units = target % 10
     tens = target - units
     return side.expression in (target, Step(tens, "+", units), Step(units, "+", tens))

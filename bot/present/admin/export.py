@@ -45,6 +45,8 @@ def scores_file(t: Language, season: int, rows: Sequence[Row]) -> Reply:
 
 
 def _text(value: str) -> str:
+    """`value` with an apostrophe wherever a spreadsheet might not treat it as plain text."""
     risky = _NOT_PLAIN_TEXT.match(unicodedata.normalize("NFKC", value))
-    # Where the list separator is a semicolon, one in a name would begin a new cell.
+    # In some regions Excel splits cells at semicolons, so a formula could also begin after a
+    # semicolon (or a tab) in the middle of a name.
     return re.sub(r"(?<=[;\t])(?=\s*[=+\-@])", "'", f"'{value}" if risky else value)

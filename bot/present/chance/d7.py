@@ -13,7 +13,7 @@ METHODS = ("rejection", "recycle")
 MAX_COUNT = 100
 CHECK_CALLS = 1_000_000
 CHECK_PERCENT = 1
-#: Below CHECK_CALLS, a die fails if its chi-squared p-value is under this.
+#: In a check of fewer than CHECK_CALLS rolls, a die fails if its chi-squared p-value is under this.
 SIGNIFICANCE = 0.001
 
 Trace = list[tuple[int, list[int]]]
@@ -50,6 +50,7 @@ def _pairs(face: int, drawn: list[int]) -> Iterator[str]:
 
 def _fitted(t: Language, steps: list[str], room: int) -> str:
     """As many of the steps as there is room for, in a block that wraps to the screen."""
+    # A step and its space take at least four characters, so no more than this many can fit.
     shown = min(len(steps), room // 4)
     while True:
         text = f"```\n{' '.join(steps[:shown])}\n```"
@@ -67,7 +68,10 @@ def run_check(
 
 
 def goes_by_chi_squared(calls: int) -> bool:
-    """A fair d7 breaks the 1% rule three times in four at 100,000 calls."""
+    """Whether a check is too short for the 1% rule, and is judged by chi-squared instead.
+
+    With 100,000 calls, even a fair d7 has a face more than 1% off three times in four.
+    """
     return calls < CHECK_CALLS
 
 

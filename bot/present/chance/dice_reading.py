@@ -1,4 +1,7 @@
-"""How a dice query was read, in words. Bots differ on what notation means, so every reply says."""
+"""How a dice query was read, in words.
+
+Dice bots disagree about what some notation means, so every reply spells out the meaning used.
+"""
 
 from collections.abc import Iterator
 
@@ -32,7 +35,7 @@ _AGAINST_ROLL = {
 
 
 def reading(t: Language, question: Question, room: int) -> str:
-    """Lines that together have at most `room` characters."""
+    """The question explained term by term, leaving out terms to fit into `room` characters."""
     terms = question.roll.dice + (question.rival.dice if question.rival else ())
     shown = list(terms) if len(terms) <= _MOST_TERMS else _one_of_each_notation(terms)
     while len(text := "\n".join(_lines(t, question, shown, len(terms)))) > room and shown:
@@ -41,7 +44,7 @@ def reading(t: Language, question: Question, room: int) -> str:
 
 
 def _one_of_each_notation(terms: tuple[Dice, ...]) -> list[Dice]:
-    """The terms that are the first to use some piece of notation."""
+    """Enough terms to explain a long roll: those that are first to use some piece of notation."""
     firsts, seen = [], set[object]()
     for dice in terms:
         keep = dice.keeps_lowest if dice.dropped else None

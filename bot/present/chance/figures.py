@@ -22,7 +22,7 @@ def percent(part: int, whole: int) -> str:
 
 
 def column_percent(part: int, whole: int) -> str:
-    """`percent` for a table, where the points should line up."""
+    """A percentage with exactly two decimals, so that the decimal points line up in a table."""
     hundredths = (20_000 * part + whole) // (2 * whole)
     if hundredths in (0, 10_000) and part not in (0, whole):
         return ">99.99%" if hundredths else "<0.01%"
@@ -30,7 +30,11 @@ def column_percent(part: int, whole: int) -> str:
 
 
 def figure(top: int, bottom: int, digits: int) -> str:
-    """A positive ratio to `digits` figures, or to the unit; with a power of ten if need be."""
+    """The positive ratio `top / bottom`, to `digits` significant figures.
+
+    A number with more digits than that before the point keeps them all: 12,345, not 12,300. A very
+    large or very small number is written with a power of ten.
+    """
     value = rounded(top, bottom, digits)
     exponent = value.adjusted()
     if not -5 <= exponent < 12:
@@ -42,9 +46,9 @@ def figure(top: int, bottom: int, digits: int) -> str:
 
 def rounded(top: int, bottom: int, digits: int) -> Decimal:
     """A positive ratio to `digits` significant figures. A float could not hold 6⁻¹⁰⁰⁰."""
-    places = digits - 1 - floor(log10(top) - log10(bottom))
-    top, bottom = top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0)
-    return Decimal((2 * top + bottom) // (2 * bottom)).scaleb(-places).normalize()
+    decimals = digits - 1 - floor(log10(top) - log10(bottom))
+    top, bottom = top * 10 ** max(decimals, 0), bottom * 10 ** max(-decimals, 0)
+    return Decimal((2 * top + bottom) // (2 * bottom)).scaleb(-decimals).normalize()
 
 
 def signed(value: Fraction | float) -> str:
@@ -59,7 +63,7 @@ def is_short(chance: Fraction) -> bool:
 
 
 def shortened(chance: Fraction) -> str:
-    """`25/108`; of a long number only the two ends."""
+    """The fraction as text, such as `25/108`. A very long number shows only its two ends."""
     return f"{_ends(chance.numerator)}/{_ends(chance.denominator)}"
 
 
@@ -71,13 +75,13 @@ def _ends(number: int) -> str:
 
 
 def digit_count(number: int) -> int:
-    """`len(str(number))`, which Python refuses past 4,300."""
+    """`len(str(number))`, without `str`, which Python refuses for more than 4,300 digits."""
     nearest = round(log10(max(number, 1)))
     return max(1, nearest + int(number >= 10**nearest))
 
 
 def in_full(value: Fraction) -> str:
-    """`25/108` with every digit, which Decimal will print where int will not."""
+    """The fraction with every digit, by way of Decimal, which has no limit of 4,300 digits."""
     return f"{Decimal(value.numerator):f}/{Decimal(value.denominator):f}"
 
 

@@ -19,7 +19,7 @@ _SURE = mix(FELT, WHITE, 0.35)
 def odds_reply(
     t: Language, chances: Mapping[int, Fraction], rules: Rules, target: int | None
 ) -> Reply:
-    """`chances` has all 36 targets, which the black dice make equally likely."""
+    """`chances` must have all 36 targets. They are equally likely, so the mean is taken."""
     overall = _percent(sum(chances.values(), Fraction()) / len(chances), 2)
     lines = [t("**{percent}%** of all rolls can be solved.", percent=overall)]
     if target is not None:

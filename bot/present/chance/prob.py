@@ -62,7 +62,7 @@ class Query:
 
 
 def read_query(t: Language, dice: str, total: str | None) -> Query:
-    """Quick whatever is asked, since nothing is counted yet. Raises `Problem`."""
+    """Parse a query and check its cost, or raise `Problem`. Quick, as nothing is counted yet."""
     try:
         question = parse_form(dice, total)
         length, seconds = plan_for(question, dice)
@@ -96,10 +96,14 @@ def terminal_text(t: Language, query: Query) -> str:
 
 
 def examples(t: Language, typed: str) -> list[tuple[str, str]]:
-    """(label, value) to offer. What was typed comes first, so that Enter never replaces it."""
+    """Autocomplete choices, as (label, value).
+
+    What was typed comes first, because pressing Enter in Discord takes the first choice.
+    """
     typed = typed.strip()
     if len(typed) > _LONGEST_CHOICE:
-        return []  # It cannot be offered back, and any other choice would be taken in its place.
+        # Too long to offer back as a choice. Offer nothing, or Enter would replace it.
+        return []
     offered = [
         (f"{value} — {t(words)}"[:_LONGEST_CHOICE], value) for value, words in _EXAMPLES.items()
     ]
@@ -154,6 +158,7 @@ def _in_words(t: Language, chance: Fraction) -> str:
 
 
 def _neighbours(t: Language, question: Question, odds: Distribution) -> Iterator[str]:
+    """The chances that a reader may want next: at least, at most and, for two rolls, a tie."""
     if question.condition is None:
         return
     low, high = question.condition.low, question.condition.high
@@ -251,6 +256,7 @@ def _span(totals: range) -> str:
 
 
 def _height(bar: Bar, odds: Distribution) -> float:
+    """The average chance of the bar's totals, so that a wider bar is not taller for being wide."""
     return bar.weight / (odds.outcomes * len(bar.totals))
 
 

@@ -1,4 +1,4 @@
-"""What is wrong with the host's settings, for the terminal."""
+"""What is wrong with the host's config, for the terminal."""
 
 from bot.config import ConfigError, Fault
 from bot.present.language import Language, marked

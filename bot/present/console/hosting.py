@@ -130,11 +130,11 @@ def copied(t: Language, rows: Mapping[str, int], target: object) -> str:
 
 
 def finding(t: Language, text: str, *, fine: bool) -> str:
-    """One line of the check-up."""
+    """One line of the report of `jamaica doctor`."""
     return t("OK: {text}", text=text) if fine else t("PROBLEM: {text}", text=text)
 
 
-def settings_read(t: Language) -> str:
+def config_read(t: Language) -> str:
     return t("The settings can be read.")
 
 

@@ -41,11 +41,11 @@ def unreachable(t: Language, error: Exception) -> str:
     )
 
 
-def cannot_listen(t: Language, host: str, port: int, error: OSError) -> str:
+def cannot_listen(t: Language, hostname: str, port: int, error: OSError) -> str:
     return t(
         "Could not listen on {host} port {port}: {reason}. Change HEALTH_PORT or HEALTH_HOST; "
         "each process on a machine needs its own port.",
-        host=host,
+        host=hostname,
         port=port,
         reason=error.strerror or type(error).__name__,
     )

@@ -1,7 +1,7 @@
 """ASCII for the signs that a console without UTF-8 cannot print."""
 
 STAND_INS = {
-    # The judge reads these back, so a printed solution can be typed in again.
+    # The judge accepts these three operators, so a printed solution can be typed in again.
     "×": "*",
     "÷": "/",
     "−": "-",

@@ -55,16 +55,17 @@ class _Plot:
         self._pen, self._columns, self._font = pen, columns, font(_FONT_SIZE)
         self._numbers = range(columns[0].over.start, columns[-1].over.stop)
         self._peak = max(column.chance for column in columns)
-        self._levels = _levels(self._peak)
-        self._left = left + 12 + max(map(self._width, self._levels.values()))
+        self._gridlines = _gridlines(self._peak)
+        self._left = left + 12 + max(map(self._width, self._gridlines.values()))
         self._widest = max(self._width(str(n)) for n in (self._numbers[0], self._numbers[-1]))
+        # Leave room for the last label on the axis, which is centred on its bar and may stick out.
         self._right = right - max(0, self._widest // 2 - _MARGIN + 4)
 
     def draw(self) -> None:
         runs = [list(run) for marked, run in groupby(self._columns, lambda c: c.marked) if marked]
         for run in runs:
             self._band(run)
-        for chance, label in self._levels.items():
+        for chance, label in self._gridlines.items():
             self.rule(chance, _GRID)
             self._pen.text((self._left - 12, self._y(chance)), label, _LABEL, self._font, "rm")
         # Marked bars go last, so that a thin one is not painted over.
@@ -79,7 +80,7 @@ class _Plot:
         self._pen.line((self._left, y, self._right, y), colour, 2)
 
     def _band(self, run: Sequence[Column]) -> None:
-        """Tint behind marked bars, which in a far tail have no height to be seen by."""
+        """Tint the background of marked bars, since very unlikely ones are too short to be seen."""
         left, right = self._span(range(run[0].over.start, run[-1].over.stop), _THINNEST)
         self._pen.rectangle((left, _MARGIN, right, _BOTTOM), _BAND)
         self._pen.rectangle((left, _BOTTOM + 3, right, _BOTTOM + 9), _MARKED)
@@ -124,9 +125,10 @@ class _Plot:
         return ceil(self._font.getlength(label))
 
 
-def _levels(peak: float) -> dict[float, str]:
-    """Up to six round chances from 0 to `peak`, with their labels."""
-    top = 100 * peak * 1.01  # A bar that falls just short of a round figure still gets it.
+def _gridlines(peak: float) -> dict[float, str]:
+    """Up to six round chances from 0 to `peak` at which to draw a line, with their labels."""
+    # The extra 1% gives a line at a round figure that the tallest bar only just misses.
+    top = 100 * peak * 1.01
     step = next(step for step in _round_steps(floor(log10(top)) - 1) if top / step < 5.5)
     decimals = max(0, -floor(log10(step) + 1e-9))
     return {

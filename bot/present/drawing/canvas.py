@@ -17,7 +17,7 @@ FELT: Colour = (28, 128, 90)
 
 @lru_cache(maxsize=8)
 def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font. It has no Japanese and no × ÷ −, so pictures hold only figures."""
+    """Pillow's own font. It has no Japanese and no × ÷ −, so pictures hold only numbers."""
     return ImageFont.load_default(size)
 
 

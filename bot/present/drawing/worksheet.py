@@ -36,7 +36,11 @@ class Exercise:
 def worksheet_pdf(
     t: Language, exercises: Sequence[Exercise], rules: Rules, paper: str, command: str
 ) -> bytes:
-    """`command` makes the same sheet again. Only the key shows it, since it gives the answers."""
+    """The worksheet as a PDF.
+
+    `command` is the command line that makes the same sheet again. It is printed only on the answer
+    key, since a pupil could run it to get the answers.
+    """
     sheet = _Sheet(t("Jamaica worksheet"), paper)
     numbered = list(enumerate(exercises, 1))
     for first in range(0, len(numbered), _PUZZLES_A_PAGE):
@@ -76,7 +80,7 @@ class _Sheet:
     ) -> float:
         """Write one line, shrunk if need be to fit `room`, and give its width.
 
-        `align` is the share of the line that lies left of `x`.
+        `align` is the share of the line that lies left of `x`: 0.5 centres it, and 1 ends it there.
         """
         if any(character >= "\u3000" for character in text):
             font = _JAPANESE

@@ -12,7 +12,8 @@ MAX_DICE_TEXT = 100
 
 _DIE_PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 _DICE = re.compile(r"[0-9\s,;/×()\[\]{}`]*")
-#: "2-2-4-5-6" lists dice, but "-2" and "2.5" are numbers that no die shows.
+#: Dashes or dots separate dice only if the same one joins three or more digits, as in "2-2-4-5-6".
+#: Otherwise "-2" and "2.5" would be taken for dice.
 _EVENLY_JOINED = re.compile(r"[0-9]([-.])[0-9](?:\1[0-9])+")
 
 
@@ -22,6 +23,7 @@ def read_dice(t: Language, text: str) -> tuple[int, ...]:
     if len(text) > MAX_DICE_TEXT or not (_DICE.fullmatch(typed) or _EVENLY_JOINED.fullmatch(typed)):
         raise Problem(t("Type the dice as five numbers from 1 to 6, like `2 2 4 5 6`."))
     numbers = re.findall("[0-9]+", typed)
+    # With fewer than five numbers, the dice were typed without spaces, so each digit is a die.
     dice = [int(face) for face in (numbers if len(numbers) >= WHITE_DICE else "".join(numbers))]
     if len(dice) != WHITE_DICE:
         raise Problem(

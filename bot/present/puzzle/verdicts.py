@@ -9,7 +9,8 @@ from solver.judge import MAX_LENGTH, Kind, Verdict
 from solver.puzzle import Puzzle
 from solver.reading.parser import Fault
 
-#: Two, with different dice, so that one of them is always no help with the puzzle in play.
+#: Sample answers, by the dice that they use. There are two so that the one shown never uses the
+#: dice of the puzzle in play, which it might give away.
 _EXAMPLES = {(1, 2, 3, 4, 5): "(1 + 2) × 3 + 4 × 5", (1, 2, 3, 4, 6): "(1 + 2) × 3 + 4 × 6"}
 _MOST_NUMBERS_LISTED = 5
 _LONGEST_QUOTED = 60

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from bot.store.engine.errors import BadUrl
 
-_HOST = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
-# Strict, because a driver that misreads a password as a host or a port quotes it in its error.
+_HOSTNAME_AND_PORT = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
+# Strict on purpose. Given a password with an unescaped symbol, the driver may take part of it for
+# the hostname or the port, and then quote it in an error message.
 _SERVER = re.compile(
     rf"(?:(?P<user>[^:/?#@\[\]]*)(?::[^/?#@\[\]]*)?@)?"
-    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^?#@]*)?)(?:\?[^#@]*)?"
+    rf"(?P<location>{_HOSTNAME_AND_PORT}(?:,{_HOSTNAME_AND_PORT})*(?:/[^?#@]*)?)(?:\?[^#@]*)?"
 )
 
 
@@ -28,8 +29,8 @@ class Server:
 def locate(url: str) -> Path | Server:
     """The SQLite file or the PostgreSQL database that `url` names. Either is safe to print.
 
-    A path follows three slashes, as it is: `sqlite:///jamaica.db`, `sqlite:////srv/jamaica.db`,
-    `sqlite:///C:\\bots\\jamaica.db`.
+    Whatever follows three slashes is the path, with no percent-decoding: `sqlite:///jamaica.db`,
+    `sqlite:////srv/jamaica.db`, `sqlite:///C:\\bots\\jamaica.db`.
     """
     scheme, separator, rest = url.strip().partition("://")
     if separator and scheme.lower() == "sqlite":
@@ -40,7 +41,8 @@ def locate(url: str) -> Path | Server:
 
 
 def _file(rest: str) -> Path:
-    # `:memory:` would lose every point at exit, and options would become part of the file's name.
+    # Refuse `:memory:`, which would lose all scores at exit, and `?options`, which would become
+    # part of the file's name.
     if not re.fullmatch(r"/[^?\x00-\x1f]+", rest) or rest == "/:memory:":
         raise BadUrl("path")
     try:
@@ -54,4 +56,4 @@ def _server(rest: str) -> Server:
     if parts is None:
         raise BadUrl("postgres")
     user = f"{parts['user']}@" if parts["user"] else ""
-    return Server(f"postgresql://{rest}", f"postgresql://{user}{parts['place']}")
+    return Server(f"postgresql://{rest}", f"postgresql://{user}{parts['location']}")

@@ -10,7 +10,7 @@ _COMPANIONS = ("-wal", "-shm", "-journal")
 
 
 def back_up(url: str, destination: Path, *, replace: bool = False) -> Path:
-    """Write one moment of the database to a file that can stand in for it; return its full path."""
+    """Write a consistent snapshot of the database to one file, and return that file's full path."""
     path = locate(url)
     if not isinstance(path, Path):
         raise NeedsSqlite(str(path))
@@ -28,7 +28,10 @@ def back_up(url: str, destination: Path, *, replace: bool = False) -> Path:
 
 
 def _is_live(destination: Path, path: Path) -> bool:
-    """Whether it is part of this database, or of any other that is open or that crashed."""
+    """Whether `destination` is one of this database's files, or another database in use.
+
+    A `-wal` file beside it means that a database there is open, or was when its process crashed.
+    """
     parts = [path, *(Path(f"{path}{suffix}") for suffix in _COMPANIONS)]
     if destination in parts or Path(f"{destination}-wal").exists():
         return True

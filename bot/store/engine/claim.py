@@ -11,7 +11,8 @@ from bot.store.engine import sqlite_file
 from bot.store.engine.address import locate
 from bot.store.engine.errors import AlreadyRunning, SetupError, StillRunning
 
-#: Lets two processes that ask in the same instant settle on one, rather than both giving up.
+#: Seconds to wait for the lock. With no wait, two processes that start in the same instant could
+#: block each other and both give up.
 _PATIENCE = 0.25
 
 
@@ -19,9 +20,11 @@ _PATIENCE = 0.25
 def claim(url: str, token: str) -> Iterator[None]:
     """Be the only process that serves this bot from this SQLite file, or raise `AlreadyRunning`.
 
-    The lock is SQLite's own, on an empty file beside the database. So it works on every system,
-    ends with the process however that ends, and is in the way of nobody who only wants the data.
-    PostgreSQL is meant to be shared, and there this does nothing.
+    The claim is a SQLite lock on an empty file beside the database, one file for each bot token.
+    Such a lock works on every system and is released even if the process is killed. Being on a
+    separate file, it does not block backups or other readers of the database.
+
+    With PostgreSQL this does nothing, since several processes are meant to share it.
     """
     path = locate(url)
     if not isinstance(path, Path):
@@ -35,7 +38,10 @@ def claim(url: str, token: str) -> Iterator[None]:
 
 @contextmanager
 def keeping_bots_out(path: Path) -> Iterator[None]:
-    """Hold the claim of every bot that has ever run on this file, or raise `StillRunning`."""
+    """Keep every bot that has run on this file from starting, by holding all their locks.
+
+    Raises `StillRunning` if one of them is running already.
+    """
     with ExitStack() as held:
         for lock in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.lock"):
             held.enter_context(_locked(lock, StillRunning(str(path))))

@@ -1,4 +1,4 @@
-"""Moving a SQLite install to PostgreSQL: everything, checked, or nothing."""
+"""Copying a SQLite database to PostgreSQL, in one transaction that is undone if a check fails."""
 
 import sqlite3
 from collections.abc import Callable, Sequence
@@ -24,10 +24,10 @@ async def copy_database(
     progress: Callable[[int, int], None],
     migrations: Sequence[Migration] | None = None,
 ) -> dict[str, int]:
-    """Copy one moment of the source, which is only read. Returns the rows of each table.
+    """Copy a snapshot of the source, which is only read. Returns each table's number of rows.
 
-    `progress` hears how many rows are done, and of how many. SQLite is read on the event loop,
-    so this is for the command line and not for a running bot.
+    `progress` is called with the rows copied so far and the rows in all. Reading SQLite blocks the
+    event loop here, so this is for the command line and not for a running bot.
     """
     path, server = locate(source_url), locate(target_url)
     if not isinstance(path, Path) or not isinstance(server, Server):
@@ -43,13 +43,17 @@ async def copy_database(
         pending(path, version, migrations)
         async with postgres_server.session(server) as target, target.transaction():
             await _clear(server, target, migrations)
-            # The rows fit the tables of their own release. The bot upgrades them as it starts.
+            # Create the tables at the source's version, not the latest, so that its rows fit. The
+            # bot applies any later migrations when it next starts.
             await postgres_server.upgrade(server, target, migrations[:version])
             return await _copy_tables(source, server, target, progress)
 
 
 async def _clear(server: Server, target: "Connection", migrations: Sequence[Migration]) -> None:
-    """Drop the tables that a trial start of the bot made. Refuse any that hold a server's data."""
+    """Drop the tables left in the target if the bot was started on it once as a trial.
+
+    Raises `HoldsData` if any has rows, other than the two that only describe the installation.
+    """
     from bot.store.engine import postgres_server
 
     pending(server, await postgres_server.version_of(server, target), migrations)
@@ -94,6 +98,6 @@ def _checksum(source: sqlite3.Connection, table: str) -> str:
     """A query for the table's count of rows, and the total of each column of whole numbers."""
     columns = source.execute("SELECT name, type FROM pragma_table_info(?)", (table,))
     whole = [quoted(name) for name, kind in columns if "INT" in kind.upper()]
-    # In two halves, since a sum of Discord ids overflows 64 bits.
+    # The high and low 32 bits are summed separately, since a sum of Discord ids overflows 64 bits.
     sums = [f"sum({name} {half} 4294967296)" for name in whole for half in "/%"]
     return f"SELECT {', '.join(['count(*)', *sums])} FROM {quoted(table)}"

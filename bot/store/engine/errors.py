@@ -18,7 +18,7 @@ class SetupError(StoreError):
 
 @dataclass(eq=False)
 class BadUrl(StoreError):
-    """It does not keep the URL: in a broken one there is no telling where the password is."""
+    """The URL is malformed. It is not kept, since its password could not be found and hidden."""
 
     flaw: Literal["scheme", "path", "postgres"]
 
@@ -47,7 +47,7 @@ class NotADatabase(SetupError):
 
 
 class ForeignDatabase(SetupError):
-    """It has tables, and they are not Jamaica's."""
+    """The database has tables, and they are not Jamaica's."""
 
 
 class Unwritable(SetupError):
@@ -102,7 +102,7 @@ class NewerRelease(SetupError):
 
 @dataclass(eq=False)
 class MigrationFailed(SetupError):
-    """The database is as it was before."""
+    """A migration failed and was rolled back, so the database is as it was before."""
 
     reason: str
 

@@ -44,7 +44,7 @@ def load_migrations(folder: Traversable | None = None) -> list[Migration]:
 
 
 def is_ours(where: object, tables: Collection[str]) -> bool:
-    """True for Jamaica's tables, False for none at all; anybody else's are refused."""
+    """True if the tables are Jamaica's, False if there are none. Else raises `ForeignDatabase`."""
     if tables and VERSION_TABLE not in tables:
         raise ForeignDatabase(str(where))
     return bool(tables)

@@ -14,20 +14,22 @@ from bot.store.engine.migrate import Migration
 from bot.store.engine.postgres_server import FAILURES, describe
 
 POOL_SIZE = 10
-#: Seconds to wait for a connection or a lock; an interaction has 3. It is longer than the
-#: second that PostgreSQL takes to notice a deadlock.
+#: Seconds to wait for a connection or a lock. It is under the 3 seconds that Discord allows for
+#: answering an interaction, and over the 1 second that PostgreSQL takes to notice a deadlock.
 WAIT_TIMEOUT = 2.0
 #: Seconds for a whole read or write, which may be the deletion of a large server's history.
 WORK_TIMEOUT = 15.0
 ATTEMPTS = 3
 
 _Connection: TypeAlias = "asyncpg.pool.PoolConnectionProxy[asyncpg.Record]"
+#: The errors that mean that the connection is gone.
 _LOST = (
     ConnectionError,
     asyncpg.PostgresConnectionError,
     asyncpg.AdminShutdownError,
     asyncpg.CrashShutdownError,
-    # What asyncpg raises once it has read the server's farewell but not yet the end of the stream.
+    # asyncpg raises this when the server has said that it is closing the connection, but the socket
+    # has not closed yet.
     asyncpg.InternalClientError,
 )
 
@@ -55,7 +57,7 @@ class PostgresDatabase:
         return [tuple(record) for record in records]
 
     async def write(self, statements: Sequence[Statement]) -> None:
-        """If the connection breaks during the commit itself, this raises, stored or not."""
+        """If the connection breaks during COMMIT, this raises although the write may be stored."""
         await self._run(lambda connection: _transact(connection, statements))
 
     async def close(self) -> None:
@@ -82,13 +84,17 @@ class PostgresDatabase:
             finished.set_result(None)
 
     async def _persist(self, job: Callable[[_Connection], Awaitable[T]]) -> T:
-        """Try again after the failures that certainly changed nothing and may not recur."""
+        """Run the job, retrying after a deadlock or a lost connection.
+
+        Both undo the transaction, so a retry cannot store anything twice. The exception, a
+        connection lost during COMMIT, is not retried: `_transact` turns it into a `StoreError`.
+        """
         for _ in range(ATTEMPTS - 1):
             try:
                 async with self._connection() as connection:
                     return await job(connection)
             except asyncpg.TransactionRollbackError:
-                pass  # A deadlock: the other side has now been let through.
+                pass  # A deadlock. Undoing this transaction has let the other one go ahead.
             except _LOST:
                 # After a restart of the server, the idle connections are as dead as this one.
                 await self._pool.expire_connections()
@@ -102,18 +108,22 @@ class PostgresDatabase:
             async with asyncio.timeout(WORK_TIMEOUT):
                 yield connection
         except (TimeoutError, asyncio.CancelledError, *_LOST):
-            # Hanging up undoes the transaction without waiting for a silent server.
+            # Drop the connection, which makes the server undo the transaction. A ROLLBACK would
+            # mean waiting for a server that may have stopped answering.
             with suppress(asyncpg.InterfaceError):
                 connection.terminate()
             raise
         finally:
-            # A failure here says nothing about the work, and must not have it done again.
+            # The job may have succeeded. An error raised here would make `_persist` run it again.
             with suppress(*FAILURES):
                 await self._pool.release(connection)
 
 
 async def _configure(connection: Any) -> None:
-    """The server keeps the limits too, or it would go on holding locks for a client that left."""
+    """Set up a new connection: time limits, and commits that wait for the disk.
+
+    The server enforces the time limits too, or it would keep holding locks for a vanished client.
+    """
     await connection.execute(
         f"SET lock_timeout = {WAIT_TIMEOUT * 1000:.0f};"
         f"SET statement_timeout = {WORK_TIMEOUT * 1000:.0f};"
@@ -124,7 +134,7 @@ async def _configure(connection: Any) -> None:
 
 
 async def _keep_settings(connection: Any) -> None:
-    """In place of the pool's own reset, which costs a round trip and undoes `_configure`."""
+    """Does nothing. The pool's default reset would cost a round trip and undo `_configure`."""
 
 
 async def _transact(connection: _Connection, statements: Sequence[Statement]) -> None:

@@ -30,7 +30,7 @@ Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 
 def describe(error: Exception) -> str:
-    """The first line only: the later ones may quote a player's row."""
+    """The first line of the error's message. Later lines may quote a player's data."""
     return str(error).partition("\n")[0] or type(error).__name__
 
 
@@ -40,7 +40,7 @@ async def session(server: Server) -> AsyncIterator[Connection]:
     try:
         connection = await asyncpg.connect(server.dsn, timeout=CONNECT_TIMEOUT)
     except (ValueError, OverflowError, IndexError):
-        # The driver's own words could quote the URL.
+        # The driver's message is dropped, because it could quote the URL and its password.
         raise BadUrl("postgres") from None
     except FAILURES as error:
         raise Unreachable(str(server), describe(error)) from None
@@ -53,7 +53,7 @@ async def session(server: Server) -> AsyncIterator[Connection]:
 
 
 async def tables(connection: Connection) -> list[str]:
-    """The current schema's tables, but for those that an extension brought."""
+    """The tables of the current schema, except those that belong to an extension."""
     rows = await connection.fetch(
         "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
         " WHERE relkind IN ('r', 'p') AND nspname = current_schema()"
@@ -80,6 +80,7 @@ async def may_write(connection: Connection) -> bool:
 
 async def upgrade(server: Server, connection: Connection, migrations: Sequence[Migration]) -> None:
     """Create the tables or bring them up to date, within the caller's transaction."""
+    # Processes that start together take turns, so that only the first one runs the migrations.
     await connection.execute("SELECT pg_advisory_xact_lock($1)", _MIGRATION_LOCK)
     version = await version_of(server, connection)
     missing = pending(server, version, migrations)
@@ -106,7 +107,7 @@ async def _set_aside(connection: Connection, version: int) -> str:
     names = (f"jamaica_before_v{version + 1}" + (f"_{n}" if n > 1 else "") for n in count(1))
     schema = next(name for name in names if name not in taken)
     originals = [quoted(table) for table in await tables(connection)]
-    # Other processes may still be playing, and the copies must be of one moment.
+    # Other processes may still be writing. Block them, so that the copies agree with each other.
     await connection.execute(f"LOCK TABLE {', '.join(originals)} IN EXCLUSIVE MODE")
     await connection.execute(f"CREATE SCHEMA {schema}")
     for table in originals:

@@ -15,12 +15,14 @@ from bot.store.database import Conflict, Row, Statement, StoreError, Value
 from bot.store.engine import sqlite_file
 from bot.store.engine.migrate import Migration
 
-#: A write may wait this long behind one batch and again in its own; an interaction has 3 s.
+#: Seconds to wait when another process has the file locked. A write may wait twice, behind the
+#: batch before it and then in its own, and Discord allows 3 seconds to answer an interaction.
 BUSY_TIMEOUT = 1.0
 MAX_BATCH = 256
 MAX_WAITING = 10_000
 
-# A huge integer overflows; half a surrogate pair and a closed connection are ValueErrors.
+# Besides its own errors, sqlite3 raises OverflowError for an integer beyond 64 bits, and ValueError
+# for text with half a surrogate pair. aiosqlite raises ValueError once it is closed.
 _FAILURES = (sqlite3.Error, OverflowError, ValueError)
 _PLACEHOLDER = re.compile(r"""('[^']*'|"[^"]*"|--[^\n]*)|\$(?=[0-9])""")
 
@@ -29,7 +31,7 @@ T = TypeVar("T")
 
 class _Connection(aiosqlite.Connection):
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        """Do a whole job in one visit to the thread, where no cancellation can cut it in two."""
+        """Run all of `job` on the connection's thread, where cancelling cannot stop it halfway."""
         result: T = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
         return result
 
@@ -88,12 +90,13 @@ class SqliteDatabase:
             if self._committer is not None:
                 await asyncio.wait([self._committer])
         finally:
-            # In turn: only a connection that knows it is the last folds the log into the file.
+            # Close one after the other. SQLite merges its write-ahead log into the file when the
+            # last connection closes, and two that close at once may each think that it is not last.
             await self._reader.close()
             await self._writer.close()
 
     async def _commit_waiting(self) -> None:
-        """Runs only while there is something to write."""
+        """Commit the waiting writes in batches. Ends when none is left; `write` starts it again."""
         batch: list[_Write] = []
         try:
             while self._waiting:
@@ -103,7 +106,8 @@ class SqliteDatabase:
                     for write, error in zip(batch, await self._writer.run(job), strict=True):
                         _settle(write, error)
         finally:
-            # Should this task be cancelled or break, nobody is left waiting for ever.
+            # If this task is cancelled or crashes, fail the unfinished writes, or their callers
+            # would wait for ever.
             for write in (*batch, *self._waiting):
                 if not write.done.done():
                     _settle(write, StoreError("the write was interrupted"))
@@ -144,7 +148,8 @@ def _commit(
             return [None]
     except (Conflict, *_FAILURES) as error:
         if len(writes) > 1 and sqlite_file.error_code(error) != sqlite3.SQLITE_BUSY:
-            # A full disk undoes the whole transaction, though the smaller writes may still fit.
+            # Some errors, such as a full disk, undo the whole batch. Retry each write alone, since
+            # the smaller ones may still fit.
             return [_commit(connection, [statements])[0] for statements in writes]
         return [_as_store_error(error) for _ in writes]
 
@@ -157,6 +162,7 @@ def _attempt(connection: sqlite3.Connection, statements: Sequence[Statement]) ->
         _apply(connection, statements)
     except (Conflict, *_FAILURES) as error:
         if not connection.in_transaction:
+            # SQLite has undone the whole batch, savepoint and all. `_commit` deals with that.
             raise
         connection.execute("ROLLBACK TO write")
         outcome = _as_store_error(error)

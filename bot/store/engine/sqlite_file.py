@@ -25,7 +25,8 @@ STARTUP_PATIENCE = 30.0
 
 def connect(path: Path, mode: str, timeout: float = STARTUP_PATIENCE) -> sqlite3.Connection:
     """A connection that begins no transaction of its own accord. `mode` is ro, rw or rwc."""
-    # An empty authority, so that a Windows share (`file://server/...`) is read as a path.
+    # A Windows share comes out as `file://server/...`, and SQLite refuses a hostname there. Written
+    # as `file:////server/...`, it is read as a path.
     location = path.as_uri().removeprefix("file://")
     uri = f"file://{'' if location.startswith('/') else '//'}{location}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None)
@@ -70,6 +71,7 @@ def check_writable(path: Path) -> None:
 
 
 def make_room(path: Path) -> None:
+    """Check that `path` can be written, and create its folder if that is missing."""
     check_writable(path)
     with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -77,15 +79,16 @@ def make_room(path: Path) -> None:
 
 @contextmanager
 def looking_at(path: Path) -> Iterator[sqlite3.Connection]:
-    """One moment of the database, leaving its bytes and its folder as they were."""
+    """A connection that reads one snapshot, and leaves the file and its folder as they were."""
     with explained(path):
         if not path.is_file():
             raise NotFound(str(path))
         # SQLite would take a file of one byte for an empty database, and write over it.
         if path.stat().st_size == 1:
             raise NotADatabase(str(path))
-        # A connection that may write folds a crashed process's log into the file as it closes.
-        # One that may not leaves behind the empty log that it made.
+        # If there is a write-ahead log, perhaps left by a crash, open read-only: a writable
+        # connection would merge the log into the file on closing. If there is none, open writable:
+        # a read-only connection would create an empty log and be unable to remove it.
         mode = "ro" if Path(f"{path}-wal").exists() else "rw"
         with closing(connect(path, mode)) as connection:
             connection.execute("PRAGMA query_only = ON")
@@ -111,7 +114,7 @@ def check_integrity(path: Path, connection: sqlite3.Connection) -> None:
 
 
 def snapshot(path: Path, destination: Path) -> None:
-    """Copy one moment of `path` into a single checked file, which appears whole or not at all."""
+    """Check the database at `path`, and copy it to one file that appears whole or not at all."""
     with looking_at(path) as source:
         if not version_of(path, source):
             raise NotFound(str(path))
@@ -122,6 +125,7 @@ def snapshot(path: Path, destination: Path) -> None:
             closing(connect(draft, "rw")) as copy,
         ):
             source.backup(copy)
+            # The copy inherits write-ahead logging. Turn it off, so that it needs no other files.
             copy.execute("PRAGMA journal_mode = DELETE")
 
 
@@ -154,7 +158,7 @@ def upgrade(path: Path, migrations: Sequence[Migration]) -> None:
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    # SQLite does not wait for a busy file when it changes the journal mode.
+    # SQLite ignores its busy timeout when changing the journal mode, so the waiting is done here.
     deadline = time.monotonic() + STARTUP_PATIENCE
     while True:
         try:
@@ -177,7 +181,8 @@ def _migrate(
             for statement in _statements(migration.script):
                 connection.execute(statement)
     except sqlite3.Error as error:
-        # Nothing has changed, and a service that keeps restarting must not fill the disk.
+        # The migration is rolled back, so the backup is not needed. Keeping it would let a service
+        # that restarts again and again fill the disk with backups.
         backup.unlink(missing_ok=True)
         raise MigrationFailed(str(path), str(error)) from error
     connection.execute("COMMIT")
@@ -198,5 +203,5 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement):
             yield statement
             statement = ""
-    # Left over only if a quote or a comment is never closed, and SQLite will say so.
+    # Empty, unless a quote or a comment was never closed. Then SQLite deals with what is left.
     yield statement
