@@ -16,7 +16,8 @@ import time
 from contextlib import AsyncExitStack
 from datetime import date, timedelta
 
-from bot.game.settings import GuildSettings, Period
+from bot.game.reports import Period, Ranking
+from bot.game.settings import GuildSettings
 from bot.game.state import Player
 from bot.store import boards, scores
 from bot.store.database import Database, Statement
@@ -74,7 +75,7 @@ async def fill(db: Database, rows: int) -> None:
 
 async def milliseconds(db: Database) -> float:
     began = time.perf_counter()
-    board = await boards.board(db, boards.Ranking(GUILD, 1, TODAY), ASKER.id)
+    board = await boards.board(db, Ranking(GUILD, 1, TODAY), ASKER.id)
     took = time.perf_counter() - began
     assert board.own is not None and board.own.rank == PLAYERS and len(board.lines) == boards.PAGE
     return took * 1000

@@ -7,33 +7,35 @@ import secrets
 import sys
 import threading
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
 
 from rich.console import Console
 from rich.text import Text
 
-from bot.game import actions, events
-from bot.game.events import Refusal, Why
-from bot.game.modes import mode_of
+from bot.game.modes import Contest
+from bot.game.play.timing import due
+from bot.game.refusals import Refusal, Why
+from bot.game.reports import Subject
 from bot.game.state import TERMINAL, Game, Phase, Place, Player, Request
-from bot.game.step import due
 from bot.present.console import terminal as words
 from bot.present.language import Language
 from bot.present.markdown import plain
-from bot.present.play import announcements, feedback, rolls
+from bot.present.play import feedback, rolls
 from bot.present.play.boards import leaderboard
-from bot.present.puzzle.solutions import PAGE, solutions
+from bot.present.play.feedback import Mark
+from bot.present.play.telling import Telling, tell
+from bot.present.puzzle.solutions import page_count, solutions
 from bot.present.reply import Problem
+from bot.service import playing, scores
 from bot.service.games import Games, Outcome
-from bot.service.looking import look
-from bot.service.starting import Visit, start
-from bot.store import boards
-from bot.store import games as stored_games
+from bot.service.solutions import list_solutions
+from bot.service.starting import start
+from bot.service.visit import Visit
 from bot.store.database import StoreError
 
 #: Longer lines are cut here; the judge refuses far shorter ones.
 _MAX_LINE = 10_000
+_COLOURS = {Mark.RIGHT: "bold green", Mark.WRONG: "red"}
 
 
 class Terminal:
@@ -101,82 +103,73 @@ class Terminal:
             self._say(str(feedback.not_stored(self._t)))
 
     async def _obey(self, command: str | None, line: str) -> None:
-        visit = self._visit()
-        action: actions.Action
+        games, visit = self._games, self._visit()
         match command:
             case "help":
-                return self._say(words.welcome(self._t))
+                self._say(words.welcome(self._t))
             case "scores":
-                return await self._show_scores(visit)
+                await self._show_scores(visit)
             case "solutions":
-                return await self._show_solutions(visit)
+                await self._show_solutions(visit)
             case "" if self.game.phase is Phase.OPEN:
-                # As `roll` would, a stray Enter must not replace a hunt that has gone quiet.
-                return self._say(words.roll(self._t, self.game, visit.at))
+                # Only show it again. Asking for a roll would replace one that has gone quiet.
+                self._show_roll(self.game)
             case "" | "roll":
                 fresh = replace(self._request, dice=None, target=None)
-                return self._show(await start(self._games, visit, fresh))
+                self._show(await start(games, visit, fresh))
             case "hint":
-                action = actions.Hint(visit.player, visit.at)
+                self._show(await playing.hint(games, visit))
             case "giveup":
-                action = actions.GiveUp(visit.player, visit.at)
+                self._show(await playing.give_up(games, visit))
             case "stop":
-                action = actions.Stop(visit.player, visit.at)
+                self._show(await playing.stop(games, visit))
             case _ if self.game.round.gave_up:
+                # With nobody else playing, this is plainer than "you're sitting this roll out".
                 raise Refusal(Why.ROUND_OVER)
             case _:
-                action = actions.Answer(
-                    visit.player, visit.at, text=line, source=visit.id, direct=True
-                )
-        return self._show(await self._games.act(self._place, action))
+                self._show(await playing.answer(games, visit, line))
 
     async def _show_solutions(self, visit: Visit) -> None:
-        game, deal = self.game, self.game.round.deal
-        peek = await look(self._games, visit, deal.puzzle)
-        past = stored_games.PastRound(game.id, game.round.number, deal.puzzle, deal.rules)
-        finders = await stored_games.finders(self._games.db, past)
-        for page in range(-(-deal.solutions // PAGE)):
-            self._say(solutions(self._t, deal.puzzle, deal.rules, finders, page).text)
-        if peek.sat_out:
+        deal = self.game.round.deal
+        subject = Subject(deal.puzzle, deal.rules, self.game.aim)
+        listing = await list_solutions(self._games, visit, subject)
+        for page in range(page_count(listing)):
+            self._say(solutions(self._t, listing, page).text)
+        if listing.sat_out:
             self._say(words.looked(self._t))
 
     async def _show_scores(self, visit: Visit) -> None:
-        settings = await self._games.guilds.settings(TERMINAL)
-        ranking = boards.Ranking(TERMINAL, settings.season, settings.day_of(visit.at))
-        board = await boards.board(self._games.db, ranking, visit.player.id)
-        if board.lines:
-            self._say(leaderboard(self._t, ranking, board, visit.player.name, past=False).text)
-        else:
-            self._say(words.no_scores(self._t))
+        report = await scores.leaderboard(self._games, visit)
+        t = self._t
+        self._say(leaderboard(t, report).text if report.board.lines else words.no_scores(t))
 
     def _show(self, outcome: Outcome) -> None:
-        self._game = self._games.game_at(self._place) or self._game
+        before, self._game = self._game, self._games.game_at(self._place) or self._game
         for event in outcome.events:
-            for text in self._texts(event):
-                self._say(text)
-        ended = any(isinstance(e, events.RoundEnded | events.GameEnded) for e in outcome.events)
-        if ended and self.game.phase is Phase.OVER:
+            self._print(tell(event, self._t, asker=self._t))
+        if before and before.phase is not Phase.OVER and self.game.phase is Phase.OVER:
             self._say(words.what_next(self._t))
 
-    def _texts(self, event: events.Event) -> Iterator[str]:
-        t = self._t
-        if isinstance(event, events.Rolled | events.ShownAgain):
-            yield words.roll(t, event.game, self._games.now())
-        elif isinstance(event, events.Scored):
-            yield announcements.find_told(t, event.game, event.find).text
-            if not mode_of(event.game).race:
-                yield rolls.tally(t, event.game)
-        elif note := feedback.feedback(t, event):
-            yield str(note)
-        elif reply := announcements.announcement(t, event):
-            yield reply.text
+    def _print(self, telling: Telling) -> None:
+        game = telling.game
+        if telling.roll:
+            self._show_roll(game)
+        if telling.feedback:
+            self._say(str(telling.feedback), _COLOURS.get(telling.feedback.mark, ""))
+        if telling.news:
+            self._say(telling.news.text, _COLOURS[Mark.RIGHT] if telling.scored else "")
+        # On Discord the roll's own message keeps this count.
+        if telling.scored and game.mode.contest is Contest.HUNT:
+            self._say(rolls.tally(self._t, game))
 
-    def _say(self, markdown: str) -> None:
-        text = Text(plain(markdown))
-        text.highlight_regex(f"(?m)^{feedback.RIGHT}.*", "bold green")
-        text.highlight_regex(f"(?m)^{feedback.WRONG}.*", "red")
-        text.highlight_regex(r"(?m)^[\d ]+→ \d+$", "bold")
+    def _show_roll(self, game: Game) -> None:
+        text = Text(plain(words.roll(self._t, game, self._games.now())))
+        text.highlight_words([str(game.round.deal.puzzle)], "bold")
         self._console.print(text)
+
+    def _say(self, markdown: str, first_line_style: str = "") -> None:
+        first, newline, rest = plain(markdown).partition("\n")
+        self._console.print(Text.assemble((first, first_line_style), newline, rest))
 
 
 def _input_lines() -> asyncio.Queue[str | None]:

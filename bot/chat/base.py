@@ -27,6 +27,8 @@ from solver.odds import solvable_chances
 
 
 class BaseBot(discord.AutoShardedClient):
+    """Kept apart from `client.Jamaica`, which imports the commands and timers that import this."""
+
     def __init__(
         self,
         config: Config,
@@ -49,11 +51,10 @@ class BaseBot(discord.AutoShardedClient):
         timeout = aiohttp.ClientTimeout(total=ATTEMPT)
         self.http.request = partial(self.http.request, timeout=timeout)  # type: ignore[method-assign]
         self.config = config
-        self.db = db
         self.reads_chat = reads_chat
         self.clock = Clock()
         self.background = Background()
-        self.games = Games(db, self.clock.now, rng)
+        self.games = Games(db, self.clock.now, rng, alone=config.shard_ids is None)
         self.sender = Sender(self, self.background, self.clock)
         self.stage = Stage(self.games, self.sender, self.background, reads_chat=reads_chat)
         self.workers = Workers(self.clock.now, make_pool)
@@ -71,6 +72,7 @@ class BaseBot(discord.AutoShardedClient):
         return guild != TERMINAL and (shards is None or self.shard_of(guild) in shards)
 
     def hears(self, guild: int) -> bool:
+        """Whether the server's events are arriving just now."""
         return guild != TERMINAL and self.shard_of(guild) in self.connected
 
     async def odds(self, rules: Rules) -> dict[int, Fraction]:

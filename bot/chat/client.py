@@ -78,7 +78,7 @@ class Jamaica(BaseBot):
             await self._listener.hear(message)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        # A link's preview, or a pin, is an update too.
+        # Discord also sends this for a link's preview or a pin, which are not new answers.
         if event.message.edited_at:
             await self.on_message(event.message)
 
@@ -91,9 +91,12 @@ class Jamaica(BaseBot):
         await super().before_identify_hook(shard_id, initial=initial)
 
     async def on_shard_connect(self, shard: int) -> None:
-        """A new session, to which Discord replays nothing. This runs before its first message."""
+        """Discord replays nothing to a new session, so each game must read its channel back.
+
+        This runs before the session's first message is heard.
+        """
         for game in self.games.live():
-            if self.shard_of(game.guild) == shard and not game.daily:
+            if self.shard_of(game.guild) == shard and not game.mode.private:
                 self.games.fall_behind(game.place, self._listener.replay)
         self.connected.add(shard)
 

@@ -35,7 +35,10 @@ class Clock:
         self._nudge(stamp(made), stamp(made), asked)
 
     async def set_by_discord(self) -> None:
-        """Right to a second or so, before any timer runs. Logging in will report a failure."""
+        """Set the clock to within a second or so, by the date on a reply from Discord.
+
+        A failure is ignored here, since logging in comes next and will report it.
+        """
         url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=5)
         asked = self.now()
         with suppress(aiohttp.ClientError, OSError, KeyError, ValueError):
@@ -44,5 +47,9 @@ class Clock:
             self._nudge(second, second + 1000, asked)
 
     def _nudge(self, earliest: int, latest: int, asked: int) -> None:
-        """At some moment since `asked`, Discord's time was between the two."""
+        """Move as little as will agree with what Discord has shown of its time.
+
+        It was between `earliest` and `latest` at some moment from `asked` until now. So this clock
+        is fast if `asked` is after `latest`, and slow if now is before `earliest`.
+        """
         self._offset += min(latest - asked, 0) + max(earliest - self.now(), 0)

@@ -16,12 +16,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from bot.chat.base import BaseBot
-from bot.game import events
-from bot.game.events import Event
 from bot.game.state import Phase
+from bot.service.installation import database_answers
 from bot.service.meter import Meter
-from bot.store import meta
-from bot.store.database import StoreError
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
@@ -48,10 +45,9 @@ class Metrics(Meter, Collector):
         registry.register(self)
         ProcessCollector(registry=registry)
 
-    def judged(self, events: list[Event], seconds: float) -> None:
-        for verdict in filter(None, map(_verdict, events)):
-            self._verdicts.labels(verdict).inc()
-            self._judging.observe(seconds)
+    def judged(self, verdict: str, seconds: float) -> None:
+        self._verdicts.labels(verdict).inc()
+        self._judging.observe(seconds)
 
     def committed(self, seconds: float) -> None:
         self._committing.observe(seconds)
@@ -70,21 +66,6 @@ class Metrics(Meter, Collector):
         yield latency
 
 
-def _verdict(event: Event) -> str | None:
-    match event:
-        case events.Scored():
-            return "scored"
-        case events.Repeated():
-            return "repeated"
-        case events.Unscored():
-            return "unscored"
-        case events.Miscalled():
-            return "miscalled"
-        case events.Missed(_, verdict):
-            return verdict.kind.value
-    return None
-
-
 async def serve(bot: BaseBot) -> web.AppRunner:
     """Start listening and measuring. Raises `OSError`; else the caller cleans up the runner."""
     bot.games.meter = metrics = Metrics(bot)
@@ -95,7 +76,7 @@ async def serve(bot: BaseBot) -> web.AppRunner:
 
     async def check(request: web.Request) -> web.Response:
         shards = bot.config.shard_ids or range(bot.shard_count or 1)
-        down, database = sorted(set(shards) - bot.connected), await _database_answers(bot)
+        down, database = sorted(set(shards) - bot.connected), await database_answers(bot.games)
         healthy = database and not down
         report = {"healthy": healthy, "database": database, "shards_down": down}
         return web.json_response(report, status=200 if healthy else 503)
@@ -110,11 +91,3 @@ async def serve(bot: BaseBot) -> web.AppRunner:
         await runner.cleanup()
         raise
     return runner
-
-
-async def _database_answers(bot: BaseBot) -> bool:
-    try:
-        await meta.get(bot.db, "")
-    except StoreError:
-        return False
-    return True

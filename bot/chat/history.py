@@ -26,8 +26,9 @@ class History:
         """Newest first. Raises as discord.py does, or `TimeoutError`."""
         messages: list[discord.Message] = []
         while len(messages) < MAX_HISTORY:
-            await self._wait_for_turn()
-            # A game is waiting, so a rate limit is not sat out. Shielded: see `ATTEMPT`.
+            await self._keep_to_rate()
+            # A game is waiting, so give up rather than sit out a long rate limit. The request
+            # itself must not be cancelled, for the reason given at `ATTEMPT`.
             page = await asyncio.wait_for(asyncio.shield(_page(channel, before)), ATTEMPT)
             wanted = [message for message in page if stamp(message.id) >= since]
             messages += wanted
@@ -36,7 +37,7 @@ class History:
             before = page[-1]
         return messages
 
-    async def _wait_for_turn(self) -> None:
+    async def _keep_to_rate(self) -> None:
         while True:
             second, into = divmod(self._now(), 1000)
             if second != self._second:

@@ -11,9 +11,11 @@ class Presence:
         self._bot = bot
         #: The shards whose present session has listed all its servers.
         self._listed: set[int] = set()
-        #: discord.py keeps a server that left between two sessions. A new session makes a new
-        #: object for each that is still there, in an outage or not, so the old ones tell.
+        #: The server objects of earlier sessions. discord.py never notices a server that removed
+        #: the bot between two sessions. But a new session makes a new object for each server that
+        #: is still there, so one that still has its old object is gone.
         self._old: dict[int, discord.Guild] = {}
+        #: How many joins and removals there have been, and how many of them `store` has seen.
         self._changes = self._stored = 0
 
     def session_begins(self, shard: int) -> None:
@@ -40,6 +42,7 @@ class Presence:
         return self._knows(guild) and guild not in self
 
     def _knows(self, guild: int) -> bool:
+        """Whether this process can tell if the bot is in that server."""
         is_server = guild not in (DIRECT_MESSAGES, TERMINAL)
         return is_server and self._bot.shard_of(guild) in self._listed
 
@@ -52,7 +55,7 @@ class Presence:
         if changes != self._stored:
             await games.guilds.note_presence(self, self._knows, now)
             for game in games.live():
-                if self.is_out_of(game.guild) and not game.daily:
+                if self.is_out_of(game.guild) and not game.mode.private:
                     await games.discard(game.place)
             self._stored = changes
         await games.guilds.erase_departed(self.is_out_of, now)

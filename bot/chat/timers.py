@@ -6,18 +6,19 @@ from discord.ext import tasks
 
 from bot.chat.base import BaseBot
 from bot.chat.outgoing.sender import Channel
+from bot.chat.outgoing.stage import tellings_of
 from bot.chat.presence import Presence
 from bot.chat.recent import Recent
 from bot.game.state import Game, Place
 from bot.present.language import language
 from bot.present.play import daily as daily_words
-from bot.service.daily import todays
-from bot.store import dailies
+from bot.service import daily, privacy
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-#: So few read their history at once that a channel in which somebody is waiting soon gets a turn.
+#: The timer has only this many games read their channel back at once. A player's move starts its
+#: game's reading too, which then has only a few ahead of it.
 _CATCH_UPS_AT_ONCE = 15
 #: How long a game is left alone after the database failed, and after any other error.
 _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
@@ -43,6 +44,7 @@ class Timers:
     async def tick(self) -> None:
         """Each game gets a task of its own, so a slow or broken one holds up no other."""
         bot = self._bot
+        bot.games.let_finished_go()
         catch_ups = sum(map(bot.games.is_behind, self._ticking))
         for game in bot.games.overdue():
             place = game.place
@@ -59,7 +61,7 @@ class Timers:
     async def _tick(self, game: Game) -> None:
         bot = self._bot
         try:
-            bot.stage.show(await bot.games.tick(game.place))
+            bot.stage.show(tellings_of(await bot.games.tick(game.place)))
         except StoreError as error:
             log.error("The game in channel %s waits for the database: %r", game.channel, error)
             self._paused[game.place] = bot.clock.now() + _AFTER_OUTAGE
@@ -75,7 +77,8 @@ class Timers:
         bot = self._bot
         try:
             await self._presence.store()
-            due = await dailies.guilds_due(bot.db, bot.clock.now())
+            await privacy.drop_old_fingerprints(bot.games)
+            due = await daily.guilds_due(bot.games)
         except Exception:
             log.exception("Could not see what the calendar brings")
             return
@@ -87,29 +90,25 @@ class Timers:
 
     async def _open_day(self, guild: int) -> None:
         bot = self._bot
-        daily = await todays(bot.games, guild, bot.clock.now())
-        settings = await bot.games.guilds.settings(guild)
-        tomorrow = dailies.set_due(guild, settings.end_of(daily.day))
-        if settings.daily_channel is None or daily.announced:
-            await bot.db.write([tomorrow])
+        to_announce = await daily.open_day(bot.games, guild)
+        if to_announce is None or guild in self._announcing:
             return
-        if guild in self._announcing:
-            return
+        todays, channel = to_announce
+        settings = bot.games.guilds.known(guild)
         server = bot.get_guild(guild)
         t = language(settings.language or (server.preferred_locale.value if server else "en"))
         self._announcing.add(guild)
 
         async def record(message: int | None) -> None:
             try:
-                announced = [dailies.set_announced(guild, daily.number)] if message else []
-                await bot.db.write([*announced, tomorrow])
+                await daily.finish_opening(bot.games, guild, todays, announced=bool(message))
             finally:
                 self._announcing.discard(guild)
 
         # Noted only once it is sent. After a crash in between, the nonce stops a second copy.
         bot.sender.post(
-            Channel(guild, settings.daily_channel),
-            daily_words.announcement(t, daily.number),
-            nonce=f"daily{guild:x}{daily.number % 4096:03x}",
+            Channel(guild, channel),
+            daily_words.announcement(t, todays.number),
+            nonce=f"daily{guild:x}{todays.number % 4096:03x}",
             then=lambda message: bot.background.spawn(record(message)),
         )

@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 from bot.chat.recent import Recent
 from bot.present.language import Language
-from bot.present.play import feedback
+from bot.present.play import refusals
 from bot.present.reply import Problem
 
 #: How long somebody waits after one heavy command before the next.
@@ -46,21 +46,21 @@ class Workers:
         self._make_pool = make_pool
         self._pool: Executor | None = None
         self._running: set[Hashable] = set()
-        self._resting: Recent[Hashable, int] = Recent(10_000)
+        self._cooling: Recent[Hashable, int] = Recent(10_000)
 
     @contextmanager
-    def turn(self, t: Language, key: Hashable, *, cooldown: bool = True) -> Iterator[None]:
-        """Raises `Problem` if `key`, usually a user, has something running or is cooling down."""
-        resting = cooldown and self._now() < self._resting.get(key, 0)
-        if resting or key in self._running or len(self._running) >= MAX_AT_ONCE:
-            raise Problem(feedback.one_at_a_time(t))
+    def ration(self, t: Language, key: Hashable, *, cooldown: bool = True) -> Iterator[None]:
+        """Allow `key`, usually a user, one heavy job at a time. Raises `Problem` for another."""
+        cooling = cooldown and self._now() < self._cooling.get(key, 0)
+        if cooling or key in self._running or len(self._running) >= MAX_AT_ONCE:
+            raise Problem(refusals.one_at_a_time(t))
         self._running.add(key)
         try:
             yield
         finally:
             self._running.discard(key)
         if cooldown:
-            self._resting[key] = self._now() + COOLDOWN
+            self._cooling[key] = self._now() + COOLDOWN
 
     async def run(self, function: Callable[[*Args], T], *args: *Args) -> T:
         pool = self._pool = self._pool or self._make_pool()

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from bot.present.console.stand_ins import STAND_INS
-from bot.present.language import LANGUAGES, Language, language
+from bot.present.language import LANGUAGES, Language, language, spoken
 
 _POWER_STARTS = re.compile("(?<![⁻⁰¹²³⁴-⁹])[⁻⁰¹²³⁴-⁹]")
 
@@ -35,8 +35,8 @@ def language_code(environ: Mapping[str, str], encoding: str) -> str:
     """The first language that the locale asks for, we speak and `encoding` can write."""
     names = (environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     for name in (next(filter(None, names), None) or _windows_locale()).split(":"):
-        code = re.split("[-_.@]", name)[0].lower()
-        if code in LANGUAGES and _can_write(LANGUAGES[code], encoding):
+        code = spoken(name)
+        if code and _can_write(LANGUAGES[code], encoding):
             return code
     return "en"
 

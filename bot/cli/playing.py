@@ -7,7 +7,7 @@ import time
 from random import Random, SystemRandom
 
 from bot.cli import context
-from bot.game.modes import DEFAULT_ROUNDS, MAX_ROUNDS
+from bot.game.modes import DEFAULT_ROUNDS, HUNT, MATCH, MAX_ROUNDS, ROLL
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Request
 from bot.present.console.options import require_range
@@ -76,7 +76,7 @@ def _request(args: argparse.Namespace, t: Language) -> Request:
     require_range(t, "--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS)
     try:
         request = Request(
-            mode="match" if args.match else "hunt" if args.hunt else "roll",
+            mode=MATCH if args.match else HUNT if args.hunt else ROLL,
             level=Level(args.difficulty) if args.difficulty else None,
             seconds=args.seconds,
             fractions=args.fractions,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from bot.game.state import Deal, Game, Player
+from bot.game.state import Aim, Deal, Game, Player
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ class Posted:
 
 @dataclass(frozen=True, slots=True)
 class Forget:
+    """A player has asked for their data to be deleted."""
+
     player: int
 
 
@@ -41,14 +43,16 @@ class Move:
     player: Player
     at: int
     #: The game and round of the button that was pressed; None means whichever is open.
-    aim: tuple[int, int] | None = None
+    aim: Aim | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer(Move):
     text: str
+    #: The id of the message or interaction that brought it.
     source: int
-    #: Given by button or command, so it is told what chat would pass over in silence.
+    #: Given by button or command. The player then always gets a reply, even to text that would
+    #: be passed over in silence as chat.
     direct: bool = False
 
 
@@ -64,7 +68,7 @@ class GiveUp(Move):
 
 @dataclass(frozen=True, slots=True)
 class Look(Move):
-    pass
+    """The player is about to be shown the puzzle's solutions."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement
 from random import Random
 
-from bot.game.events import Refusal, Why
-from bot.game.modes import MODES
+from bot.game.modes import Contest
+from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Deal, Request
 from solver import Level, Puzzle, Rules, difficulty, solve
@@ -17,14 +17,16 @@ _RE_ROLLS = 500
 
 
 def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: bool = True) -> Deal:
-    """Re-roll until the puzzle suits, so that each keeps its fair share. Raises `Refusal`."""
-    mode = MODES[request.mode]
+    """Re-roll until the puzzle suits, which keeps the odds of real dice. Raises `Refusal`."""
+    mode = request.mode
     rules = settings.rules(request.fractions)
-    blind = settings.impossible_rolls and mode.race and request.level is None
+    blind = settings.impossible_rolls and mode.contest is Contest.RACE and request.level is None
+    # A puzzle given whole is played at whatever level it has, and one given in part is not held
+    # to the server's level.
     chosen = request.dice is not None and request.target is not None
     level = None if chosen else request.level
     if level is None and not request.by_hand:
-        level = settings.level
+        level = settings.difficulty
 
     for puzzle in _rolls(request, rng):
         if blind or _suits(puzzle, rules, level, mode.min_solutions):
@@ -32,7 +34,7 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
     else:
         raise Refusal(_why_not(request, rules))
     seconds = request.seconds or mode.seconds or settings.seconds
-    return terms(
+    return deal_of(
         puzzle,
         rules,
         duration=seconds * 1000,
@@ -47,7 +49,7 @@ def daily_puzzle(rules: Rules, rng: Random) -> Puzzle:
     return next(puzzle for puzzle in _rolls(Request(), rng) if _suits(puzzle, rules, level, 1))
 
 
-def terms(
+def deal_of(
     puzzle: Puzzle,
     rules: Rules,
     *,
@@ -56,12 +58,14 @@ def terms(
     blind: bool = False,
     scoring: bool = True,
 ) -> Deal:
+    """The deal for a puzzle that is already chosen. An impossible one counts as medium."""
     solutions = len(solve(puzzle, rules))
     level = difficulty(puzzle, rules).level if solutions else Level.MEDIUM
     return Deal(puzzle, rules, level, solutions, duration, grace, blind, scoring)
 
 
 def _rolls(request: Request, rng: Random) -> Iterator[Puzzle]:
+    """Fair rolls of whatever the request leaves open, and then every puzzle that fits it."""
     if request.dice is None or request.target is None:
         for _ in range(_RE_ROLLS):
             dice = request.dice or tuple(rng.choices(FACES, k=WHITE_DICE))

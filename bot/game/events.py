@@ -1,4 +1,8 @@
-"""What happened. Each event carries the game as it stood just afterwards."""
+"""What happened. Each event carries the game as it stood just afterwards.
+
+`Event` is a closed union. A new member fails the type check until `present.play.telling` says how
+it is shown and `service.records` says what it leaves behind.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,56 +13,55 @@ from solver import Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class _InGame:
     game: Game
 
 
-Result: TypeAlias = tuple[Game, list[Event]]
-
-
 @dataclass(frozen=True, slots=True)
-class Challenged(Event):
+class Challenged(_InGame):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class CalledOff(Event):
+class CalledOff(_InGame):
     #: Who declined or withdrew; None if the challenge lapsed.
     by: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Rolled(Event):
+class Rolled(_InGame):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class ShownAgain(Event):
-    pass
+class ShownAgain(_InGame):
+    """Somebody asked for a roll while this one was still open."""
 
 
 @dataclass(frozen=True, slots=True)
-class Queued(Event):
-    pass
+class Queued(_InGame):
+    """A new game will start when this round's grace period ends."""
 
 
 @dataclass(frozen=True, slots=True)
-class Updated(Event):
+class Updated(_InGame):
     """The roll's message is out of date, and there is nothing else to say."""
 
 
 @dataclass(frozen=True, slots=True)
-class Scored(Event):
+class Scored(_InGame):
     find: Find
 
 
 @dataclass(frozen=True, slots=True)
-class Redelivered(Event):
+class Redelivered(_InGame):
     """An answer that has already scored arrived again."""
 
 
 @dataclass(frozen=True, slots=True)
-class Missed(Event):
+class Missed(_InGame):
+    """A wrong answer."""
+
     verdict: Verdict
 
 
@@ -70,68 +73,61 @@ class NoPoints(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Unscored(Event):
-    """A right answer that earns nothing."""
+class Unscored(_InGame):
+    """An answer that cannot score, because of who gave it or when."""
 
     why: NoPoints
 
 
 @dataclass(frozen=True, slots=True)
-class Repeated(Event):
+class Repeated(_InGame):
+    """A right answer whose solution was already found: by the same player, if `own`."""
+
     original: Find
     own: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Miscalled(Event):
+class Miscalled(_InGame):
     """A roll that can be solved was called impossible."""
 
 
 @dataclass(frozen=True, slots=True)
-class Hinted(Event):
+class Hinted(_InGame):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class SatOut(Event):
+class SatOut(_InGame):
+    """A player gave up or looked at the solutions, and the round goes on without them."""
+
+
+@dataclass(frozen=True, slots=True)
+class RoundEnded(_InGame):
     pass
 
 
 @dataclass(frozen=True, slots=True)
-class RoundEnded(Event):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class GameEnded(Event):
+class GameEnded(_InGame):
     """A game of several rounds is over."""
 
 
-class Why(Enum):
-    NO_GAME = auto()
-    ROUND_OVER = auto()
-    CHALLENGE_PENDING = auto()
-    CHALLENGE_OVER = auto()
-    NOT_CHALLENGED = auto()
-    NEXT_ROUND_SOON = auto()
-    NOT_SEATED = auto()
-    NOT_YOURS_TO_STOP = auto()
-    ALREADY_SOLVED = auto()
-    ALREADY_SCORED = auto()
-    NO_HINTS = auto()
-    NO_MORE_HINTS = auto()
-    HINT_NOT_YET = auto()
-    UNSOLVABLE = auto()
-    NEEDS_FRACTIONS = auto()
-    NO_SUCH_ROLL = auto()
-    WOULD_SPOIL = auto()
-    BUSY = auto()
-
-
-class Refusal(Exception):
-    """The action is not allowed, and nothing has changed."""
-
-    def __init__(self, why: Why, until: int = 0) -> None:
-        super().__init__(why)
-        self.why = why
-        self.until = until
+Event: TypeAlias = (
+    Challenged
+    | CalledOff
+    | Rolled
+    | ShownAgain
+    | Queued
+    | Updated
+    | Scored
+    | Redelivered
+    | Missed
+    | Unscored
+    | Repeated
+    | Miscalled
+    | Hinted
+    | SatOut
+    | RoundEnded
+    | GameEnded
+)
+Result: TypeAlias = tuple[Game, list[Event]]

@@ -1,52 +1,120 @@
-"""The ways to play. A duel is a match with two seats; the daily puzzle is a round with one."""
+"""The ways to play. Each is one record, and all other code asks the record what to do."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-
-from bot.game.state import Game
+from enum import Enum, auto
 
 DEFAULT_ROUNDS, MAX_ROUNDS = 5, 50
-#: A duel that is still level after this many deciding rounds is a draw.
-MAX_DECIDERS = 3
-#: A match ends early after this many rounds in a row with no attempt.
-DESERTED_AFTER = 5
 
 
-@dataclass(frozen=True, slots=True)
+class Opening(Enum):
+    """What comes before the first roll."""
+
+    AT_ONCE = auto()
+    #: The player who was challenged must accept.
+    CHALLENGE = auto()
+
+
+class Contest(Enum):
+    """How a round is scored."""
+
+    #: The first right answer wins, and for a grace period a different solution earns a point.
+    RACE = auto()
+    #: Every solution earns a point for whoever finds it first.
+    HUNT = auto()
+
+
+class Length(Enum):
+    """When the game is over."""
+
+    ONE_ROUND = auto()
+    #: After as many rounds as its starter asked for.
+    SET_ROUNDS = auto()
+    UNTIL_STOPPED = auto()
+
+
+class Replacement(Enum):
+    """When a new game may take the place of this one while a round of it is unsolved."""
+
+    NEVER = auto()
+    #: Once nobody has touched the roll for a while.
+    WHEN_ABANDONED = auto()
+    #: When the new game is a later daily puzzle. Until then even a finished game keeps its
+    #: place, which is what gives each player only one go.
+    BY_LATER_DAILY = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Mode:
-    #: Whether another round follows the latest. None for a game of one round.
-    goes_on: Callable[[Game], bool] | None = None
-    #: The first right answer wins. Otherwise every new solution is worth a point.
-    race: bool = True
-    standings: bool = False
+    #: Stored in games and the ledger, and carried by buttons, so it never changes.
+    name: str
+    #: 0 for a game that is played in a channel. A private mode has a number of its own, so that
+    #: a player can have one game of each. Buttons carry it, so it never changes either.
+    slot: int = 0
+    opening: Opening = Opening.AT_ONCE
+    #: Otherwise only those whom the game began with may play.
+    open_to_all: bool = True
+    contest: Contest = Contest.RACE
+
+    length: Length = Length.ONE_ROUND
+    #: How many deciding rounds a tie for the lead can add.
+    deciders: int = 0
+    #: The game ends early after this many rounds in a row with no attempt.
+    deserted_after: int | None = None
+    #: The last of this many rounds in a row with no attempt stays open, with no deadline.
+    rests_after: int | None = None
+    replacement: Replacement = Replacement.NEVER
+    #: Whoever asks for this only wants a roll, and the next roll of any game will do.
+    any_roll_will_do: bool = False
+
     hints: bool = True
     min_solutions: int = 1
     #: Used in place of the server's default length of a round.
     seconds: int | None = None
-    #: The last of this many rounds in a row with no attempt stays open.
-    rests_after: int | None = None
+
+    #: Points add up within the game, which ends on a podium.
+    keeps_standings: bool = False
+    #: Solving a round first counts on the board of wins.
+    counts_wins: bool = True
+    #: Solving it extends the player's run of daily puzzles.
+    counts_streak: bool = False
+
+    @property
+    def private(self) -> bool:
+        """Whether it is shown only to its one player."""
+        return self.slot != 0
 
 
-def idle_rounds(game: Game) -> int:
-    """How many rounds in a row, the latest included, have had no attempt."""
-    return 0 if game.round.answered else game.idle + 1
+ROLL = Mode(name="roll", replacement=Replacement.WHEN_ABANDONED, any_roll_will_do=True)
+MATCH = Mode(name="match", length=Length.SET_ROUNDS, deserted_after=5, keeps_standings=True)
+DUEL = Mode(
+    name="duel",
+    opening=Opening.CHALLENGE,
+    open_to_all=False,
+    length=Length.SET_ROUNDS,
+    deciders=3,
+    deserted_after=5,
+    keeps_standings=True,
+)
+ENDLESS = Mode(
+    name="endless",
+    length=Length.UNTIL_STOPPED,
+    rests_after=3,
+    replacement=Replacement.WHEN_ABANDONED,
+)
+HUNT = Mode(name="hunt", contest=Contest.HUNT, min_solutions=5, seconds=300, keeps_standings=True)
+DAILY = Mode(
+    name="daily",
+    slot=1,
+    open_to_all=False,
+    replacement=Replacement.BY_LATER_DAILY,
+    hints=False,
+    counts_wins=False,
+    counts_streak=True,
+)
+
+MODES = {mode.name: mode for mode in (ROLL, MATCH, DUEL, ENDLESS, HUNT, DAILY)}
 
 
-def _match_goes_on(game: Game) -> bool:
-    if idle_rounds(game) >= DESERTED_AFTER:
-        return False
-    level = len({game.standings.get(seat, 0) for seat in game.seats}) == 1
-    return game.round.number < game.request.rounds + (MAX_DECIDERS if level else 0)
-
-
-MODES = {
-    "roll": Mode(),
-    "match": Mode(goes_on=_match_goes_on, standings=True),
-    "endless": Mode(goes_on=lambda game: True, rests_after=3),
-    "hunt": Mode(race=False, standings=True, min_solutions=5, seconds=300),
-    "daily": Mode(hints=False),
-}
-
-
-def mode_of(game: Game) -> Mode:
-    return MODES[game.request.mode]
+def private_modes() -> dict[int, Mode]:
+    """By slot."""
+    return {mode.slot: mode for mode in MODES.values() if mode.private}

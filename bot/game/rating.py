@@ -31,6 +31,7 @@ def merits(round_: Round) -> dict[int, int]:
         # After hints a win may be worth one point, but it still beats a find in the grace period.
         earned[find.player] += 2 if find.won else 1
     merit = {player: earned[player] for player in round_.answered}
+    # It takes two players to compare, and one solver to tell them apart.
     return merit if round_.deal.scoring and len(merit) > 1 and any(merit.values()) else {}
 
 

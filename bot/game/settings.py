@@ -1,47 +1,73 @@
-"""What a server has chosen, and its calendar."""
+"""What a server has chosen, and its calendar.
 
-from dataclasses import dataclass
+Each `setting(...)` below is one row of the table of settings. The option of `/jamaica-admin
+settings`, its line on the screen and its storage all follow from the row. That is why the row
+holds its own description, the only sentences outside `bot.present`.
+"""
+
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time, timedelta
-from enum import StrEnum
+from enum import Enum, auto
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from solver import Level, Rules
 
 MIN_SECONDS, MAX_SECONDS = 10, 3_600
-MAX_GRACE = 60
 
 
-class Period(StrEnum):
-    TODAY = "today"
-    WEEK = "week"
-    MONTH = "month"
-    ALL = "all"
+class ValueType(Enum):
+    SWITCH = auto()
+    SECONDS = auto()
+    LEVEL = auto()
+    LANGUAGE = auto()
+    TIME_ZONE = auto()
+    CHANNEL = auto()
 
-    def key(self, day: date) -> str:
-        """The name under which this period's totals are kept. Weeks start on Monday."""
-        match self:
-            case Period.TODAY:
-                return f"day {day}"
-            case Period.WEEK:
-                return f"week {day - timedelta(days=day.weekday())}"
-            case Period.MONTH:
-                return f"month {day.replace(day=1)}"
-            case Period.ALL:
-                return "all"
+
+class Setting(NamedTuple):
+    #: The name of the option, which is also what it is stored under.
+    name: str
+    type: ValueType
+    #: In English, and at most 100 characters. It is translated like any other sentence.
+    description: str
+    #: The least and the most that a number may be.
+    bounds: tuple[int, int] | None
+
+
+def setting(
+    description: str, type_: ValueType, default: Any, bounds: tuple[int, int] | None = None
+) -> Any:
+    return field(default=default, metadata={"row": (type_, description, bounds)})
 
 
 @dataclass(frozen=True, slots=True)
 class GuildSettings:
-    fractions: bool = False
-    negatives: bool = False
-    impossible_rolls: bool = False
-    level: Level | None = None
-    seconds: int = 120
-    grace: int = 10
-    reasons: bool = True
-    language: str | None = None
-    time_zone: str = "UTC"
-    daily_channel: int | None = None
+    fractions: bool = setting("Whether a step may be a fraction", ValueType.SWITCH, False)
+    negatives: bool = setting("Whether a step may go below zero", ValueType.SWITCH, False)
+    impossible_rolls: bool = setting(
+        "Whether rolls with no solution are dealt too", ValueType.SWITCH, False
+    )
+    difficulty: Level | None = setting("How hard the rolls are", ValueType.LEVEL, None)
+    seconds: int = setting(
+        "How long a round lasts, from 10 to 3,600 seconds",
+        ValueType.SECONDS,
+        120,
+        (MIN_SECONDS, MAX_SECONDS),
+    )
+    grace: int = setting(
+        "Seconds after a win in which a different solution still scores",
+        ValueType.SECONDS,
+        10,
+        (0, 60),
+    )
+    reasons: bool = setting("Whether a wrong answer in chat is told why", ValueType.SWITCH, True)
+    language: str | None = setting("The language of public messages", ValueType.LANGUAGE, None)
+    time_zone: str = setting("Where the day turns, like Asia/Tokyo", ValueType.TIME_ZONE, "UTC")
+    daily_channel: int | None = setting(
+        "Where to announce the daily puzzle", ValueType.CHANNEL, None
+    )
+    #: Not a setting: only ending a season changes it. It is here because every point needs it.
     season: int = 1
 
     def rules(self, fractions: bool | None = None) -> Rules:
@@ -55,3 +81,10 @@ class GuildSettings:
         """The first moment of the day after."""
         midnight = datetime.combine(day + timedelta(days=1), time(), ZoneInfo(self.time_zone))
         return int(midnight.timestamp()) * 1000
+
+
+SETTINGS = {
+    each.name: Setting(each.name, *each.metadata["row"])
+    for each in fields(GuildSettings)
+    if "row" in each.metadata
+}

@@ -4,19 +4,43 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.game.modes import ROLL, Mode
 from solver import Level, Puzzle, Rules
 
-#: Stand-ins for a server's id. No Discord id is this small.
+#: Used as the server's id for play outside any server. No Discord id is this small.
 DIRECT_MESSAGES, TERMINAL = 0, 1
 #: Stands where a forgotten player's id was.
 NOBODY = 0
 
 
 class Place(NamedTuple):
-    """Where one game at a time is played: a channel, or one player's seat in a server."""
+    """Where one game at a time is played: a channel, or one of a player's private slots."""
 
+    #: The channel; or for a private place, the server.
     id: int
-    seat: int = 0
+    #: For a private place, whose it is and for which mode. See `Mode.slot`.
+    owner: int = 0
+    slot: int = 0
+
+    @classmethod
+    def of(cls, slot: int, guild: int, channel: int, player: int) -> "Place":
+        """Where a player who is in that channel plays the modes of that slot."""
+        return cls(guild, player, slot) if slot else cls(channel)
+
+
+class Aim(NamedTuple):
+    """One round of one game. Buttons carry it, so that an old one cannot act on a new round."""
+
+    game: int
+    #: 0 before the first round.
+    number: int
+
+
+class Pressed(NamedTuple):
+    """What a game's button says about where it belongs."""
+
+    slot: int
+    aim: Aim
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +49,17 @@ class Player:
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One line of a game's standings: a player alone, or a team."""
+
+    players: tuple[int, ...]
+    points: int = 0
+
+
 class Phase(StrEnum):
-    CHALLENGE = "challenge"
+    #: Before the first round: a challenge that awaits its reply, or a game not yet opened.
+    WAITING = "waiting"
     OPEN = "open"
     BETWEEN = "between"
     OVER = "over"
@@ -44,7 +77,7 @@ class Ending(StrEnum):
 class Request:
     """What a player asked for. Whatever is None follows the server's settings, or is rolled."""
 
-    mode: str = "roll"
+    mode: Mode = ROLL
     level: Level | None = None
     seconds: int | None = None
     fractions: bool | None = None
@@ -56,6 +89,10 @@ class Request:
     def by_hand(self) -> bool:
         return self.dice is not None or self.target is not None
 
+    @property
+    def any_roll_will_do(self) -> bool:
+        return self.mode.any_roll_will_do and not self.by_hand
+
 
 @dataclass(frozen=True, slots=True)
 class Deal:
@@ -64,7 +101,9 @@ class Deal:
     puzzle: Puzzle
     rules: Rules
     level: Level
+    #: How many distinct solutions the puzzle has.
     solutions: int
+    #: The lengths of the round and of its grace period.
     duration: int
     grace: int
     #: The roll may be impossible, so its level and hints stay hidden.
@@ -75,7 +114,10 @@ class Deal:
 
 @dataclass(frozen=True, slots=True)
 class Find:
+    """An answer that scored."""
+
     player: int
+    #: Names the solution: two answers with one key are the same idea.
     key: str
     expression: str
     at: int
@@ -92,7 +134,9 @@ class Round:
     started: int
     #: The last moment at which an answer counts: the deadline, or the end of the grace period.
     closes: int | None
+    #: When somebody last answered or took a hint; at first, when the roll was posted.
     touched: int
+    #: Who asked for this roll, if they are taken to be there.
     roller: int | None
     #: Who answered in the round before and in this one, and when they last did.
     earlier: dict[int, int] = field(default_factory=dict)
@@ -133,28 +177,35 @@ class Game:
     names: dict[int, str]
     #: The language of public messages where the server has set none.
     locale: str = "en"
-    #: Who may play; anybody, when empty.
-    seats: tuple[int, ...] = ()
+    #: The standings. In a game that is open to all, a player gets a side by scoring.
+    sides: tuple[Side, ...] = ()
     #: The number of the daily puzzle that this is, or 0.
     daily: int = 0
-    phase: Phase = Phase.CHALLENGE
+    phase: Phase = Phase.WAITING
     #: Outside a round: when the challenge lapses, the next round begins, or the game ended.
     wakes: int = 0
     #: The first deal, until its round begins.
     upcoming: Deal | None = None
     latest: Round | None = None
-    standings: dict[int, int] = field(default_factory=dict)
     #: How many rounds in a row had no attempt, before the latest.
     idle: int = 0
     #: A game that waits for this one's grace period to end.
     queued: "Game | None" = None
 
     @property
+    def mode(self) -> Mode:
+        return self.request.mode
+
+    @property
     def place(self) -> Place:
-        return Place(self.guild, self.starter) if self.daily else Place(self.channel)
+        return Place.of(self.mode.slot, self.guild, self.channel, self.starter)
+
+    @property
+    def aim(self) -> Aim:
+        return Aim(self.id, self.latest.number if self.latest else 0)
 
     @property
     def round(self) -> Round:
-        """The latest round. Only a challenge has none."""
+        """The latest round. Only a game that has not begun has none."""
         assert self.latest is not None
         return self.latest

@@ -1,10 +1,11 @@
 """Translation. Every function that words something takes a `Language`, named `t`."""
 
 import gettext
+import re
 from functools import cache
 from importlib.resources import files
 
-#: Each language by its own name for itself.
+#: Each language by its own name for itself. A code may have a region, as in `pt-BR`.
 LANGUAGES = {"en": "English", "ja": "日本語"}
 
 
@@ -27,6 +28,7 @@ class Language:
         return self._catalogue.pgettext("name", name)
 
     def __reduce__(self) -> tuple[object, ...]:
+        """A worker process is sent only the code, and loads the catalogue itself."""
         return language, (self.code,)
 
 
@@ -36,9 +38,15 @@ def marked(message: str) -> str:
 
 
 def language(locale: str) -> Language:
-    """The language of a locale such as `ja`, `ja_JP.UTF-8` or `en-US`; English if unknown."""
-    code = locale.replace("-", "_").partition("_")[0].partition(".")[0].lower()
-    return _load(code if code in LANGUAGES else "en")
+    """The language of a locale such as `ja`, `pt_BR.UTF-8` or `en-US`; English if unknown."""
+    return _load(spoken(locale) or "en")
+
+
+def spoken(locale: str) -> str | None:
+    """The code in `LANGUAGES` for a locale: the one with its region, or else the one with none."""
+    name, _, region = re.split("[.@]", locale)[0].replace("_", "-").partition("-")
+    codes = (f"{name.lower()}-{region.upper()}", name.lower())
+    return next((code for code in codes if code in LANGUAGES), None)
 
 
 @cache

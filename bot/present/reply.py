@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.present.presses import Press
+
 #: The most characters that Discord takes in a message.
 MAX_TEXT = 2_000
 
@@ -16,11 +18,8 @@ class Attachment:
 
 @dataclass(frozen=True, slots=True)
 class Button:
-    """`action` and `args` are all that a press brings back, so a button outlives a restart."""
-
     label: str
-    action: str
-    args: tuple[int | str, ...] = ()
+    press: Press
     style: Literal["primary", "secondary", "danger"] = "secondary"
     disabled: bool = False
 

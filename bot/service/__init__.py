@@ -1,1 +1,1 @@
-"""Where the rules meet the store: take a game's turn, load it, step it, commit, return events."""
+"""Every use case, reads included. Front ends call these, and never the store."""

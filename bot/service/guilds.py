@@ -1,12 +1,11 @@
-"""A server's settings, seasons and corrections, and the end of its data."""
+"""A server's settings, and the end of its data."""
 
 from collections.abc import Callable, Container
 from typing import Any
 
 from bot.game.settings import GuildSettings
-from bot.game.state import Player
 from bot.service.turns import Turns
-from bot.store import dailies, guilds, scores
+from bot.store import dailies, guilds
 from bot.store.database import Database, Statement
 
 #: How long a server's data outlives the bot's removal from it.
@@ -24,9 +23,10 @@ class Guilds:
 
     async def settings(self, guild: int) -> GuildSettings:
         if (settings := self._cache.get(guild)) is None:
-            # In turn with changes, or a slow read could put back what one has just replaced.
+            # Read in turn with changes. Otherwise a slow read could finish after a change, and
+            # cache the settings from before it.
             async with self._turns.at(guild):
-                settings = await guilds.settings(self._db, guild) or GuildSettings()
+                settings = await guilds.settings(self._db, guild)
                 if len(self._cache) >= _CACHED:
                     del self._cache[next(iter(self._cache))]
                 self._cache[guild] = settings
@@ -37,23 +37,20 @@ class Guilds:
         return self._cache.get(guild) or GuildSettings()
 
     async def change(self, guild: int, **changes: Any) -> GuildSettings:
-        """Set some fields of `GuildSettings`, and return them all."""
+        """Set some settings, by name, and return them all."""
         if changes:
-            statements = [guilds.add(guild), guilds.change(guild, changes)]
-            await self._write(guild, [*statements, dailies.set_due_if_played(guild)])
+            statements = [guilds.add(guild), *guilds.change(guild, changes)]
+            # A new time zone or channel changes when and where the next puzzle is announced.
+            await self.write(guild, [*statements, dailies.set_due_if_played(guild)])
         return await self.settings(guild)
-
-    async def correct(
-        self, guild: int, player: Player, points: int, *, at: int, source: int
-    ) -> None:
-        entry = scores.Entry(player.id, at, points, 0, "correction", source)
-        entered = scores.enter(guild, await self.settings(guild), entry)
-        await self._db.write([guilds.add(guild), scores.set_name(guild, player), *entered])
 
     async def note_presence(
         self, present: Container[int], concerns: Callable[[int], bool], now: int
     ) -> None:
-        """Catch up with removals and returns that happened while the bot was not listening."""
+        """Record which servers have removed the bot, or taken it back, since this last ran.
+
+        Only the servers that `concerns` accepts are looked at: the others are another shard's.
+        """
         statements = [
             guilds.set_left(guild, None if guild in present else now)
             for guild, left_at in (await guilds.departures(self._db)).items()
@@ -67,10 +64,11 @@ class Guilds:
         gone = await guilds.left_before(self._db, now - KEPT_AFTER_LEAVING)
         erased = list(filter(concerns, gone))
         for guild in erased:
-            await self._write(guild, guilds.erase(guild))
+            await self.write(guild, guilds.erase(guild))
         return erased
 
-    async def _write(self, guild: int, statements: list[Statement]) -> None:
+    async def write(self, guild: int, statements: list[Statement]) -> None:
+        """For statements that change what `settings` returns."""
         async with self._turns.at(guild):
             try:
                 await self._db.write(statements)

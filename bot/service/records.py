@@ -1,9 +1,11 @@
-"""What each event leaves in the database, beside the game's own state."""
+"""What each event leaves behind, beside the game's own state: rows, ratings and a metric."""
 
 import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
 
-from bot.game import rating
-from bot.game.events import Challenged, Event, Rolled, RoundEnded, Scored
+from bot.game import events, rating
+from bot.game.events import Event
 from bot.game.settings import GuildSettings
 from bot.game.state import Find, Game, Player
 from bot.store import games, guilds, scores
@@ -13,40 +15,66 @@ from bot.store.database import Database, Statement
 _FEW_PLAYERS = 12
 
 
-def statements_for(event: Event, settings: GuildSettings) -> list[Statement]:
+class Record(NamedTuple):
+    statements: Sequence[Statement] = ()
+    #: The game, if its round has just ended and moves its players' ratings.
+    to_rate: Game | None = None
+    #: What became of an answer, as the metrics name it.
+    verdict: str | None = None
+    #: It is an answer that earned nothing and cost nothing.
+    fruitless: bool = False
+
+
+def record_of(event: Event, settings: GuildSettings) -> Record:
+    game = event.game
     match event:
-        case Challenged(game):
-            return [guilds.add(game.guild)]
-        case Rolled(game):
-            return [guilds.add(game.guild), games.add_round(game)]
-        case Scored(game, find):
-            return _scored(game, find, settings)
-    return []
+        case events.Challenged():
+            return Record([guilds.add(game.guild)])
+        case events.Rolled():
+            return Record([guilds.add(game.guild), games.add_round(game)])
+        case events.Scored():
+            return Record(_scored(game, event.find, settings), verdict="scored")
+        case events.Missed():
+            return Record(verdict=event.verdict.kind.value, fruitless=True)
+        case events.Repeated():
+            return Record(verdict="repeated", fruitless=True)
+        case events.Unscored():
+            return Record(verdict="unscored", fruitless=True)
+        case events.Miscalled():
+            return Record(verdict="miscalled")
+        case events.RoundEnded():
+            return Record(to_rate=game if rating.merits(game.round) else None)
+        case (
+            events.CalledOff()
+            | events.ShownAgain()
+            | events.Queued()
+            | events.Updated()
+            | events.Redelivered()
+            | events.Hinted()
+            | events.SatOut()
+            | events.GameEnded()
+        ):
+            return Record()
+    assert_never(event)
 
 
 def _scored(game: Game, find: Find, settings: GuildSettings) -> list[Statement]:
     statements = [
-        games.add_find(game, find, settings.season),
         scores.set_name(game.guild, Player(find.player, game.names[find.player])),
+        games.add_find(game, find, settings.season),
     ]
     if not game.round.deal.scoring:
         return statements
-    # The daily puzzle is no race, so solving it is not a win.
-    wins = int(find.won and not game.daily)
-    entry = scores.Entry(find.player, find.at, find.points, wins, game.request.mode, find.source)
+    wins = int(find.won and game.mode.counts_wins)
+    entry = scores.Entry(find.player, find.at, find.points, wins, game.mode.name, find.source)
     statements += scores.enter(game.guild, settings, entry)
+    # Calling a roll impossible is not solving it, so it sets no best time.
     if find.won and game.round.deal.solutions:
         time = game.round.time_of(find)
         statements.append(scores.offer_time(game.guild, settings.season, find.player, time))
-    if game.daily:
+    if game.mode.counts_streak:
         statements.append(scores.extend_streak(game.guild, find.player, game.daily))
     return statements
-
-
-def contest_in(events: list[Event]) -> Game | None:
-    """The game, if a round has just ended that moves its players' ratings."""
-    ended = (event.game for event in events if isinstance(event, RoundEnded))
-    return next((game for game in ended if rating.merits(game.round)), None)
 
 
 async def new_ratings(db: Database, game: Game, season: int) -> list[Statement]:

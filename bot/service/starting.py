@@ -1,45 +1,29 @@
-"""Starting a game in a channel."""
+"""Starting a game."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 from bot.game.actions import Start
-from bot.game.events import Refusal, Why
-from bot.game.state import DIRECT_MESSAGES, Game, Phase, Place, Player, Request
+from bot.game.refusals import Refusal, Why
+from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Player, Request, Side
 from bot.service.games import Games, Outcome
+from bot.service.visit import Visit
 from bot.store import dailies
 from solver import Puzzle
 
 
-class Visit(NamedTuple):
-    """Who is asking, where and when. `id` is unique to the request, and names what it starts."""
-
-    id: int
-    guild: int
-    channel: int
-    player: Player
-    at: int
-    locale: str = "en"
-
-    @property
-    def place(self) -> Place:
-        return Place(self.channel)
-
-    @property
-    def seat(self) -> Place:
-        """Where the player's daily puzzle is."""
-        return Place(self.guild, self.player.id)
-
-
-async def start(
-    games: Games, visit: Visit, request: Request, opponent: Player | None = None
-) -> Outcome:
+async def start(games: Games, visit: Visit, request: Request, *opponents: Player) -> Outcome:
     if request.dice and request.target:
         # First, because even the refusal of an unsolvable puzzle says something about it.
         await _refuse_spoiler(games, visit, Puzzle(request.dice, request.target))
     deal = await games.deal(visit.guild, request)
     if request.by_hand:
         await _refuse_spoiler(games, visit, deal.puzzle)
-    players = [visit.player, opponent] if opponent else [visit.player]
+    game = new_game(visit, request, deal, *opponents)
+    return await games.act(game.place, Start(game, visit.at))
+
+
+def new_game(visit: Visit, request: Request, deal: Deal, *opponents: Player) -> Game:
+    players = (visit.player, *opponents)
     game = Game(
         id=visit.id,
         guild=visit.guild,
@@ -48,10 +32,11 @@ async def start(
         starter=visit.player.id,
         names={player.id: player.name for player in players},
         locale=visit.locale,
-        seats=tuple(player.id for player in players) if opponent else (),
         upcoming=deal,
     )
-    return await games.act(visit.place, Start(game, visit.at))
+    if request.mode.open_to_all:
+        return game
+    return replace(game, sides=tuple(Side((player.id,)) for player in players))
 
 
 def open_with(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
@@ -62,7 +47,7 @@ def open_with(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
         if game.guild == visit.guild
         and game.phase is Phase.OPEN
         and game.round.deal.puzzle == puzzle
-        and not game.daily
+        and not game.mode.private
         and (game.guild != DIRECT_MESSAGES or game.channel == visit.channel)
     ]
 
@@ -74,7 +59,7 @@ async def is_daily(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
 
 
 async def _refuse_spoiler(games: Games, visit: Visit, puzzle: Puzzle) -> None:
-    """A copy of a puzzle that is worth points could be given up, to show its solution."""
+    """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
     for_points = any(game.round.deal.scoring for game in open_with(games, visit, puzzle))
     if for_points or await is_daily(games, visit, puzzle):
         raise Refusal(Why.WOULD_SPOIL)

@@ -2,39 +2,46 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 
-from bot.game.events import Refusal, Why
+from bot.game.refusals import Refusal, Why
 
 MAX_WAITING = 5_000
 
 
 @dataclass(slots=True)
-class _Line:
+class _Queue:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     length: int = 0
 
 
 class Turns:
     def __init__(self) -> None:
-        self._lines: dict[Hashable, _Line] = {}
+        self._queues: dict[Hashable, _Queue] = {}
 
     @property
     def busy(self) -> bool:
-        return bool(self._lines)
+        return bool(self._queues)
+
+    def of_player(self, player: int) -> AbstractAsyncContextManager[None]:
+        """For work on one player's data. Take it before a turn at any of their games."""
+        return self.at(("player", player))
 
     @asynccontextmanager
     async def at(self, key: Hashable) -> AsyncIterator[None]:
-        """Joins the line before its first await, which is what keeps the order."""
-        line = self._lines.get(key) or self._lines.setdefault(key, _Line())
-        if line.length >= MAX_WAITING:
+        """Wait for a turn at `key`. Raises `Refusal` if too many are waiting already.
+
+        The queue is joined before anything is awaited, which is what keeps the order of arrival.
+        """
+        queue = self._queues.get(key) or self._queues.setdefault(key, _Queue())
+        if queue.length >= MAX_WAITING:
             raise Refusal(Why.BUSY)
-        line.length += 1
+        queue.length += 1
         try:
-            async with line.lock:
+            async with queue.lock:
                 yield
         finally:
-            line.length -= 1
-            if not line.length:
-                del self._lines[key]
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[key]

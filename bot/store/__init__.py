@@ -1,1 +1,1 @@
-"""The only SQL: a small `Database` protocol, its two drivers, and the queries by subject."""
+"""The only SQL: the queries by subject, over a small `Database` protocol that `engine` provides."""

@@ -1,70 +1,16 @@
 """Reading scores: leaderboards, one player's figures, and the rows of an export."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 from typing import NamedTuple
 
 from bot.game.play.answers import IMPOSSIBLE
 from bot.game.rating import ESTABLISHED
-from bot.game.settings import Period
+from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore, Stats, Times
 from bot.store.database import Database, Row, Value
 from solver import Level
 
 PAGE = 10
 CHART_DAYS = 90
-
-
-class Measure(StrEnum):
-    POINTS = "points"
-    WINS = "wins"
-    RATING = "rating"
-    FASTEST = "fastest"
-    STREAK = "streak"
-
-    @property
-    def has_period(self) -> bool:
-        return self in (Measure.POINTS, Measure.WINS)
-
-
-@dataclass(frozen=True, slots=True)
-class Ranking:
-    """Which board: of a server's season, by a measure, over a period that includes `today`."""
-
-    guild: int
-    season: int
-    today: date
-    by: Measure = Measure.POINTS
-    period: Period = Period.ALL
-
-
-class Line(NamedTuple):
-    rank: int
-    player: int
-    name: str
-    value: int
-    provisional: bool
-
-
-class Board(NamedTuple):
-    lines: list[Line]
-    own: Line | None
-    page: int
-    more: bool
-
-
-class Times(NamedTuple):
-    solves: int
-    best: int
-    median: int
-
-
-class Stats(NamedTuple):
-    places: dict[Measure, Line]
-    times: dict[Level, Times]
-    #: The running total of points at the end of each day on which it changed.
-    progress: list[tuple[date, int]]
 
 
 class _Source(NamedTuple):
@@ -78,12 +24,15 @@ class _Source(NamedTuple):
     provisional: str = "0"
 
     def select(self, rest: str) -> str:
+        """A query for the fields of a `Line` but its rank, with `rest` after its conditions."""
         name = "SELECT name FROM players p WHERE p.guild_id = $1 AND p.player_id = s.player_id"
         return f"""SELECT player_id, ({name}), {self.column}, {self.provisional}
             FROM {self.table} s WHERE guild_id = $1 AND {self.where} {rest}"""
 
-    def mark(self, further: int) -> str:
-        return f"${len(self.args) + further}"
+    @property
+    def next_argument(self) -> str:
+        """The placeholder for one more argument, after `args`."""
+        return f"${len(self.args) + 1}"
 
 
 def _source(ranking: Ranking) -> _Source:
@@ -111,7 +60,7 @@ async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Bo
     source = _source(ranking)
     order = f"ORDER BY {source.column} {'ASC' if source.lowest_first else 'DESC'}, player_id"
     rows = await db.fetch(
-        source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.mark(1)}"),
+        source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.next_argument}"),
         *source.args,
         page * PAGE,
     )
@@ -128,12 +77,14 @@ async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Bo
 
 async def line_of(db: Database, ranking: Ranking, player: int) -> Line | None:
     source = _source(ranking)
-    rows = await db.fetch(source.select(f"AND player_id = {source.mark(1)}"), *source.args, player)
+    rows = await db.fetch(
+        source.select(f"AND player_id = {source.next_argument}"), *source.args, player
+    )
     return _line(await _rank(db, source, rows[0][2]), rows[0]) if rows else None
 
 
 async def _rank(db: Database, source: _Source, value: int) -> int:
-    better = f"{source.column} {'<' if source.lowest_first else '>'} {source.mark(1)}"
+    better = f"{source.column} {'<' if source.lowest_first else '>'} {source.next_argument}"
     # `better` comes first so that SQLite bounds its index scan by it, and not by "> 0".
     ((ahead,),) = await db.fetch(
         f"""SELECT count(*) FROM {source.table} s
@@ -150,18 +101,18 @@ def _line(rank: int, row: Row) -> Line:
 
 
 async def stats(db: Database, guild: int, season: int, today: date, player: int) -> Stats:
-    places = {}
+    lines = {}
     for by in Measure:
         if line := await line_of(db, Ranking(guild, season, today, by), player):
-            places[by] = line
+            lines[by] = line
     # The median is the mean of the two middle times, which for an odd count are the same one.
     times = await db.fetch(
         """SELECT level, max(solves), min(solve_time),
-            (max(CASE WHEN place = (solves + 1) / 2 THEN solve_time END)
-                + max(CASE WHEN place = solves / 2 + 1 THEN solve_time END)) / 2
+            (max(CASE WHEN position = (solves + 1) / 2 THEN solve_time END)
+                + max(CASE WHEN position = solves / 2 + 1 THEN solve_time END)) / 2
         FROM (
             SELECT level, solve_time, count(*) OVER (PARTITION BY level) AS solves,
-                row_number() OVER (PARTITION BY level ORDER BY solve_time) AS place
+                row_number() OVER (PARTITION BY level ORDER BY solve_time) AS position
             FROM finds f JOIN rounds USING (game_id, number)
             WHERE f.guild_id = $1 AND player_id = $2 AND season = $3 AND won = 1 AND scoring = 1
                 AND solution <> $4
@@ -180,16 +131,16 @@ async def stats(db: Database, guild: int, season: int, today: date, player: int)
         season,
     )
     return Stats(
-        places,
+        lines,
         {Level(level): Times(*figures) for level, *figures in times},
         [(date.fromisoformat(key.removeprefix("day ")), total) for key, total in reversed(days)],
     )
 
 
-async def season_scores(db: Database, guild: int, season: int) -> Sequence[Row]:
-    """Rank, name, id, points, wins, rating and best time of each player, best first."""
-    return await db.fetch(
-        """SELECT rank() OVER (ORDER BY coalesce(points, 0) DESC) AS place, name, p.player_id,
+async def season_scores(db: Database, guild: int, season: int) -> list[SeasonScore]:
+    """Everybody who scored or was rated in the season, best first."""
+    rows = await db.fetch(
+        """SELECT rank() OVER (ORDER BY coalesce(points, 0) DESC) AS ranked, name, p.player_id,
             coalesce(points, 0), coalesce(wins, 0), rating, solve_time
         FROM players p
         LEFT JOIN totals t ON t.guild_id = $1 AND t.player_id = p.player_id AND t.season = $2
@@ -197,7 +148,8 @@ async def season_scores(db: Database, guild: int, season: int) -> Sequence[Row]:
         LEFT JOIN ratings r ON r.guild_id = $1 AND r.player_id = p.player_id AND r.season = $2
         LEFT JOIN best_times b ON b.guild_id = $1 AND b.player_id = p.player_id AND b.season = $2
         WHERE p.guild_id = $1 AND (points IS NOT NULL OR rating IS NOT NULL)
-        ORDER BY place, p.player_id""",
+        ORDER BY ranked, p.player_id""",
         guild,
         season,
     )
+    return [SeasonScore(*row) for row in rows]

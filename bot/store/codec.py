@@ -10,9 +10,10 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
+from bot.game.modes import MODES, Mode
 from bot.game.state import Game
 
-FORMAT = 1
+FORMAT = 2
 
 
 def encode(game: Game) -> str:
@@ -21,12 +22,26 @@ def encode(game: Game) -> str:
 
 def decode(format_: int, text: str) -> Game:
     """Raises ValueError if the text is not a game that this release can read."""
-    if format_ != FORMAT:
+    if format_ not in (1, FORMAT):
         raise ValueError(f"unknown game format {format_}")
     try:
-        return cast(Game, _build(Game, json.loads(text)))
+        data = json.loads(text)
+        return cast(Game, _build(Game, _from_format_1(data) if format_ == 1 else data))
     except (TypeError, KeyError, AttributeError) as error:
         raise ValueError("not a stored game") from error
+
+
+def _from_format_1(game: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had no sides: `seats` said who could play, and a match with seats was a duel."""
+    seats, standings = game.pop("seats"), game.pop("standings")
+    points = dict.fromkeys(map(str, seats), 0) | standings
+    game["sides"] = [{"players": [player], "points": points[player]} for player in points]
+    if seats and game["request"]["mode"] == "match":
+        game["request"]["mode"] = "duel"
+    if game["phase"] == "challenge":
+        game["phase"] = "waiting"
+    game["queued"] = game["queued"] and _from_format_1(game["queued"])
+    return game
 
 
 @cache
@@ -35,14 +50,19 @@ def _fields(record: Any) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(record)}
 
 
-def _as_object(record: object) -> dict[str, object]:
+def _as_json(record: object) -> object:
+    if isinstance(record, Mode):
+        return record.name
     return {name: getattr(record, name) for name in _fields(cast(Any, type(record)))}
 
 
-_ENCODER = json.JSONEncoder(default=_as_object, separators=(",", ":"), check_circular=False)
+_ENCODER = json.JSONEncoder(default=_as_json, separators=(",", ":"), check_circular=False)
 
 
 def _build(kind: Any, data: Any) -> Any:
+    """The value of the annotated type `kind` that the parsed JSON stands for."""
+    if kind is Mode:
+        return MODES[data]
     origin, parts = get_origin(kind), get_args(kind)
     if origin is UnionType:
         (present,) = (part for part in parts if part is not NoneType)

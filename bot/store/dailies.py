@@ -1,20 +1,11 @@
 """Each server's puzzle of the day, and who has solved it."""
 
 from datetime import date
-from typing import NamedTuple
 
-from bot.store.boards import PAGE, Board, Line
+from bot.game.reports import Board, Daily, Line
+from bot.store.boards import PAGE
 from bot.store.database import Database, Statement
 from bot.store.games import puzzle_columns, read_puzzle
-from solver import Puzzle, Rules
-
-
-class Daily(NamedTuple):
-    number: int
-    day: date
-    puzzle: Puzzle
-    rules: Rules
-    announced: bool = False
 
 
 async def latest(db: Database, guild: int) -> Daily | None:
@@ -44,6 +35,7 @@ def set_announced(guild: int, number: int) -> Statement:
 
 
 def set_due(guild: int, at: int) -> Statement:
+    """When the calendar should next look at the server's day; 0 for at once."""
     return Statement("UPDATE guilds SET daily_due = $2 WHERE guild_id = $1", (guild, at))
 
 
@@ -51,7 +43,9 @@ def set_due_if_played(guild: int) -> Statement:
     """Have the server's day looked at again now, if it has daily puzzles at all."""
     return Statement(
         """UPDATE guilds SET daily_due = 0
-        WHERE guild_id = $1 AND (daily_due IS NOT NULL OR daily_channel IS NOT NULL)""",
+        WHERE guild_id = $1 AND (daily_due IS NOT NULL OR EXISTS (
+            SELECT 1 FROM settings WHERE guild_id = $1 AND name = 'daily_channel'
+        ))""",
         (guild,),
     )
 
@@ -73,8 +67,8 @@ async def streak(db: Database, guild: int, player: int) -> int:
 async def board(db: Database, guild: int, number: int, asker: int) -> Board:
     """The fastest solvers of one day's puzzle."""
     rows = await db.fetch(
-        f"""SELECT place, player_id, name, solve_time, position FROM (
-            SELECT rank() OVER (ORDER BY solve_time) AS place, f.player_id, name, solve_time,
+        f"""SELECT ranked, player_id, name, solve_time, position FROM (
+            SELECT rank() OVER (ORDER BY solve_time) AS ranked, f.player_id, name, solve_time,
                 row_number() OVER (ORDER BY solve_time, found) AS position
             FROM rounds r
             JOIN finds f ON f.game_id = r.game_id AND f.number = r.number

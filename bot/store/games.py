@@ -4,12 +4,17 @@ import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.game.state import Find, Game, Phase, Place
+from bot.game.modes import MODES
+from bot.game.reports import Subject
+from bot.game.state import Aim, Find, Game, Phase, Place
 from bot.store import codec
 from bot.store.database import Database, Row, Statement
 from solver import Puzzle, Rules
 
 log = logging.getLogger(__name__)
+
+
+_AT_PLACE = "place_id = $1 AND owner = $2 AND slot = $3"
 
 
 class Stored(NamedTuple):
@@ -19,16 +24,9 @@ class Stored(NamedTuple):
     version: int
 
 
-class PastRound(NamedTuple):
-    game: int
-    number: int
-    puzzle: Puzzle
-    rules: Rules
-
-
 async def load(db: Database, place: Place) -> Stored:
     rows = await db.fetch(
-        "SELECT place_id, version, format, state FROM games WHERE place_id = $1 AND seat = $2",
+        f"SELECT place_id, version, format, state FROM games WHERE {_AT_PLACE}",
         *place,
     )
     return _stored(rows[0]) if rows else Stored(None, 0)
@@ -46,9 +44,10 @@ async def recent(db: Database, ended_since: int) -> list[Stored]:
 async def containing(db: Database, text: str) -> dict[Place, Game | None]:
     """The games with `text` anywhere in their JSON, and None for any that cannot be read."""
     rows = await db.fetch(
-        "SELECT seat, place_id, version, format, state FROM games WHERE state LIKE $1", f"%{text}%"
+        "SELECT owner, slot, place_id, version, format, state FROM games WHERE state LIKE $1",
+        f"%{text}%",
     )
-    return {Place(row[1], row[0]): _stored(row[1:]).game for row in rows}
+    return {Place(row[2], row[0], row[1]): _stored(row[2:]).game for row in rows}
 
 
 def _stored(row: Row) -> Stored:
@@ -64,17 +63,18 @@ def save(game: Game, version: int) -> Statement:
     """Write over `version`. The whole write is refused if that has been replaced or deleted."""
     ended = game.wakes if game.phase is Phase.OVER and game.queued is None else None
     if version:
-        sql = """UPDATE games SET guild_id = $3, version = $4, ended = $5, format = $6,
-            state = $7 WHERE place_id = $1 AND seat = $2 AND version + 1 = $4"""
+        sql = f"""UPDATE games SET guild_id = $4, version = $5, ended = $6, format = $7,
+            state = $8 WHERE {_AT_PLACE} AND version + 1 = $5"""
     else:
-        sql = """INSERT INTO games (place_id, seat, guild_id, version, ended, format, state)
-            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (place_id, seat) DO NOTHING"""
+        sql = """INSERT INTO games (place_id, owner, slot, guild_id, version, ended, format, state)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            ON CONFLICT (place_id, owner, slot) DO NOTHING"""
     values = (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game))
     return Statement(sql, values, guard=True)
 
 
 def delete(place: Place) -> Statement:
-    return Statement("DELETE FROM games WHERE place_id = $1 AND seat = $2", place)
+    return Statement(f"DELETE FROM games WHERE {_AT_PLACE}", place)
 
 
 def delete_rounds(guild: int, channel: int) -> Statement:
@@ -89,7 +89,7 @@ def add_round(game: Game) -> Statement:
             dice, target, fractions, negatives, level, scoring, started)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)""",
         (
-            *(game.id, round_.number, game.guild, game.channel, game.request.mode, game.daily),
+            *(game.id, round_.number, game.guild, game.channel, game.mode.name, game.daily),
             *puzzle_columns(deal.puzzle, deal.rules),
             *(deal.level.value, int(deal.scoring), round_.started),
         ),
@@ -113,22 +113,24 @@ def add_find(game: Game, find: Find, season: int) -> Statement:
 _ROUND = "SELECT game_id, number, dice, target, fractions, negatives FROM rounds"
 
 
-async def past_round(db: Database, guild: int, game: int, number: int) -> PastRound | None:
+async def past_round(db: Database, guild: int, round_: Aim) -> Subject | None:
     where = "WHERE game_id = $1 AND number = $2 AND guild_id = $3"
-    return _past_round(await db.fetch(f"{_ROUND} {where}", game, number, guild))
+    return _subject(await db.fetch(f"{_ROUND} {where}", *round_, guild))
 
 
-async def latest_round(db: Database, guild: int, channel: int) -> PastRound | None:
-    where = "WHERE guild_id = $1 AND daily = 0 AND channel_id = $2"
+async def latest_round(db: Database, guild: int, channel: int) -> Subject | None:
+    """The channel's latest public round. `daily = 0` is there for the index."""
+    public = ", ".join(f"'{mode.name}'" for mode in MODES.values() if not mode.private)
+    where = f"WHERE guild_id = $1 AND daily = 0 AND channel_id = $2 AND mode IN ({public})"
     order = "ORDER BY started DESC, game_id DESC, number DESC LIMIT 1"
-    return _past_round(await db.fetch(f"{_ROUND} {where} {order}", guild, channel))
+    return _subject(await db.fetch(f"{_ROUND} {where} {order}", guild, channel))
 
 
-def _past_round(rows: Sequence[Row]) -> PastRound | None:
-    return PastRound(rows[0][0], rows[0][1], *read_puzzle(rows[0][2:])) if rows else None
+def _subject(rows: Sequence[Row]) -> Subject | None:
+    return Subject(*read_puzzle(rows[0][2:]), Aim(*rows[0][:2])) if rows else None
 
 
-async def finders(db: Database, round_: PastRound) -> dict[str, list[str]]:
+async def finders(db: Database, round_: Aim) -> dict[str, list[str]]:
     """For each solution that was found in the round, the names of those who scored with it."""
     rows = await db.fetch(
         """SELECT solution, name FROM finds JOIN players USING (guild_id, player_id)

@@ -1,58 +1,68 @@
-"""Servers: their settings, and whether the bot is still in them."""
+"""Servers: their settings and season, and whether the bot is still in them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, assert_never
 
-from bot.game.settings import GuildSettings
+from bot.game.settings import SETTINGS, GuildSettings, ValueType
 from bot.game.state import TERMINAL
-from bot.store.database import Database, Statement, Value
+from bot.store.database import Database, Statement
 from solver import Level
-
-_COLUMNS = [field.name for field in fields(GuildSettings)]
-_FLAGS = [field.name for field in fields(GuildSettings) if field.type is bool]
 
 #: Every table that holds a server's data.
 TABLES = (
     *("games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
-    *("players", "dailies", "guilds"),
+    *("players", "dailies", "erased_dailies", "settings", "guilds"),
 )
 
 
-async def settings(db: Database, guild: int) -> GuildSettings | None:
-    rows = await db.fetch(f"SELECT {', '.join(_COLUMNS)} FROM guilds WHERE guild_id = $1", guild)
-    if not rows:
-        return None
-    values = dict(zip(_COLUMNS, rows[0], strict=True))
-    values["level"] = values["level"] and Level(values["level"])
-    values.update({flag: bool(values[flag]) for flag in _FLAGS})
-    return GuildSettings(**values)
+async def settings(db: Database, guild: int) -> GuildSettings:
+    rows = await db.fetch(
+        "SELECT season, name, value FROM guilds LEFT JOIN settings USING (guild_id) "
+        "WHERE guild_id = $1",
+        guild,
+    )
+    chosen = {name: _read(SETTINGS[name].type, text) for _, name, text in rows if name in SETTINGS}
+    return GuildSettings(season=rows[0][0], **chosen) if rows else GuildSettings()
 
 
 def add(guild: int) -> Statement:
-    """Give the server a row with the default settings, unless it has one."""
-    marks = ", ".join(f"${number}" for number in range(1, len(_COLUMNS) + 2))
+    """Give the server a row, unless it has one."""
+    sql = "INSERT INTO guilds (guild_id) VALUES ($1) ON CONFLICT (guild_id) DO NOTHING"
+    return Statement(sql, (guild,))
+
+
+def change(guild: int, changes: Mapping[str, Any]) -> list[Statement]:
+    """Set some settings, by name. None puts one back to its default."""
+    return [_set(guild, SETTINGS[name].name, value) for name, value in changes.items()]
+
+
+def _set(guild: int, name: str, value: int | str | None) -> Statement:
+    if value is None:
+        return Statement("DELETE FROM settings WHERE guild_id = $1 AND name = $2", (guild, name))
     return Statement(
-        f"""INSERT INTO guilds (guild_id, {", ".join(_COLUMNS)}) VALUES ({marks})
-        ON CONFLICT (guild_id) DO NOTHING""",
-        (guild, *map(_stored, asdict(GuildSettings()).values())),
+        """INSERT INTO settings (guild_id, name, value) VALUES ($1, $2, $3)
+        ON CONFLICT (guild_id, name) DO UPDATE SET value = excluded.value""",
+        (guild, name, str(int(value) if isinstance(value, bool) else value)),
     )
 
 
-def change(guild: int, changes: Mapping[str, Any]) -> Statement:
-    """Set some settings, named as the fields of `GuildSettings`."""
-    columns = [column for column in _COLUMNS if column in changes]
-    assignments = ", ".join(f"{column} = ${number}" for number, column in enumerate(columns, 2))
-    return Statement(
-        f"UPDATE guilds SET {assignments} WHERE guild_id = $1",
-        (guild, *(_stored(changes[column]) for column in columns)),
-    )
+def _read(type_: ValueType, text: str) -> Any:
+    match type_:
+        case ValueType.SWITCH:
+            return text == "1"
+        case ValueType.SECONDS | ValueType.CHANNEL:
+            return int(text)
+        case ValueType.LEVEL:
+            return Level(text)
+        case ValueType.LANGUAGE | ValueType.TIME_ZONE:
+            return text
+    assert_never(type_)
 
 
-def _stored(value: Value) -> Value:
-    if isinstance(value, bool):
-        return int(value)
-    return value.value if isinstance(value, Level) else value
+def end_season(guild: int, season: int) -> Statement:
+    """The whole write is refused unless that season is the current one."""
+    sql = "UPDATE guilds SET season = season + 1 WHERE guild_id = $1 AND season = $2"
+    return Statement(sql, (guild, season), guard=True)
 
 
 async def departures(db: Database) -> dict[int, int | None]:

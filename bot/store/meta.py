@@ -8,6 +8,11 @@ async def get(db: Database, name: str) -> str | None:
     return str(rows[0][0]) if rows else None
 
 
+def put_if_missing(name: str, value: str) -> Statement:
+    sql = "INSERT INTO meta (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING"
+    return Statement(sql, (name, value))
+
+
 def put(name: str, value: str) -> Statement:
     return Statement(
         """INSERT INTO meta (name, value) VALUES ($1, $2)

@@ -1,10 +1,15 @@
-"""Writing scores: the ledger with its totals, names, best times, streaks and ratings."""
+"""Writing scores: the ledger with its totals, names, best times, streaks and ratings.
+
+Every write of a player's scores begins with `set_name` or `lock_player`. Both lock the player's
+row until the commit, which keeps the write apart from a deletion of their data.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.game.rating import Skill
-from bot.game.settings import GuildSettings, Period
+from bot.game.reports import Period
+from bot.game.settings import GuildSettings
 from bot.game.state import Player
 from bot.store.database import Database, Statement
 
@@ -49,7 +54,32 @@ def set_name(guild: int, player: Player) -> Statement:
     )
 
 
+def lock_player(guild: int, player: Player) -> Statement:
+    """Add the player if they are new, and otherwise leave the name that they last scored under."""
+    # PostgreSQL locks the row for DO UPDATE even when nothing is updated, but not for DO NOTHING.
+    return Statement(
+        """INSERT INTO players (guild_id, player_id, name) VALUES ($1, $2, $3)
+        ON CONFLICT (guild_id, player_id) DO UPDATE SET name = players.name WHERE 1 = 0""",
+        (guild, player.id, player.name),
+    )
+
+
+_SEASON_TOTAL = "guild_id = $1 AND season = $2 AND player_id = $3 AND period = 'all'"
+
+
+async def total(db: Database, guild: int, season: int, player: int) -> int:
+    rows = await db.fetch(f"SELECT points FROM totals WHERE {_SEASON_TOTAL}", guild, season, player)
+    return int(rows[0][0]) if rows else 0
+
+
+def require_not_negative(guild: int, season: int, player: int) -> Statement:
+    """The whole write is refused if it has left the player's season below zero."""
+    sql = f"UPDATE totals SET points = points WHERE {_SEASON_TOTAL} AND points >= 0"
+    return Statement(sql, (guild, season, player), guard=True)
+
+
 def offer_time(guild: int, season: int, player: int, solve_time: int) -> Statement:
+    """Keep the time if it is the player's best."""
     return Statement(
         """INSERT INTO best_times (guild_id, season, player_id, solve_time) VALUES ($1, $2, $3, $4)
         ON CONFLICT (guild_id, player_id, season) DO UPDATE SET solve_time = excluded.solve_time
@@ -83,11 +113,7 @@ async def skills(
 
 def set_skill(guild: int, season: int, player: Player, skill: Skill) -> list[Statement]:
     return [
-        Statement(
-            """INSERT INTO players (guild_id, player_id, name) VALUES ($1, $2, $3)
-            ON CONFLICT (guild_id, player_id) DO NOTHING""",
-            (guild, player.id, player.name),
-        ),
+        lock_player(guild, player),
         Statement(
             """INSERT INTO ratings (guild_id, season, player_id, mu, sigma, rating, rounds)
             VALUES ($1, $2, $3, $4, $5, $6, 1)

@@ -10,7 +10,7 @@ from bot.cli import main
 from bot.game.play import rounds
 from bot.present.console.stand_ins import STAND_INS
 from bot.present.console.terminal import COMMANDS
-from bot.present.play import feedback
+from bot.present.play.feedback import Mark
 from solver import Rules, solve
 from tests.support.world import ANOTHER, PUZZLE, RIGHT, WRONG, Dice
 
@@ -125,7 +125,7 @@ def test_an_answer_after_the_deadline_is_too_late(play):
 
 
 def test_time_runs_out_while_the_game_waits_for_a_line(play, monkeypatch):
-    monkeypatch.setattr("bot.game.step.IN_FLIGHT", -10_000)
+    monkeypatch.setattr("bot.game.play.timing.IN_FLIGHT", -10_000)
     assert "Time's up" in play("--seconds 10")
 
 
@@ -173,8 +173,7 @@ def test_a_console_that_is_not_utf_8_gets_ascii_and_can_type_its_own_signs():
 
 
 def test_every_mark_has_a_stand_in_of_its_own():
-    marks = [feedback.RIGHT, feedback.WRONG, feedback.REPEAT]
-    marks += [feedback.BYSTANDER, feedback.LATE, feedback.TROUBLE]
+    marks = list(Mark)
     stand_ins = {STAND_INS[mark[0]] for mark in marks}
     assert len(stand_ins) == len(marks)
     assert "".join(STAND_INS.values()).isascii()

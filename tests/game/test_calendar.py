@@ -2,7 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from bot.game.settings import GuildSettings, Period
+from bot.game.reports import Period
+from bot.game.settings import GuildSettings
 from tests.support.table import HOUR
 
 

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from bot.game.dealing import daily_puzzle, deal
-from bot.game.events import Why
+from bot.game.modes import HUNT
+from bot.game.refusals import Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Request
 from solver import Level, Rules, difficulty, solve
@@ -35,21 +36,21 @@ def test_each_hand_keeps_the_share_that_real_dice_give_it():
 
 @pytest.mark.parametrize("level", Level)
 def test_a_request_overrides_the_servers_settings(level):
-    settings = GuildSettings(level=Level.EASY, seconds=30, fractions=True, negatives=True)
+    settings = GuildSettings(difficulty=Level.EASY, seconds=30, fractions=True, negatives=True)
     for dealt in deals(Request(level=level, seconds=45, fractions=False), settings, times=3):
         assert (dealt.level, dealt.duration) == (level, 45_000)
         assert dealt.rules == Rules(fractions=False, negatives=True)
 
 
 def test_what_is_not_asked_for_follows_the_server():
-    settings = GuildSettings(level=Level.HARD, seconds=30, grace=0, fractions=True)
+    settings = GuildSettings(difficulty=Level.HARD, seconds=30, grace=0, fractions=True)
     terms = {(d.level, d.duration, d.grace, d.rules) for d in deals(Request(), settings, times=3)}
     assert terms == {(Level.HARD, 30_000, 0, Rules(fractions=True))}
 
 
 @pytest.mark.parametrize("level", [None, *Level])
 def test_a_hunt_has_five_minutes_and_five_solutions_even_with_impossible_rolls(level):
-    for dealt in deals(Request("hunt", level), ANY_ROLL, times=2):
+    for dealt in deals(Request(HUNT, level), ANY_ROLL, times=2):
         assert dealt.solutions >= 5 and dealt.duration == 300_000 and not dealt.blind
 
 
@@ -63,7 +64,7 @@ def test_with_impossible_rolls_any_roll_is_dealt_and_an_impossible_one_is_medium
     "chosen", [{"dice": MANY.dice}, {"target": 23}, {"dice": MANY.dice, "target": 23}]
 )
 def test_a_puzzle_chosen_even_in_part_is_kept_and_earns_no_points(chosen):
-    (dealt,) = deals(Request(**chosen), GuildSettings(level=Level.EXPERT), times=1)
+    (dealt,) = deals(Request(**chosen), GuildSettings(difficulty=Level.EXPERT), times=1)
     assert {name: getattr(dealt.puzzle, name) for name in chosen} == chosen
     assert not dealt.scoring
 

@@ -15,11 +15,12 @@ from bot.game.events import (
     Scored,
     ShownAgain,
     Updated,
-    Why,
 )
+from bot.game.modes import MATCH
+from bot.game.play.timing import due
+from bot.game.refusals import Why
 from bot.game.state import Phase
-from bot.game.step import due
-from tests.support.table import ALICE, BOB, CAROL, FIVE, kinds, refused
+from tests.support.table import ALICE, BOB, CAROL, FIVE, TWO, kinds, refused, standings
 
 
 def win_round(table, player):
@@ -35,7 +36,7 @@ class TestMatch:
         table.solve(BOB, 0)
         table.solve(ALICE, 1)
         assert kinds(table.next_round()) == [RoundEnded, GameEnded]
-        assert table.game.standings == {ALICE.id: 4, BOB.id: 6}
+        assert standings(table.game) == {ALICE.id: 4, BOB.id: 6}
 
     def test_an_open_match_can_end_level(self, table):
         table.start(mode="match", rounds=2)
@@ -83,15 +84,58 @@ class TestMatch:
         table.at(5).solve(ALICE)
         table.start(ALICE)
         table.run_until(5)
-        assert (table.game.request.mode, table.round.number) == ("match", 2)
+        assert (table.game.mode.name, table.round.number) == ("match", 2)
 
     def test_an_answer_held_up_into_the_pause_reaches_the_standings(self, table):
         table.start(mode="match", rounds=2)
         table.tick()
         table.solve(BOB, stamped=119)
         table.tick()
-        assert table.game.standings == {BOB.id: 3}
+        assert standings(table.game) == {BOB.id: 3}
         assert table.game.names[BOB.id] == "Bob"
+
+
+@pytest.mark.parametrize("mode", ["match", "duel", "hunt"])
+def test_a_roll_never_ends_a_match_duel_or_hunt_however_quiet(table, mode):
+    table.start(ALICE, mode, rounds=3, against=BOB if mode == "duel" else None, seconds=600)
+    if mode == "duel":
+        table.respond(BOB)
+    running = table.game
+    assert kinds(table.at(599).start(CAROL)) == [ShownAgain]
+    with refused(Why.OTHER_GAME_RUNNING):
+        table.start(CAROL, "endless")
+    assert table.game == running
+
+
+class TestAskingForAMatchDuringAnotherGame:
+    @pytest.mark.parametrize("running", ["roll", "endless", "hunt"])
+    def test_it_is_told_that_it_has_not_started(self, table, running):
+        table.start(ALICE, running)
+        with refused(Why.OTHER_GAME_RUNNING):
+            table.start(BOB, "match")
+
+    @pytest.mark.parametrize("grace_is_over", [False, True])
+    def test_it_takes_the_place_of_a_queued_roll(self, table, grace_is_over):
+        table.start(ALICE)
+        table.solve(BOB)
+        table.start(BOB)
+        table.at(11 if grace_is_over else 1).start(CAROL, "match", rounds=2)
+        table.run_until(13)
+        assert (table.game.mode, table.game.phase) == (MATCH, Phase.OPEN)
+
+    @pytest.mark.parametrize("asked", ["in grace", "in flight", "ended early"])
+    def test_once_it_is_promised_no_roll_or_other_game_takes_its_place(self, table, asked):
+        table.start(ALICE, puzzle=TWO)
+        table.solve(BOB)
+        assert kinds(table.start(CAROL, "match", rounds=2)) == [Queued]
+        table.at(11 if asked == "in flight" else 1)
+        if asked == "ended early":
+            table.solve(ALICE, 1)
+        with refused(Why.OTHER_GAME_QUEUED):
+            table.start(BOB, "hunt")
+        table.start(BOB)
+        table.run_until(13)
+        assert (table.game.mode, table.game.starter) == (MATCH, CAROL.id)
 
 
 class TestDuel:
@@ -125,7 +169,7 @@ class TestDuel:
         table.respond(BOB)
         assert table.at(40).solve(CAROL)[0].why is NoPoints.SPECTATOR
         for move in (table.hint, table.give_up):
-            with refused(Why.NOT_SEATED):
+            with refused(Why.SPECTATOR):
                 move(CAROL)
         table.solve(BOB)
         assert table.points == {"Bob": 3}
@@ -145,7 +189,7 @@ class TestDuel:
         win_round(table, ALICE)
         assert Rolled in kinds(win_round(table, BOB))
         assert GameEnded in kinds(win_round(table, BOB))
-        assert table.game.standings == {ALICE.id: 3, BOB.id: 6}
+        assert standings(table.game) == {ALICE.id: 3, BOB.id: 6}
 
     def test_a_roll_cannot_take_the_place_of_a_decider_that_grace_may_bring(self, table):
         table.respond(BOB)
@@ -202,7 +246,7 @@ class TestEndless:
         table.run_until(100_000)
         table.start(BOB)
         table.run_until(100_000)
-        assert (table.game.request.mode, table.round.number) == ("endless", 4)
+        assert (table.game.mode.name, table.round.number) == ("endless", 4)
 
     def test_another_mode_replaces_it_once_abandoned(self, table):
         table.start(ALICE, "endless")
@@ -225,7 +269,7 @@ class TestHunt:
         for solution, player in enumerate((BOB, BOB, CAROL)):
             table.at(60 * (solution + 1)).solve(player, solution)
         assert table.points == {"Bob": 2, "Carol": 1}
-        assert table.game.standings == {BOB.id: 2, CAROL.id: 1}
+        assert standings(table.game) == {BOB.id: 2, CAROL.id: 1}
         assert (table.round.win, table.round.closes) == (None, 300_000)
 
     @pytest.mark.parametrize("stamped", [4, 6])

@@ -9,10 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from bot.game.actions import Start, Tick
-from bot.game.events import Refusal, RoundEnded, Scored
-from bot.game.modes import mode_of
-from bot.game.state import NOBODY, Game, Phase, Request
-from bot.game.step import aim_of, due, step
+from bot.game.events import RoundEnded, Scored
+from bot.game.modes import DAILY, ENDLESS, Contest
+from bot.game.play.sides import may_play
+from bot.game.play.timing import due
+from bot.game.refusals import Refusal
+from bot.game.state import NOBODY, Game, Phase, Request, Side
+from bot.game.step import step
 from bot.store import codec
 from solver import Level
 from tests.support.table import (
@@ -29,6 +32,7 @@ from tests.support.table import (
     TWO,
     Table,
     dealt,
+    standings,
 )
 
 PLAYERS = st.sampled_from((ALICE, BOB, CAROL))
@@ -75,9 +79,9 @@ class Play(RuleBasedStateMachine):
 
     def start_daily(self):
         number, left = self.table.now // DAY + 1, DAY - 1 - self.table.now % DAY
-        game = Game(number, GUILD, CHANNEL, Request("daily"), ALICE.id, {ALICE.id: ALICE.name})
+        game = Game(number, GUILD, CHANNEL, Request(DAILY), ALICE.id, {ALICE.id: ALICE.name})
         deal = replace(dealt(TWO, grace=0, level=Level.EASY), duration=left)
-        game = replace(game, seats=(ALICE.id,), daily=number, upcoming=deal)
+        game = replace(game, sides=(Side((ALICE.id,)),), daily=number, upcoming=deal)
         self.table.do(Start(game, self.table.now))
 
     @in_a_round
@@ -139,38 +143,38 @@ class Play(RuleBasedStateMachine):
         for event in self.table.happened[self.seen :]:
             if isinstance(event, Scored):
                 self.check_find(event.game, event.find)
-                self.ledger.setdefault(aim_of(event.game), []).append(event.find)
+                self.ledger.setdefault(event.game.aim, []).append(event.find)
             elif isinstance(event, RoundEnded):
-                self.ended[aim_of(event.game)] += 1
-                assert self.ended[aim_of(event.game)] == 1
+                self.ended[event.game.aim] += 1
+                assert self.ended[event.game.aim] == 1
         self.seen = len(self.table.happened)
         self.check_totals(self.table.game)
 
     def check_find(self, game, find):
-        round_, before = game.round, self.ledger.get(aim_of(game), [])
+        round_, before = game.round, self.ledger.get(game.aim, [])
         shared_win = find.won and before and find.at < before[0].at
         assert shared_win or find.key not in {other.key for other in before}
-        assert find.won == (mode_of(game).race and (not before or bool(shared_win)))
-        if mode_of(game).race:
+        assert find.won == (game.mode.contest is Contest.RACE and (not before or bool(shared_win)))
+        if game.mode.contest is Contest.RACE:
             assert [other.player for other in round_.finds].count(find.player) == 1
         assert 1 <= find.points <= (2 if find.won else 1)
         assert find.at < round_.out.get(find.player, find.at + 1)
-        assert not game.seats or find.player in game.seats
+        assert may_play(game, find.player)
 
     def check_totals(self, game):
         if game.latest:
-            announced = self.ledger.get(aim_of(game), [])
+            announced = self.ledger.get(game.aim, [])
             assert [(f.key, f.points) for f in game.round.finds] == [
                 (f.key, f.points) for f in announced
             ]
-        if mode_of(game).standings:
+        if game.mode.keeps_standings:
             totals = Counter()
             for (game_id, _), finds in self.ledger.items():
                 for find in finds if game_id == game.id else ():
                     totals[find.player] += find.points
-            for player in {*totals, *game.standings} - {NOBODY}:
+            for player in {*totals, *standings(game)} - {NOBODY}:
                 if (game.id, player) not in self.forgotten:
-                    assert game.standings[player] == totals[player]
+                    assert standings(game)[player] == totals[player]
 
     @invariant()
     def the_game_survives_storage(self):
@@ -185,7 +189,7 @@ class Play(RuleBasedStateMachine):
             now = max(now, when)
             game, _ = step(game, Tick(self.table.deal), now)
         assert due(game) is None
-        assert game.phase is Phase.OVER or game.request.mode == "endless"
+        assert game.phase is Phase.OVER or game.mode is ENDLESS
 
 
 TestRandomPlay = Play.TestCase

@@ -2,13 +2,14 @@ import asyncio
 from datetime import date
 
 from bot.game.actions import GiveUp, Hint
-from bot.game.events import NoPoints, Scored, Why
+from bot.game.events import NoPoints, Scored
 from bot.game.play.answers import POINTS
+from bot.game.refusals import Why
+from bot.game.reports import Measure
 from bot.game.state import Phase, Player
 from bot.service.daily import todays
-from bot.service.looking import look
+from bot.service.solutions import look
 from bot.store import dailies
-from bot.store.boards import Measure
 from tests.support.club import moment
 from tests.support.table import ALICE, BOB, CAROL, GUILD, kinds, refused, right
 

@@ -6,17 +6,31 @@ from dataclasses import replace
 import pytest
 
 from bot.game.actions import GiveUp, Respond, Start, Stop
-from bot.game.events import GameEnded, Redelivered, Repeated, Rolled, RoundEnded, Scored, Why
+from bot.game.events import GameEnded, NoPoints, Redelivered, Repeated, Rolled, RoundEnded, Scored
+from bot.game.modes import MODES, Mode
 from bot.game.rating import Skill, rate
-from bot.game.settings import Period
+from bot.game.refusals import Why
+from bot.game.reports import Measure, Period
 from bot.game.state import DIRECT_MESSAGES, Player, Request
-from bot.service.looking import look
+from bot.service import playing
+from bot.service.solutions import look
 from bot.service.starting import start
 from bot.store import games, scores
-from bot.store.boards import Measure
 from bot.store.database import Statement, StoreError
 from solver import Level, Rules
-from tests.support.table import ALICE, BOB, CAROL, GUILD, MANY, dealt, kinds, refused, right
+from tests.support.table import (
+    ALICE,
+    BOB,
+    CAROL,
+    GUILD,
+    MANY,
+    dealt,
+    kinds,
+    refused,
+    right,
+    standings,
+    wrong,
+)
 
 
 async def test_a_round_leaves_its_points_wins_time_and_finders(club):
@@ -29,17 +43,20 @@ async def test_a_round_leaves_its_points_wins_time_and_finders(club):
     assert await club.board(by=Measure.FASTEST) == {"Bob": 7_000}
     past = await games.latest_round(club.db, GUILD, club.channel)
     assert past.puzzle == club.game.round.deal.puzzle
-    assert past == await games.past_round(club.db, GUILD, club.game.id, 1)
-    assert await games.past_round(club.db, GUILD + 1, club.game.id, 1) is None
+    assert past == await games.past_round(club.db, GUILD, club.game.aim)
+    assert await games.past_round(club.db, GUILD + 1, club.game.aim) is None
     first, second = club.game.round.finds
-    assert await games.finders(club.db, past) == {first.key: ["Bob"], second.key: ["Carol"]}
+    assert await games.finders(club.db, past.played_in) == {
+        first.key: ["Bob"],
+        second.key: ["Carol"],
+    }
 
 
 async def test_every_periods_totals_equal_the_ledger(club):
     for player in (ALICE, BOB, ALICE):
         await club.win(player)
         await club.solve_daily(player)
-        await club.games.guilds.correct(GUILD, player, -1, at=club.clock.now, source=1)
+        await club.correct(player, -1)
         club.wait(15 * 86_400)
     sums = "SELECT player_id, CAST(sum(points) AS BIGINT), CAST(sum(wins) AS BIGINT) FROM"
     by_player = "GROUP BY player_id ORDER BY player_id"
@@ -103,6 +120,53 @@ async def test_a_commit_that_only_seemed_to_fail_does_not_score_twice(club, monk
     assert await club.board() == {"Bob": 3}
 
 
+async def test_a_wrong_answer_is_stored_at_once_only_if_the_channel_does_not_hold_it(club):
+    await club.start()
+    await club.miss(BOB)
+    assert (await club.restarted()).game.round.answered == {}
+    await club.act(club.answer(CAROL, wrong(club.game), direct=True))
+    assert (await club.restarted()).game.round.answered.keys() == {BOB.id, CAROL.id}
+
+
+async def test_asking_which_games_are_overdue_changes_nothing(club):
+    await club.win(ALICE)
+    club.wait(3_600)
+    assert list(club.games.overdue()) == []
+    assert club.game
+
+
+class TestPrivateGames:
+    @pytest.fixture
+    def drill(self, monkeypatch):
+        """A second private mode, which takes nothing but its record."""
+        mode = Mode(name="drill", slot=9, open_to_all=False)
+        monkeypatch.setitem(MODES, mode.name, mode)
+        return Request(mode)
+
+    async def test_a_player_has_one_of_each_mode_and_an_answer_finds_its_own(self, club, drill):
+        await club.start(BOB)
+        daily = await club.open_daily(ALICE)
+        (rolled,) = (await start(club.games, club.visit(ALICE), drill)).events
+        club = await club.restarted()
+        for game in (rolled.game, daily, club.game):
+            outcome = await playing.answer(club.games, club.visit(ALICE), right(game))
+            assert (type(outcome.events[0]), outcome.events[0].game.id) == (Scored, game.id)
+
+    async def test_one_is_not_taken_for_the_channels_latest_roll(self, club, drill):
+        await start(club.games, club.visit(ALICE), drill)
+        assert await games.latest_round(club.db, GUILD, club.channel) is None
+
+    async def test_moves_that_just_miss_the_channels_round_leave_the_daily_alone(self, club):
+        daily = await club.open_daily(ALICE)
+        await club.start(ALICE)
+        await club.tick(122)
+        late = await playing.answer(club.games, club.visit(ALICE), right(club.game))
+        assert late.events[0].why is NoPoints.LATE
+        with refused(Why.NO_GAME):
+            await playing.stop(club.games, club.visit(ALICE))
+        assert club.games.game_at(daily.place) == daily
+
+
 class TestRatings:
     async def test_they_move_only_when_two_or_more_answered(self, club):
         await club.win(ALICE)
@@ -140,7 +204,7 @@ class TestRestart:
             await club.tick(12)
             club = await club.restarted()
             await club.tick(3)
-        assert (club.game.phase, club.game.standings) == ("over", {BOB.id: 6})
+        assert (club.game.phase, standings(club.game)) == ("over", {BOB.id: 6})
         assert await club.board() == {"Bob": 6}
 
     async def test_a_waiting_roll_is_still_dealt(self, club):

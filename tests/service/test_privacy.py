@@ -1,13 +1,24 @@
 """Deleting data. The tables come from the real schema, so a new one cannot be left out."""
 
+import asyncio
 from contextlib import suppress
+from random import Random
+
+import pytest
 
 from bot.game.actions import Look, Respond
-from bot.game.events import Refusal
+from bot.game.refusals import Refusal, Why
+from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, TERMINAL, Player
-from bot.store import privacy
-from tests.support.club import rows_with, schema
-from tests.support.table import ALICE, BOB, CAROL, DAY, GUILD
+from bot.service.daily import open_day
+from bot.service.games import Games
+from bot.service.privacy import drop_old_fingerprints
+from bot.service.records import record_of
+from bot.service.solutions import look
+from bot.store import erasures, privacy
+from bot.store.database import Statement
+from tests.support.club import Club, rows_with, schema
+from tests.support.table import ALICE, BOB, CAROL, DAY, GUILD, refused, right, wrong
 
 OTHER_GUILD = GUILD + 1
 
@@ -48,7 +59,7 @@ class TestAPlayer:
         await direct.win(BOB)
         await club.elsewhere().win(ALICE)
         alices = await rows_with(club.db, ALICE.id)
-        await club.games.forget(BOB.id)
+        await club.forget(BOB)
         await club.tick(3_600)
         assert await rows_with(club.db, BOB.id, "Bob", direct.channel) == {}
         assert await rows_with(club.db, ALICE.id) == alices
@@ -56,7 +67,7 @@ class TestAPlayer:
     async def test_a_wrong_answer_that_was_not_yet_stored_goes_too(self, club):
         await club.start(ALICE)
         await club.miss(BOB)
-        await club.games.forget(BOB.id)
+        await club.forget(BOB)
         await club.solve(ALICE)
         await club.tick(12)
         assert await rows_with(club.db, BOB.id, "Bob") == {}
@@ -66,7 +77,7 @@ class TestAPlayer:
         daily = await club.open_daily(BOB)
         await club.start(ALICE, "match", against=BOB)
         await club.act(Respond(BOB, club.clock.now, accept=True))
-        await (await club.restarted()).games.forget(BOB.id)
+        await (await club.restarted()).forget(BOB)
         club.clock.now += DAY
         for place in (daily.place, club.place):
             with suppress(Refusal):
@@ -77,15 +88,138 @@ class TestAPlayer:
         direct = club.elsewhere(DIRECT_MESSAGES)
         await direct.start(Player(ALICE.id, f"{BOB.id} fan"))
         assert not any((await privacy.data_of(club.db, BOB.id)).values())
-        await club.games.forget(BOB.id)
+        await club.forget(BOB)
         assert (await direct.restarted()).game == direct.game is not None
+
+
+class TestADeletionHolds:
+    async def read_back(self, club, history):
+        async def replay(game, apply):
+            for answer in history:
+                await apply(answer)
+
+        club = await club.restarted()
+        club.games.fall_behind(club.place, replay)
+        await club.tick()
+        return club
+
+    @pytest.mark.parametrize("days", [0, 3])
+    async def test_catching_up_judges_none_of_their_old_messages(self, club, days):
+        await club.start(ALICE, "endless")
+        club.wait(1)
+        history = [club.answer(BOB, wrong(club.game))]
+        await club.act(history[0])
+        await club.act(Look(BOB, club.clock.now))
+        club.wait(1)
+        history.append(club.answer(BOB, right(club.game)))
+        await club.act(history[1])
+        await club.forget(BOB)
+        club.wait(1)
+        history.append(club.answer(CAROL, right(club.game)))
+        club.clock.now += days * DAY
+        await drop_old_fingerprints(club.games)
+
+        club = await self.read_back(club, history)
+        await club.tick(12)
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
+        assert await club.board() == {"Carol": 3}
+
+    async def test_what_they_answer_afterwards_counts(self, club):
+        await club.start(ALICE)
+        await club.forget(BOB)
+        club.wait(1)
+        await self.read_back(club, [club.answer(BOB, right(club.game))])
+        assert await club.board() == {"Bob": 3}
+
+    @pytest.mark.parametrize("solved", [False, True])
+    async def test_it_gives_no_second_go_at_the_days_puzzle(self, club, solved):
+        daily = await club.open_daily(BOB)
+        if solved:
+            await club.solve_daily(BOB)
+        await club.forget(BOB)
+        club = await club.restarted()
+        with refused(Why.DAILY_ALREADY_SEEN):
+            await club.open_daily(BOB)
+        assert (await look(club.games, club.visit(BOB), daily.round.deal.puzzle)).secret
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
+        await club.open_daily(ALICE)
+        await club.elsewhere(OTHER_GUILD).open_daily(BOB)
+        club.clock.now += DAY
+        assert (await club.open_daily(BOB)).daily == 2
+
+    async def test_their_fingerprint_is_theirs_to_see_and_is_gone_in_a_day(self, club):
+        await club.open_daily(BOB)
+        await club.forget(BOB)
+        fingerprint = await erasures.fingerprint(club.db, BOB.id)
+        stored = await rows_with(club.db, fingerprint)
+        assert stored.keys() == await tables_with(club.db, "fingerprint")
+        data = await privacy.data_of(club.db, BOB.id)
+        assert {table for table, rows in data.items() if rows} == stored.keys()
+
+        club.clock.now += DAY
+        await drop_old_fingerprints(club.games)
+        await open_day(club.games, GUILD)
+        assert await rows_with(club.db, fingerprint) == {}
+
+    async def test_it_reaches_a_wrong_answer_that_another_process_heard(self, club):
+        shard = Games(club.db, lambda: club.clock.now, Random(1), alone=False)
+        other = Club(club.db, clock=club.clock, games=shard)
+        await other.start(ALICE)
+        await other.miss(BOB)
+        await club.forget(BOB)
+        await other.solve(ALICE)
+        await other.tick(12)
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
+
+    async def test_a_point_that_lands_just_after_their_scores_went_goes_too(
+        self, club, monkeypatch
+    ):
+        await club.win(BOB)
+        await club.start(ALICE)
+        write = club.db.write
+
+        async def then_score(statements):
+            await write(statements)
+            if statements == privacy.erase(GUILD, BOB.id):
+                monkeypatch.undo()
+                await club.solve(BOB)
+
+        monkeypatch.setattr(club.db, "write", then_score)
+        await club.forget(BOB)
+        assert club.game.round.win
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
+
+    @pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+    @pytest.mark.parametrize("has_scores", [False, True])
+    @pytest.mark.parametrize("slow", ["point", "deletion"])
+    async def test_a_point_at_any_moment_of_it_is_kept_or_deleted_whole(
+        self, club, has_scores, slow
+    ):
+        """Only PostgreSQL runs two writes at once. One is held up after each of its statements."""
+        await club.start(ALICE)
+        (scored,) = await club.solve(BOB)
+        point = record_of(scored, GuildSettings()).statements
+        erase = privacy.erase(GUILD, BOB.id)
+        held, other = (point, erase) if slow == "point" else (erase, point)
+        for stop in range(1, len(held)):
+            await club.db.write(erase)
+            if has_scores:
+                await club.correct(BOB, 1)
+            paused = [*held[:stop], Statement("SELECT pg_sleep(0.06)"), *held[stop:]]
+            first = asyncio.create_task(club.db.write(paused))
+            await asyncio.sleep(0.02)
+            await asyncio.gather(first, club.db.write(other))
+            left = (await rows_with(club.db, BOB.id)).keys() - {"games"}
+            assert left in (set(), privacy.COLUMNS.keys() - {"ratings"})
 
 
 class TestAServer:
     async def test_its_data_goes_from_every_table_thirty_days_after_removal(self, club):
         for server in (club, club.elsewhere(OTHER_GUILD)):
             await play_everything(server, BOB)
-        await club.configure(grace=0)
+            await server.open_daily(ALICE)
+            await server.configure(grace=0)
+        await club.forget(ALICE)
         guilds, left = club.games.guilds, club.clock.now
         others = await rows_with(club.db, OTHER_GUILD)
         assert others.keys() == await tables_with(club.db, "guild_id")

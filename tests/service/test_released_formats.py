@@ -5,17 +5,19 @@ Each fixture has two seasons of play in one server, and a game left running in e
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 import pytest
 
-from bot.game.state import Phase
+from bot.game.settings import GuildSettings
+from bot.game.state import DIRECT_MESSAGES, Phase
 from bot.store.engine.connect import open_database
 from bot.store.engine.copy import copy_database
 from bot.store.engine.migrate import VERSION_TABLE, load_migrations
-from tests.support.club import Club
-from tests.support.table import BOB, CAROL, GUILD
+from solver import Level
+from tests.support.club import Club, rows_with
+from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*.db"))
 STOPPED_AT = 1_741_262_473_000
@@ -31,10 +33,20 @@ def read(path, sql):
         return connection.execute(sql).fetchall()
 
 
-def contents(path):
-    tables = read(path, "SELECT name FROM sqlite_master WHERE type = 'table'")
+def columns(path):
+    listing = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+        WHERE t.type = 'table'"""
+    tables = {}
+    for table, column in read(path, listing):
+        tables.setdefault(table, []).append(column)
+    del tables[VERSION_TABLE]
+    return tables
+
+
+def contents(path, tables):
     return {
-        name: read(path, f"SELECT * FROM {name}") for (name,) in tables if name != VERSION_TABLE
+        table: read(path, f"SELECT {', '.join(names)} FROM {table}")
+        for table, names in tables.items()
     }
 
 
@@ -47,10 +59,14 @@ def test_every_format_has_its_fixture():
 
 
 async def test_an_upgrade_keeps_every_row_and_ends_with_todays_schema(released, tmp_path):
-    before = contents(released)
-    assert all(before.values())
+    original, old = shutil.copy(released, tmp_path / "original.db"), columns(released)
     await upgrade(released)
-    assert contents(released) == before
+    new = columns(released)
+    # The columns that have moved are checked by what is read and played in the tests below.
+    kept = {table: [name for name in old[table] if name in new[table]] for table in old}
+    before = contents(original, kept)
+    assert all(before.values())
+    assert contents(released, kept) == before
 
     # This fails if a released migration has been edited.
     await upgrade(tmp_path / "new.db")
@@ -59,7 +75,17 @@ async def test_an_upgrade_keeps_every_row_and_ends_with_todays_schema(released, 
 
 
 @pytest.fixture
-async def club(released, database_url):
+def format_1(tmp_path):
+    return Path(shutil.copy(FIXTURES[0], tmp_path / "format-1.db"))
+
+
+def change(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+@asynccontextmanager
+async def opened(released, database_url):
     url = f"sqlite:///{released}"
     if database_url.startswith("postgres"):
         await copy_database(url, database_url, lambda done, total: None)
@@ -67,8 +93,41 @@ async def club(released, database_url):
     db = await open_database(url)
     club = Club(db)
     club.clock.now = STOPPED_AT
-    yield await club.restarted()
-    await db.close()
+    try:
+        yield await club.restarted()
+    finally:
+        await db.close()
+
+
+@pytest.fixture
+async def club(released, database_url):
+    async with opened(released, database_url) as club:
+        yield club
+
+
+async def test_every_setting_of_format_1_is_carried_over(format_1, database_url):
+    change(
+        format_1,
+        f"""UPDATE guilds SET fractions = 1, impossible_rolls = 1, level = 'hard', seconds = 30,
+        grace = 0, reasons = 0 WHERE guild_id = {GUILD}""",
+    )
+    chosen = GuildSettings(
+        True, True, True, Level.HARD, 30, 0, False, "ja", "Asia/Tokyo", CHANNEL, 2
+    )
+    async with opened(format_1, database_url) as club:
+        assert await club.games.guilds.settings(GUILD) == chosen
+        assert await club.games.guilds.settings(DIRECT_MESSAGES) == GuildSettings()
+
+
+async def test_the_upgrade_clears_the_scores_that_a_deletion_left_behind(format_1, database_url):
+    change(
+        format_1,
+        f"""DELETE FROM players WHERE player_id = {ALICE.id};
+        DELETE FROM games WHERE state LIKE '%{ALICE.id}%'""",
+    )
+    async with opened(format_1, database_url) as club:
+        assert await rows_with(club.db, ALICE.id) == {}
+        assert await club.board() == {"さくら": 6, "Bob": 6}
 
 
 async def test_scores_and_settings_are_as_they_were_left(club):
@@ -81,9 +140,9 @@ async def test_scores_and_settings_are_as_they_were_left(club):
 async def test_every_game_goes_on(club):
     def running():
         games = [game for game in club.games.live() if game.phase is not Phase.OVER]
-        return sorted(f"{game.request.mode} {game.phase}" for game in games)
+        return sorted(f"{game.mode.name} {game.phase}" for game in games)
 
-    others = ["daily open", "endless open", "hunt open", "match between", "match challenge"]
+    others = ["daily open", "duel waiting", "endless open", "hunt open", "match between"]
     assert running() == [*others, "roll open", "roll open", "roll open"]
 
     club.wait(40)

@@ -6,10 +6,10 @@ import pytest
 
 from bot.game.actions import Start
 from bot.game.rating import Skill
-from bot.game.settings import GuildSettings, Period
+from bot.game.reports import Line, Measure, Period, Ranking, Times
+from bot.game.settings import GuildSettings
 from bot.game.state import Game, Player, Request
 from bot.store import boards, scores
-from bot.store.boards import Line, Measure, Ranking, Times
 from solver import Level
 from tests.support.club import Club, moment
 from tests.support.table import ALICE, BOB, CAROL, DAVE, GUILD, NONE, dealt
@@ -108,7 +108,7 @@ async def test_stats_give_the_best_and_median_time_of_each_levels_wins(database)
     await club.win(ALICE, seconds=1, target=23)
     stats = await club.stats(ALICE)
     assert stats.times == {Level.EASY: Times(3, 2_000, 9_000), Level.MEDIUM: Times(4, 3_000, 6_500)}
-    assert {by: (line.rank, line.value) for by, line in stats.places.items()} == {
+    assert {by: (line.rank, line.value) for by, line in stats.lines.items()} == {
         Measure.POINTS: (1, 18),
         Measure.WINS: (1, 7),
         Measure.FASTEST: (2, 2_000),
@@ -130,7 +130,7 @@ async def test_calling_a_roll_impossible_scores_but_is_no_solve_time(database):
     await club.act(Start(game, club.clock.now))
     await club.act(club.answer(ALICE, "impossible"))
     stats = await club.stats(ALICE)
-    assert (stats.places.keys(), stats.times) == ({Measure.POINTS, Measure.WINS}, {})
+    assert (stats.lines.keys(), stats.times) == ({Measure.POINTS, Measure.WINS}, {})
 
 
 async def test_progress_is_the_running_total_of_the_latest_ninety_days_played(database):

@@ -5,11 +5,14 @@ from itertools import count
 from random import Random
 
 from bot.game import actions
+from bot.game.modes import DUEL, MODES
+from bot.game.reports import Ranking
 from bot.game.state import Place, Request
-from bot.game.step import aim_of
+from bot.service import privacy, scores
 from bot.service.daily import start_daily
 from bot.service.games import Games
-from bot.service.starting import Visit, start
+from bot.service.starting import start
+from bot.service.visit import Visit
 from bot.store import boards
 from bot.store.engine.sqlite import SqliteDatabase
 from solver import Level
@@ -93,6 +96,7 @@ class Club:
     async def tick(self, seconds=0):
         """Let time pass, and then do what the timer loop does."""
         self.wait(seconds)
+        self.games.let_finished_go()
         outcomes = [await self.games.tick(game.place) for game in list(self.games.overdue())]
         return [event for outcome in outcomes for event in outcome.events]
 
@@ -100,10 +104,10 @@ class Club:
         return (await self.games.act(place or self.place, action)).events
 
     async def start(self, player=ALICE, mode="roll", *, against=None, **request):
-        request = Request(mode, **{"level": Level.MEDIUM} | request)
-        outcome = await start(self.games, self.visit(player), request, against)
+        request = Request(DUEL if against else MODES[mode], **{"level": Level.MEDIUM} | request)
+        outcome = await start(self.games, self.visit(player), request, *filter(None, [against]))
         if self.game.latest:
-            await self.act(actions.Posted(*aim_of(self.game), next(_ids), self.clock.now))
+            await self.act(actions.Posted(*self.game.aim, next(_ids), self.clock.now))
         return outcome.events
 
     def answer(self, player, text, *, direct=False):
@@ -132,10 +136,16 @@ class Club:
         self.wait(seconds)
         return await self.act(self.answer(player, right(game), direct=True), game.place)
 
+    async def correct(self, player, points):
+        return await scores.correct(self.games, self.visit(ALICE), player, points)
+
+    async def forget(self, player):
+        await privacy.forget(self.games, player.id)
+
     async def ranking(self, **which):
         settings = await self.games.guilds.settings(self.guild)
         defaults = {"season": settings.season, "today": settings.day_of(self.clock.now)}
-        return boards.Ranking(self.guild, **defaults | which)
+        return Ranking(self.guild, **defaults | which)
 
     async def board(self, **which):
         """The first page, as values by name."""

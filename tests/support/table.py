@@ -6,10 +6,12 @@ from itertools import count
 import pytest
 
 from bot.game import actions, events
-from bot.game.dealing import terms
-from bot.game.events import Refusal
-from bot.game.state import Game, Phase, Player, Request
-from bot.game.step import aim_of, due, step
+from bot.game.dealing import deal_of
+from bot.game.modes import DUEL, MODES
+from bot.game.play.timing import due
+from bot.game.refusals import Refusal
+from bot.game.state import Game, Phase, Player, Request, Side
+from bot.game.step import step
 from solver import Level, Puzzle, Rules, solve
 
 ALICE, BOB, CAROL, DAVE = (
@@ -28,7 +30,7 @@ NONE = Puzzle((1, 1, 1, 1, 1), 66)
 
 
 def dealt(puzzle=MANY, *, seconds=120, grace=10, level=Level.MEDIUM, **options):
-    deal = terms(puzzle, Rules(), duration=seconds * SECOND, grace=grace * SECOND, **options)
+    deal = deal_of(puzzle, Rules(), duration=seconds * SECOND, grace=grace * SECOND, **options)
     return replace(deal, level=level)
 
 
@@ -40,6 +42,11 @@ def right(game, solution=0):
 def wrong(game):
     """An attempt, with one die too many."""
     return "+".join(map(str, (*game.round.deal.puzzle.dice, 1)))
+
+
+def standings(game):
+    """The points of each player who is a side alone, and has any."""
+    return {side.players[0]: side.points for side in game.sides if side.points}
 
 
 def kinds(happened):
@@ -80,7 +87,7 @@ class Table:
         return happened
 
     def post(self):
-        return self.do(actions.Posted(*aim_of(self.game), next(self._ids), self.now))
+        return self.do(actions.Posted(*self.game.aim, next(self._ids), self.now))
 
     def start(self, player=ALICE, mode="roll", *, rounds=1, against=None, post=True, **options):
         self.deal = dealt(**options)
@@ -89,10 +96,10 @@ class Table:
             id=next(self._ids),
             guild=GUILD,
             channel=CHANNEL,
-            request=Request(mode, rounds=rounds),
+            request=Request(DUEL if against else MODES[mode], rounds=rounds),
             starter=player.id,
             names={player.id: player.name for player in players},
-            seats=tuple(player.id for player in players) if against else (),
+            sides=tuple(Side((player.id,)) for player in players) if against else (),
             upcoming=self.deal,
         )
         return self.do(actions.Start(game, self.now), post=post)

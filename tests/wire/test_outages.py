@@ -74,6 +74,33 @@ async def test_a_roll_that_was_stored_but_never_shown_is_posted_after_a_kill(dis
     assert "Answer" in roll.buttons
 
 
+async def test_a_roll_whose_message_was_never_noted_is_found_by_its_buttons(room, bot, tmp_path):
+    await room.roll()
+    await bot.stop()
+    sql(tmp_path, "UPDATE games SET state = json_set(state, '$.latest.message', NULL)")
+    rolls = room.channel.posts("# ")
+    await bot.start()
+    noted = "SELECT json_extract(state, '$.latest.message') FROM games"
+    await until(lambda: sql(tmp_path, noted) != [(None,)])
+    assert sql(tmp_path, noted) == [(rolls[-1].id,)]
+    assert room.channel.posts("# ") == rolls
+
+
+async def test_a_restart_does_not_undo_a_deletion(room, bot, tmp_path):
+    first, *_ = await room.roll()
+    await marks(room.say(room.cat, f"{first} + 1"))
+    asked = room.cat.command(room.channel, "jamaica privacy")
+    asked = room.cat.press(await until(lambda: asked.reply), "Delete my data")
+    question = await until(lambda: asked.reply)
+    room.cat.press(question, "Yes, delete everything")
+    await until(lambda: "is deleted" in question.content)
+    await bot.stop()
+    await bot.start()
+    assert await marks(room.say(room.ben, first)) == "✅"
+    await room.use("jamaica stop")
+    assert sql(tmp_path, "SELECT name FROM players") == [("Ben",)]
+
+
 async def test_duplicates_a_resume_and_a_second_ready_change_nothing(discord, room, bot):
     discord.gateway.copies = 2
     first, second, *_ = await room.roll()

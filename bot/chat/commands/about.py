@@ -3,10 +3,12 @@
 import asyncio
 
 from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Press, command
+from bot.chat.commands.declaring import command, on_press
+from bot.present import presses
 from bot.present.about import privacy as words
 from bot.present.about.help import how_to_play
-from bot.store.privacy import data_of
+from bot.present.play import feedback
+from bot.service.privacy import data_of, forget
 
 
 @command("help")
@@ -22,22 +24,28 @@ async def privacy(interaction: Interaction) -> None:
     await ask.reply(words.notice(ask.t))
 
 
-async def hand_over(ask: Ask) -> None:
+@on_press(presses.GetData)
+async def hand_over(ask: Ask, press: presses.GetData) -> None:
     player = ask.visit.player.id
-    with ask.bot.workers.turn(ask.t, ("data", player)):
-        data = await data_of(ask.bot.db, player)
+    with ask.bot.workers.ration(ask.t, ("data", player)):
+        data = await data_of(ask.games, player)
         reply = await asyncio.to_thread(words.data_file, ask.t, player, data)
         await ask.reply(reply, files_needed=True)
 
 
-async def confirm_deletion(ask: Ask) -> None:
+@on_press(presses.AskToDelete)
+async def confirm_deletion(ask: Ask, press: presses.AskToDelete) -> None:
     await ask.reply(words.confirm_deletion(ask.t))
 
 
-async def delete(ask: Ask) -> None:
-    with ask.bot.workers.turn(ask.t, ("deletion", ask.visit.player.id)):
-        await ask.games.forget(ask.visit.player.id)
+@on_press(presses.DeleteData)
+async def delete(ask: Ask, press: presses.DeleteData) -> None:
+    with ask.bot.workers.ration(ask.t, ("deletion", ask.visit.player.id)):
+        await forget(ask.games, ask.visit.player.id)
     await ask.replace(words.deleted(ask.t))
 
 
-BUTTONS: dict[str, Press] = {"mydata": hand_over, "erase": confirm_deletion, "erased": delete}
+@on_press(presses.Cancel)
+async def cancel(ask: Ask, press: presses.Cancel) -> None:
+    """Every question that asks for confirmation has this button."""
+    await ask.replace(feedback.cancelled(ask.t))

@@ -11,18 +11,18 @@ from bot.chat.base import BaseBot
 from bot.chat.clock import stamp
 from bot.chat.outgoing import payloads
 from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
-from bot.chat.outgoing.stage import channel_of, language_of
+from bot.chat.outgoing.stage import channel_of, tellings_of
 from bot.chat.permissions import lacks_of
-from bot.game import events
-from bot.game.events import Event, Refusal
+from bot.game.refusals import Refusal
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Player
 from bot.present.admin.diagnosis import Lack
 from bot.present.language import Language, language
-from bot.present.play import announcements, feedback
+from bot.present.play import feedback, refusals
+from bot.present.play.telling import Telling
 from bot.present.reply import Problem, Reply
 from bot.service.games import Outcome
-from bot.service.starting import Visit
+from bot.service.visit import Visit
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -48,6 +48,7 @@ class Ask:
             player=Player(interaction.user.id, interaction.user.display_name),
             at=stamp(interaction.id),
             locale=(interaction.guild_locale or interaction.locale).value,
+            moderator=interaction.permissions.manage_messages,
         )
         self._responding = asyncio.Lock()
         #: While Discord shows "thinking", whether it does so in private.
@@ -55,11 +56,13 @@ class Ask:
         self._timer = asyncio.get_running_loop().call_later(
             _PATIENCE, lambda: self.bot.background.spawn(self.defer(private=True))
         )
+        # Closing the bot waits for the background tasks, and so for this reply.
         if task := asyncio.current_task():
             self.bot.background.adopt(task)
 
     @classmethod
     def of(cls, interaction: Interaction) -> "Ask":
+        """The same one each time, so that the error handler knows what has been sent already."""
         if "ask" not in interaction.extras:
             interaction.extras["ask"] = cls(interaction)
         ask: Ask = interaction.extras["ask"]
@@ -80,10 +83,6 @@ class Ask:
             return set()
         thread = isinstance(self.interaction.channel, discord.Thread)
         return lacks_of(self.interaction.app_permissions, thread=thread)
-
-    def require_server(self) -> None:
-        if self.interaction.guild_id is None:
-            raise Problem(feedback.servers_only(self.t))
 
     async def defer(self, *, private: bool) -> None:
         self._timer.cancel()
@@ -112,16 +111,16 @@ class Ask:
                 if made:
                     self.bot.clock.observe(made, asked)
                 return made
-            # The first follow-up takes the place of "thinking", and with it, who can see it.
-            # Deleting that is not enough: it must be filled in first.
-            misplaced = self._thinking_privately not in (None, reply.private)
-            if misplaced:
+            # The first follow-up fills in the "thinking" message, and is then as private or public
+            # as that was. If that is wrong for this reply, fill it in with something else first.
+            mismatched = self._thinking_privately not in (None, reply.private)
+            if mismatched:
                 await self.interaction.edit_original_response(content="…")
             self._thinking_privately = None
             message: discord.WebhookMessage = await self.interaction.followup.send(
                 wait=True, **arguments
             )
-            if misplaced:
+            if mismatched:
                 self.bot.background.spawn(self._delete_placeholder())
             return message.id
 
@@ -139,25 +138,40 @@ class Ask:
         await self.reply(reply)
 
     async def tell(self, outcome: Outcome) -> None:
-        """Reply with the event that matters most to the asker; the channel gets the others."""
-        stage, happened = self.bot.stage, outcome.events
-        stage.refresh(outcome)
-        for index in sorted(range(len(happened)), key=lambda i: not _opens(happened[i])):
-            if reply := self._reply_to(happened[index], outcome.settings):
-                break
-        else:
+        """Show all that the asker's action led to.
+
+        An interaction needs one reply, but an action can have several events: a new roll can end
+        the round before it, for instance. One event is chosen for the reply, and the others are
+        posted in the channel, before or after it, in the order in which they happened.
+        """
+        stage, tellings = self.bot.stage, tellings_of(outcome, self.t)
+        stage.refresh(tellings)
+        chosen = self._choose_reply(tellings)
+        if chosen is None:
             await self._acknowledge()
             return
-        for event in happened[:index]:
-            stage.announce(event, outcome.settings)
+        index, reply = chosen
+        for earlier in tellings[:index]:
+            stage.announce(earlier)
         try:
-            await self._lead_with(happened[index], reply)
+            await self._reply_or_post(tellings[index], reply)
         finally:
-            for event in happened[index + 1 :]:
-                stage.announce(event, outcome.settings)
+            for later in tellings[index + 1 :]:
+                stage.announce(later)
+
+    def _choose_reply(self, tellings: list[Telling]) -> tuple[int, Reply] | None:
+        """The game that the asker opened, or else the first event with anything to say."""
+        opening = [index for index, telling in enumerate(tellings) if telling.opens]
+        for index in opening or range(len(tellings)):
+            telling = tellings[index]
+            if personal := telling.feedback or telling.aside:
+                return index, Reply(str(personal), private=True)
+            if message := self.bot.stage.message(telling):
+                return index, message
+        return None
 
     async def _acknowledge(self) -> None:
-        """A running game was moved along, which says nothing until its timer brings the roll."""
+        """There is nothing to show: the asker moved a game along, and its timer brings the roll."""
         self._timer.cancel()
         async with self._responding:
             if self.pressed and not self.interaction.response.is_done():
@@ -165,43 +179,31 @@ class Ask:
                 return
         await self.whisper(feedback.roll_coming(self.t))
 
-    def _reply_to(self, event: Event, settings: GuildSettings) -> Reply | None:
-        t = self.t if event.game.daily else language_of(event.game, settings)
-        if isinstance(event, events.Scored):
-            return announcements.find_told(t, event.game, event.find)
-        if note := feedback.feedback(self.t, event) or feedback.aside(self.t, event):
-            return Reply(str(note), private=True)
-        return self.bot.stage.public_reply(t, event)
-
-    async def _lead_with(self, event: Event, reply: Reply) -> None:
+    async def _reply_or_post(self, telling: Telling, reply: Reply) -> None:
         stage = self.bot.stage
         try:
-            stage.posted(event, await self.reply(reply))
+            stage.posted(telling, await self.reply(reply))
         except (discord.HTTPException, *OUTAGE) as error:
             if reply.private or getattr(error, "code", None) == _ALREADY_ANSWERED:
                 raise
             # The game has moved on all the same, so the channel must still hear of it.
             log.warning("Could not reply to a command, so posting instead: %r", error)
-            channel = channel_of(event.game)
-            self.bot.sender.post(channel, reply, then=lambda made: stage.posted(event, made))
+            channel = channel_of(telling.game)
+            self.bot.sender.post(channel, reply, then=lambda made: stage.posted(telling, made))
 
     async def fail(self, error: BaseException) -> None:
         """Tell the asker, in private, why it did not work."""
         if isinstance(error, Problem):
             text = str(error)
         elif isinstance(error, Refusal):
-            text = feedback.refusal(self.t, error)
+            text = refusals.refusal(self.t, error)
         elif isinstance(error, StoreError):
             log.error("The database failed", exc_info=error)
             text = str(feedback.not_stored(self.t))
         else:
             log.error("A command or button failed", exc_info=error)
-            text = feedback.unexpected(self.t)
+            text = refusals.unexpected(self.t)
         try:
             await self.whisper(text)
         except (discord.HTTPException, *OUTAGE) as failure:
             log.warning("Could not tell a user of a failure: %r", failure)
-
-
-def _opens(event: Event) -> bool:
-    return isinstance(event, events.Rolled | events.Challenged)

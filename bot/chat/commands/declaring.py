@@ -1,27 +1,49 @@
-"""Declaring commands, whose words are in `bot.present.about.commands`, and buttons."""
+"""Declaring a slash command or what a button does. Declaring it is what registers it."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
 
 from discord import app_commands
 
+from bot.chat.commands.ask import Ask
 from bot.present.about.commands import COMMANDS, OPTIONS
-
-Command: TypeAlias = app_commands.Command[Any, ..., None]
-#: Takes the `Ask`, then the arguments that the button carries, as text.
-Press: TypeAlias = Callable[..., Awaitable[None]]
+from bot.present.presses import Press
 
 T = TypeVar("T")
+P = TypeVar("P", bound=Press)
+
+Command: TypeAlias = app_commands.Command[Any, ..., None]
+Handler: TypeAlias = Callable[[Ask, P], Awaitable[None]]
 
 
-def command(name: str) -> Callable[[Any], Command]:
+class Parent(StrEnum):
+    """The first word of a command that has two."""
+
+    GAME = "jamaica"
+    ADMIN = "jamaica-admin"
+
+
+#: The commands under each parent, and under None those that stand alone.
+DECLARED: dict[Parent | None, list[Command]] = {parent: [] for parent in (*Parent, None)}
+#: By its code, each kind of press and what handles it.
+HANDLERS: dict[str, tuple[type[Press], Handler[Any]]] = {}
+
+
+def command(
+    name: str, parent: Parent | None = Parent.GAME, options: Mapping[str, str] | None = None
+) -> Callable[[Any], Command]:
+    """Its words are in `bot.present.about.commands`, but for the descriptions in `options`."""
+    known = {**OPTIONS, **(options or {})}
+
     def declare(callback: Any) -> Command:
         declared: Command = app_commands.Command(
             name=name, description=COMMANDS[name], callback=callback
         )
-        options = [option.name for option in declared.parameters]
-        words = {option: OPTIONS.get(f"{name} {option}") or OPTIONS[option] for option in options}
-        return app_commands.describe(**words)(declared)
+        names = [option.name for option in declared.parameters]
+        words = {option: known.get(f"{name} {option}") or known[option] for option in names}
+        DECLARED[parent].append(app_commands.describe(**words)(declared))
+        return declared
 
     return declare
 
@@ -34,3 +56,12 @@ def choices(**options: Mapping[Any, str]) -> Callable[[T], T]:
             for option, labels in options.items()
         }
     )
+
+
+def on_press(kind: type[P]) -> Callable[[Handler[P]], Handler[P]]:
+    def declare(handler: Handler[P]) -> Handler[P]:
+        assert kind.code not in HANDLERS, f"two kinds of press have the code {kind.code}"
+        HANDLERS[kind.code] = kind, handler
+        return handler
+
+    return declare

@@ -19,11 +19,11 @@ from solver.sampling import dice5
 Notation = Range[str, 1, MAX_LENGTH]
 
 
-@command("prob")
+@command("prob", parent=None)
 async def prob(interaction: Interaction, dice: Notation, sum: Notation | None = None) -> None:
     ask = Ask.of(interaction)
     query, t = read_query(ask.t, dice, sum), await ask.public_language()
-    with ask.bot.workers.turn(ask.t, ask.visit.player.id, cooldown=query.heavy):
+    with ask.bot.workers.ration(ask.t, ask.visit.player.id, cooldown=query.heavy):
         if query.heavy:
             await ask.defer(private=False)
             reply = await ask.bot.workers.run(prob_reply, t, query)
@@ -38,7 +38,7 @@ async def offer_examples(interaction: Interaction, typed: str) -> list[Choice[st
     return [Choice(name=label, value=value) for label, value in examples(t, typed)]
 
 
-@command("d7")
+@command("d7", parent=None)
 @choices(method=METHODS)
 async def d7(
     interaction: Interaction,
@@ -51,7 +51,7 @@ async def d7(
     if not check:
         await ask.reply(d7_words.rolls_reply(t, count, method, partial(dice5, rng)))
         return
-    with workers.turn(ask.t, ask.visit.player.id), workers.turn(ask.t, "check", cooldown=False):
+    with workers.ration(ask.t, ask.visit.player.id), workers.ration(ask.t, "check", cooldown=False):
         await ask.defer(private=False)
         reply = await workers.run(d7_words.check_reply, t, method, rng.getrandbits(64))
     await ask.reply(reply)
@@ -62,6 +62,6 @@ async def odds(interaction: Interaction, target: int | None = None) -> None:
     ask = Ask.of(interaction)
     target = None if target is None else read_target(ask.t, target)
     t, rules = await ask.public_language(), (await ask.settings()).rules()
-    with ask.bot.workers.turn(ask.t, ask.visit.player.id, cooldown=False):
+    with ask.bot.workers.ration(ask.t, ask.visit.player.id, cooldown=False):
         chances = await ask.bot.odds(rules)
         await ask.reply(await asyncio.to_thread(odds_reply, t, chances, rules, target))

@@ -4,12 +4,13 @@ import discord
 from discord.app_commands import Range
 
 from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Press, choices, command
-from bot.game.modes import DEFAULT_ROUNDS, MAX_ROUNDS
+from bot.chat.commands.declaring import choices, command, on_press
+from bot.game.modes import DEFAULT_ROUNDS, DUEL, ENDLESS, HUNT, MATCH, MAX_ROUNDS
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player, Request
+from bot.present import presses
 from bot.present.admin import diagnosis
-from bot.present.play import buttons, feedback
+from bot.present.play import refusals
 from bot.present.puzzle.levels import LEVELS
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem
@@ -43,41 +44,41 @@ async def roll(
 async def match(
     interaction: Interaction,
     rounds: Range[int, 1, MAX_ROUNDS] = DEFAULT_ROUNDS,
-    opponent: discord.User | None = None,
+    opponent: discord.Member | discord.User | None = None,
     difficulty: str | None = None,
 ) -> None:
     ask = Ask.of(interaction)
-    in_server = isinstance(opponent, discord.Member)
-    if opponent and (opponent.bot or opponent.id == interaction.user.id or not in_server):
-        raise Problem(feedback.bad_opponent(ask.t))
-    rival = Player(opponent.id, opponent.display_name) if opponent else None
-    await _begin(ask, Request("match", _level(difficulty), rounds=rounds), rival)
+    if opponent is None:
+        await _begin(ask, Request(MATCH, _level(difficulty), rounds=rounds))
+        return
+    if opponent.bot or opponent == interaction.user or not isinstance(opponent, discord.Member):
+        raise Problem(refusals.bad_opponent(ask.t))
+    rival = Player(opponent.id, opponent.display_name)
+    await _begin(ask, Request(DUEL, _level(difficulty), rounds=rounds), rival)
 
 
 @command("endless")
 @choices(difficulty=LEVELS)
 async def endless(interaction: Interaction, difficulty: str | None = None) -> None:
-    await _begin(Ask.of(interaction), Request("endless", _level(difficulty)))
+    await _begin(Ask.of(interaction), Request(ENDLESS, _level(difficulty)))
 
 
 @command("hunt")
 @choices(difficulty=LEVELS)
 async def hunt(interaction: Interaction, difficulty: str | None = None) -> None:
-    await _begin(Ask.of(interaction), Request("hunt", _level(difficulty)))
+    await _begin(Ask.of(interaction), Request(HUNT, _level(difficulty)))
 
 
-async def again(ask: Ask, *packed: str) -> None:
-    await _begin(ask, buttons.unpacked(*packed))
+@on_press(presses.PlayAgain)
+async def again(ask: Ask, press: presses.PlayAgain) -> None:
+    await _begin(ask, press.request)
 
 
 def _level(difficulty: str | None) -> Level | None:
     return Level(difficulty) if difficulty else None
 
 
-async def _begin(ask: Ask, request: Request, opponent: Player | None = None) -> None:
+async def _begin(ask: Ask, request: Request, *opponents: Player) -> None:
     if fatal := ask.lacks() & diagnosis.FATAL:
         raise Problem(diagnosis.cannot_play(ask.t, fatal))
-    await ask.tell(await start(ask.games, ask.visit, request, opponent))
-
-
-BUTTONS: dict[str, Press] = {"again": again}
+    await ask.tell(await start(ask.games, ask.visit, request, *opponents))

@@ -10,50 +10,52 @@ from discord.app_commands import AppCommandContext, AppInstallationType
 from discord.app_commands import TranslationContextLocation as Location
 
 from bot.chat.base import BaseBot
-from bot.chat.commands import about, admin, daily, dice, playing, scores, solutions, starting
+
+# Importing a file is what declares its commands and buttons.
+from bot.chat.commands import (  # noqa: F401
+    about,
+    admin,
+    daily,
+    dice,
+    playing,
+    scores,
+    settings,
+    solutions,
+    starting,
+)
 from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Command
+from bot.chat.commands.declaring import DECLARED, HANDLERS, Command, Parent
 from bot.chat.recent import Recent
+from bot.game.refusals import Refusal, Why
 from bot.present.about.commands import COMMANDS
 from bot.present.language import language
-from bot.present.play import feedback
-from bot.present.reply import Problem
-from bot.store import meta
+from bot.present.presses import code_in
+from bot.service import installation
 
 log = logging.getLogger(__name__)
 
-_BUTTONS = {
-    action: press
-    for cog in (starting, playing, solutions, daily, scores, about, admin)
-    for action, press in cog.BUTTONS.items()
-}
 _NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 
 
 def top_level() -> list[Command | app_commands.Group]:
     in_servers = AppInstallationType(guild=True, user=False)
     game = app_commands.Group(
-        name="jamaica",
-        description=COMMANDS["jamaica"],
+        name=Parent.GAME.value,
+        description=COMMANDS[Parent.GAME],
         allowed_installs=in_servers,
         allowed_contexts=AppCommandContext(guild=True, dm_channel=True, private_channel=False),
     )
-    for command in (
-        *(starting.roll, playing.answer, playing.hint, solutions.solutions, playing.stop),
-        *(starting.match, starting.endless, starting.hunt, daily.daily),
-        *(scores.leaderboard, scores.stats, dice.odds, about.privacy, about.help_),
-    ):
-        game.add_command(command)
     manage = app_commands.Group(
-        name="jamaica-admin",
-        description=COMMANDS["jamaica-admin"],
+        name=Parent.ADMIN.value,
+        description=COMMANDS[Parent.ADMIN],
         allowed_installs=in_servers,
         allowed_contexts=AppCommandContext(guild=True, dm_channel=False, private_channel=False),
         default_permissions=discord.Permissions(manage_guild=True),
     )
-    for command in (admin.settings, admin.check, admin.points, admin.season, admin.export):
-        manage.add_command(command)
-    return [game, manage, dice.prob, dice.d7]
+    for group in (game, manage):
+        for command in DECLARED[Parent(group.name)]:
+            group.add_command(command)
+    return [game, manage, *DECLARED[None]]
 
 
 class Translator(app_commands.Translator):
@@ -96,11 +98,14 @@ class Tree(app_commands.CommandTree[BaseBot]):
         if not await self.interaction_check(interaction):
             return
         ask = Ask.of(interaction)
-        action, *carried = (interaction.custom_id or "").split(":")
+        custom_id = interaction.custom_id or ""
         try:
-            if action not in _BUTTONS:
-                raise Problem(feedback.button_gone(ask.t))
-            await _BUTTONS[action](ask, *carried)
+            try:
+                kind, handler = HANDLERS[code_in(custom_id)]
+                press = kind.read(custom_id)
+            except (KeyError, ValueError):
+                raise Refusal(Why.OUT_OF_DATE) from None
+            await handler(ask, press)
         except Exception as error:
             await ask.fail(error)
 
@@ -114,8 +119,9 @@ class Tree(app_commands.CommandTree[BaseBot]):
             self.copy_global_to(guild=guild)
         payload = [await each.get_translated_payload(self, translator) for each in top_level()]
         digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-        name = f"commands of {self.client.application_id} in {guild_id or 'every server'}"
-        if await meta.get(self.client.db, name) != digest:
+        games = self.client.games
+        where = f"{self.client.application_id} in {guild_id or 'every server'}"
+        if await installation.registered_commands(games, where) != digest:
             await self.sync(guild=guild)
-            await self.client.db.write([meta.put(name, digest)])
+            await installation.note_registered_commands(games, where, digest)
             log.info("Registered the slash commands in %s", guild_id or "every server")

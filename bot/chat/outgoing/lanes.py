@@ -29,14 +29,14 @@ class Job(NamedTuple):
     run: Callable[[], Awaitable[object]]
     #: When it stops being worth doing. A job without such a moment is urgent, and is retried.
     stale_at: int | None = None
-    #: Called when the job is over, whether or not it worked.
+    #: Called when the job is over, whether it worked, failed or was dropped.
     over: Callable[[], None] | None = None
 
 
 @dataclass(slots=True)
 class _Lane:
-    urgent: deque[Job] = field(default_factory=lambda: deque(maxlen=MAX_URGENT))
-    casual: deque[Job] = field(default_factory=lambda: deque(maxlen=MAX_CASUAL))
+    urgent: deque[Job] = field(default_factory=deque)
+    casual: deque[Job] = field(default_factory=deque)
 
 
 class Lanes:
@@ -52,7 +52,11 @@ class Lanes:
         if lane is None:
             lane = self._lanes[key] = _Lane()
             self._background.spawn(self._drain(key, lane))
-        (lane.urgent if job.stale_at is None else lane.casual).append(job)
+        urgent = job.stale_at is None
+        queue, limit = (lane.urgent, MAX_URGENT) if urgent else (lane.casual, MAX_CASUAL)
+        queue.append(job)
+        if len(queue) > limit and (over := queue.popleft().over):
+            over()
 
     async def _drain(self, key: Hashable, lane: _Lane) -> None:
         try:

@@ -8,10 +8,6 @@ import discord
 from bot.present.reply import MAX_TEXT, Button, Reply
 
 
-def custom_id(action: str, args: tuple[int | str, ...]) -> str:
-    return ":".join((action, *map(str, args)))
-
-
 def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     """Make these afresh for each attempt: sending uses the files up."""
     arguments: dict[str, Any] = {"content": reply.text[:MAX_TEXT]}
@@ -37,7 +33,7 @@ def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
             discord.ui.Button(
                 label=button.label,
                 style=discord.ButtonStyle[button.style],
-                custom_id=custom_id(button.action, button.args),
+                custom_id=button.press.custom_id,
                 disabled=button.disabled,
             )
         )

@@ -42,6 +42,8 @@ class Note(NamedTuple):
 
 @dataclass(slots=True)
 class _Notes:
+    """A channel's notes: those not yet sent, and the latest message that holds some."""
+
     waiting: deque[Note] = field(default_factory=lambda: deque(maxlen=NOTE_LINES))
     sent_at: deque[int] = field(default_factory=lambda: deque(maxlen=NOTE_MESSAGES))
     message: int = 0
@@ -156,6 +158,7 @@ class Sender:
         if not waiting:
             return
         lines = [note.addressed for note in waiting]
+        # With the allowance of messages used up, add to the latest one by editing it.
         if len(notes.sent_at) == NOTE_MESSAGES and now - notes.sent_at[0] < NOTE_WINDOW:
             notes.lines = _fitting([*notes.lines, *lines][-NOTE_LINES:])
             if notes.message:
@@ -189,7 +192,8 @@ class Sender:
             self.deny(channel, Lack.VIEW)
             return None
         except discord.Forbidden:
-            # Each refusal takes away one thing that the message could do without.
+            # Discord does not say which permission is missing. Try again without the picture, then
+            # without replying, and only then conclude that nothing can be sent here.
             extras = {"files": Lack.ATTACH, "reference": Lack.HISTORY}
             self.deny(channel, next((extras[x] for x in extras if x in arguments), Lack.SEND))
             return await self._send(channel, reply, answering, nonce)

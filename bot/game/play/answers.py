@@ -1,7 +1,11 @@
-"""What an answer earns."""
+"""What an answer earns.
 
-import re
-from dataclasses import replace
+An answer is judged by its timestamp, not by when it arrives, so one that was held up counts even
+after the round has ended. Judging one twice changes nothing, so a channel can be read back safely.
+"""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias, assert_never
 
 from bot.game.actions import Answer
 from bot.game.events import (
@@ -10,29 +14,37 @@ from bot.game.events import (
     Missed,
     NoPoints,
     Redelivered,
-    Refusal,
     Repeated,
     Result,
     Scored,
     Unscored,
-    Why,
 )
-from bot.game.modes import mode_of
+from bot.game.modes import Contest
+from bot.game.play.moves import require_open
 from bot.game.play.rounds import end_round, rest, should_rest, with_round
-from bot.game.state import NOBODY, Ending, Find, Game, Phase, Round
+from bot.game.play.sides import credit, may_play
+from bot.game.refusals import Refusal, Why
+from bot.game.state import NOBODY, Deal, Ending, Find, Game, Phase, Round
 from solver import Kind, Level, Verdict, judge
 from solver.expression import show
+from solver.reading.message import has_too_few_dice
+from solver.reading.vocabulary import calls_impossible
 
 POINTS = {Level.EASY: 2, Level.MEDIUM: 3, Level.HARD: 4, Level.EXPERT: 5}
-#: The key and the text of a true call that a roll has no solution.
+#: Stored as the key and the expression of a true call that a roll has no solution.
 IMPOSSIBLE = "impossible"
 #: For this long after a round closes, a right answer in chat is told that it came too late.
 JUST_MISSED = 15_000
 
-_CALL = re.compile(
-    r"\s*(<@[!&]?\d+>)?[\s*_`|]*(impossible|不可能|無理|むり|ムリ|できない)[\s*_`|!.！。]*",
-    re.IGNORECASE,
-)
+
+@dataclass(frozen=True, slots=True)
+class ImpossibleCall:
+    """A player's claim that the roll has no solution."""
+
+    true: bool
+
+
+Attempt: TypeAlias = Verdict | ImpossibleCall
 
 
 def prize(round_: Round, at: int) -> int:
@@ -40,63 +52,107 @@ def prize(round_: Round, at: int) -> int:
     return max(POINTS[round_.deal.level] - sum(shown <= at for shown in round_.hints), 1)
 
 
+def is_plainly_chat(game: Game, text: str) -> bool:
+    """A quick test that spares most talk the judge. What passes it may still be chat."""
+    if game.latest is None:
+        return False
+    deal = game.latest.deal
+    return not deal.blind and has_too_few_dice(text, deal.puzzle)
+
+
+def uses_the_dice(game: Game, text: str) -> bool:
+    """Whether the text is arithmetic on just the dice of the game's latest roll."""
+    if game.latest is None:
+        return False
+    kind = judge(text, game.round.deal.puzzle, game.round.deal.rules).kind
+    return kind not in (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE, Kind.WRONG_DICE)
+
+
+def heard_until(game: Game) -> int | None:
+    """The last moment at which a message can matter to the latest round, if there is one."""
+    round_ = game.round
+    if round_.closes is None or game.mode.rests_after is not None:
+        return None
+    # A win at the last moment would be followed by a whole grace period.
+    return round_.closes + round_.deal.grace + JUST_MISSED
+
+
 def answer(game: Game, action: Answer, now: int) -> Result:
-    """Judge by the answer's timestamp, so one that was held up counts even after the end."""
+    if game.latest is None:
+        if action.direct:
+            require_open(game)
+        return game, []
     round_ = game.round
     if action.at < round_.started and not action.direct:
         return game, []
     if any((find.source, find.at) == (action.source, action.at) for find in round_.finds):
         return game, [Redelivered(game)]
-    # Reading the channel back must not restore what a player has had deleted.
+    # A deleted player's find keeps only its moment. Their answer must not score again.
     if any((find.player, find.at) == (NOBODY, action.at) for find in round_.finds):
         return game, []
 
-    verdict = None
-    if not (round_.deal.blind and _CALL.fullmatch(action.text)):
-        verdict = judge(action.text, round_.deal.puzzle, round_.deal.rules)
-        if verdict.kind in (Kind.NOT_AN_ANSWER, Kind.TOO_LONG):
-            if action.direct and game.phase is not Phase.OPEN:
-                raise Refusal(Why.ROUND_OVER)
-            return game, [Missed(game, verdict)] if action.direct else []
+    attempt = _read(action.text, round_.deal)
+    if isinstance(attempt, Verdict) and attempt.kind in (Kind.NOT_AN_ANSWER, Kind.TOO_LONG):
+        if action.direct and game.phase is not Phase.OPEN:
+            raise Refusal(Why.ROUND_OVER)
+        return game, [Missed(game, attempt)] if action.direct else []
 
-    game, events = rest(game) if should_rest(game, action.at) else (game, [])
-    game, judged = _attempt(game, action, verdict, now)
-    return game, events + judged
+    # If the bot was down at the deadline, the timer has not yet left this roll open.
+    game, rested = rest(game) if should_rest(game, action.at) else (game, [])
+    game, judged = _attempt(game, action, attempt, now)
+    return game, rested + judged
 
 
-def _attempt(game: Game, action: Answer, verdict: Verdict | None, now: int) -> Result:
-    """`verdict` is None for a call of "impossible"."""
-    round_, player = game.round, action.player.id
-    right = verdict.kind is Kind.CORRECT if verdict else round_.deal.solutions == 0
-    overdue = 0 if round_.closes is None else action.at - round_.closes
-    if overdue > JUST_MISSED or (overdue > 0 and not right):
+def _read(text: str, deal: Deal) -> Attempt:
+    if deal.blind and calls_impossible(text):
+        return ImpossibleCall(true=deal.solutions == 0)
+    return judge(text, deal.puzzle, deal.rules)
+
+
+def _attempt(game: Game, action: Answer, attempt: Attempt, now: int) -> Result:
+    round_ = game.round
+    is_call = isinstance(attempt, ImpossibleCall)
+    right = attempt.true if isinstance(attempt, ImpossibleCall) else attempt.kind is Kind.CORRECT
+    late_by = 0 if round_.closes is None else action.at - round_.closes
+    if late_by > JUST_MISSED or (late_by > 0 and not right):
         if action.direct:
             raise Refusal(Why.ROUND_OVER)
         return game, []
-    # Until a later roll is on show, a wrong answer or any call is about the roll before it.
+    # Until this roll is on show, chat is still about the one before. Only arithmetic that solves
+    # this roll can be meant for it.
     unseen = round_.number > 1 and round_.message is None and not action.direct
-    if unseen and not (right and verdict):
+    if unseen and (is_call or not right):
         return game, []
 
-    barred = _barred(game, action)
-    if barred is not None:
-        # A call of "impossible" gets one reply, true or false, or it would tell the others.
-        told = right or not verdict or action.direct
-        return game, [Unscored(game, barred)] if told else []
+    if (why := _why_barred(game, action)) is not None:
+        # A call gets the same reply whether it is true or false. If only true ones got a reply,
+        # everybody in the channel would learn whether the roll can be solved.
+        gets_reply = right or is_call or action.direct
+        return game, [Unscored(game, why)] if gets_reply else []
 
     game = _note_attempt(game, action)
     if right:
-        return _right(game, action, verdict, now, late=overdue > 0)
-    if verdict:
-        return game, [Missed(game, verdict)]
-    game = with_round(game, out=round_.out | {player: action.at})
+        return _right(game, action, attempt, now, late=late_by > 0)
+    if isinstance(attempt, Verdict):
+        return game, [Missed(game, attempt)]
+    game = with_round(game, out=round_.out | {action.player.id: action.at})
     return game, [Miscalled(game)]
 
 
+def _why_barred(game: Game, action: Answer) -> NoPoints | None:
+    player = action.player.id
+    if not may_play(game, player):
+        return NoPoints.SPECTATOR
+    if player in game.round.out and game.round.out[player] <= action.at:
+        return NoPoints.SITTING_OUT
+    return None
+
+
 def _note_attempt(game: Game, action: Answer) -> Game:
+    """Record that the player is taking part, and when they last answered."""
     round_, player = game.round, action.player.id
     latest = round_.answered.get(player, -1)
-    # Chat is read back after an outage, and must not count again or turn the clock back.
+    # A message no newer than the player's latest has been counted already, or was held up.
     if action.at <= latest and not action.direct:
         return game
     return with_round(
@@ -107,30 +163,30 @@ def _note_attempt(game: Game, action: Answer) -> Game:
     )
 
 
-def _barred(game: Game, action: Answer) -> NoPoints | None:
-    player = action.player.id
-    if game.seats and player not in game.seats:
-        return NoPoints.SPECTATOR
-    if player in game.round.out and game.round.out[player] <= action.at:
-        return NoPoints.SITTING_OUT
-    return None
+def _right(game: Game, action: Answer, attempt: Attempt, now: int, *, late: bool) -> Result:
+    """A right answer scores unless its solution is taken, its player has scored, or it is late.
 
-
-def _right(game: Game, action: Answer, verdict: Verdict | None, now: int, *, late: bool) -> Result:
+    In a race it wins if it was sent before the first win to arrive, or there is none. So an answer
+    that Discord held up shares the win, even with the winner's own solution: its player cannot
+    have copied it. Any other solution belongs to whoever's answer arrived first.
+    """
     round_, player = game.round, action.player.id
-    key = expression = IMPOSSIBLE
-    if verdict:
-        assert verdict.key is not None and verdict.expression is not None
-        key, expression = verdict.key, show(verdict.expression)
+    key, expression = _solution_of(attempt)
+    match game.mode.contest:
+        case Contest.RACE:
+            won = round_.win is None or action.at < round_.win.at
+            may_score = not round_.has_scored(player)
+        case Contest.HUNT:
+            won, may_score = False, True
+        case _:
+            assert_never(game.mode.contest)
 
-    race = mode_of(game).race
-    won = race and (round_.win is None or action.at < round_.win.at)
-    same = [find for find in round_.finds if find.key == key]
-    own = next((find for find in same if find.player == player), None)
-    # Only a win can be shared. Any other solution belongs to whoever's arrived first.
-    if own or (same and not won):
-        return game, [Repeated(game, own or same[0], own=own is not None)]
-    if race and round_.has_scored(player):
+    same_solution = [find for find in round_.finds if find.key == key]
+    if own := next((find for find in same_solution if find.player == player), None):
+        return game, [Repeated(game, own, own=True)]
+    if same_solution and not won:
+        return game, [Repeated(game, same_solution[0], own=False)]
+    if not may_score:
         return game, [Unscored(game, NoPoints.ALREADY_SCORED)]
     if late:
         return game, [Unscored(game, NoPoints.LATE)]
@@ -139,21 +195,31 @@ def _right(game: Game, action: Answer, verdict: Verdict | None, now: int, *, lat
     return _score(game, Find(player, key, expression, action.at, points, won, action.source), now)
 
 
+def _solution_of(right: Attempt) -> tuple[str, str]:
+    """The key of a right answer's solution, and the answer as it is printed."""
+    if isinstance(right, ImpossibleCall):
+        return IMPOSSIBLE, IMPOSSIBLE
+    assert right.key is not None and right.expression is not None
+    return right.key, show(right.expression)
+
+
 def _score(game: Game, find: Find, now: int) -> Result:
     round_, deal = game.round, game.round.deal
     closes = round_.closes
     if find.won and round_.win is None:
+        # The grace period takes the place of the deadline, and may run past it. But a round that
+        # has ended has shown a solution, so a win that was held up must not extend that one.
         grace_ends = find.at + deal.grace
-        closes = grace_ends if closes is None or not round_.ending else min(closes, grace_ends)
+        closes = min(closes, grace_ends) if round_.ending and closes is not None else grace_ends
     game = with_round(game, finds=(*round_.finds, find), closes=closes)
-    if mode_of(game).standings:
-        total = game.standings.get(find.player, 0) + find.points
-        game = replace(game, standings=game.standings | {find.player: total})
+    if game.mode.keeps_standings:
+        game = credit(game, find.player, find.points)
 
     ended: list[Event] = []
-    finished = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
-    if finished and game.phase is Phase.OPEN:
-        # Not this find's own stamp: if it was held up, that would shut out others that were too.
-        latest = max(other.at for other in game.round.finds)
-        game, ended = end_round(game, Ending.SOLVED, latest, now)
+    nothing_left = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
+    if nothing_left and game.phase is Phase.OPEN:
+        # End the round at its newest find. This one may have arrived late, and ending at its older
+        # time would make other delayed answers count as too late.
+        newest = max(other.at for other in game.round.finds)
+        game, ended = end_round(game, Ending.SOLVED, newest, now)
     return game, [Scored(game, find), *ended]

@@ -1,27 +1,29 @@
 """Taking a player out of a game, when they ask for their data to be deleted."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
 from bot.game.play.rounds import end_round
-from bot.game.state import NOBODY, Ending, Game, Phase, Round
+from bot.game.play.sides import players_of
+from bot.game.state import NOBODY, Ending, Game, Phase, Round, Side
 
 T = TypeVar("T")
 
 
 def forget(game: Game, player: int, now: int) -> Game:
-    """The game without the player. It goes on for the others, unless they had a seat in it."""
-    if player in game.seats and game.phase is Phase.OPEN:
-        game, _ = end_round(game, Ending.STOPPED, now, now, last=True)
-    elif player in game.seats and game.phase is not Phase.OVER:
-        game = replace(game, phase=Phase.OVER, wakes=now, upcoming=None)
+    """The game without the player. It goes on for the others if it is open to all."""
+    if not game.mode.open_to_all and player in players_of(game):
+        if game.phase is Phase.OPEN:
+            game, _ = end_round(game, Ending.STOPPED, now, now, last=True)
+        elif game.phase is not Phase.OVER:
+            game = replace(game, phase=Phase.OVER, wakes=now, upcoming=None)
     queued = game.queued
     return replace(
         game,
-        starter=_hide(game.starter, player),
-        seats=tuple(_hide(seat, player) for seat in game.seats),
+        starter=NOBODY if game.starter == player else game.starter,
+        sides=tuple(_sides_without(game, player)),
         names=_without(game.names, player),
-        standings=_without(game.standings, player),
         latest=game.latest and _forget_in(game.latest, player),
         queued=None if queued is None or player in queued.names else queued,
     )
@@ -51,8 +53,12 @@ def _forget_in(round_: Round, player: int) -> Round:
     )
 
 
-def _hide(somebody: int, player: int) -> int:
-    return NOBODY if somebody == player else somebody
+def _sides_without(game: Game, player: int) -> Iterator[Side]:
+    for side in game.sides:
+        if side.players != (player,):
+            yield replace(side, players=tuple(other for other in side.players if other != player))
+        elif not game.mode.open_to_all:
+            yield Side((NOBODY,))  # The game's messages still speak of both sides.
 
 
 def _without(by_player: dict[int, T], player: int) -> dict[int, T]:

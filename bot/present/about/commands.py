@@ -28,7 +28,8 @@ COMMANDS = {
     "d7": marked("Roll a fair 7-sided die, made from a 5-sided one"),
 }
 
-#: By option, or by command and option where one name means several things.
+#: By option, or by command and option where one name means several things. The options
+#: of `settings` are described in `bot.game.settings`.
 OPTIONS = {
     "seconds": marked("How long a round lasts, from 10 to 3,600 seconds"),
     "fractions": marked("Whether a step may be a fraction"),
@@ -42,13 +43,6 @@ OPTIONS = {
     "by": marked("What to rank by"),
     "season": marked("Which season; the current one if left out"),
     "player": marked("Which player"),
-    "negatives": marked("Whether a step may go below zero"),
-    "impossible_rolls": marked("Whether rolls with no solution are dealt too"),
-    "grace": marked("Seconds after a win in which a different solution still scores"),
-    "reasons": marked("Whether a wrong answer in chat is told why"),
-    "language": marked("The language of public messages"),
-    "time_zone": marked("Where the day turns, like Asia/Tokyo"),
-    "daily_channel": marked("Where to announce the daily puzzle"),
     "announce_daily": marked("False stops announcing the daily puzzle"),
     "points": marked("Points to add, or with a minus, to take away"),
     "prob dice": marked(

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping
 
+from bot.present import presses
 from bot.present.language import Language
+from bot.present.play import buttons
 from bot.present.reply import Attachment, Button, Reply
 
 
@@ -15,11 +17,15 @@ def notice(t: Language) -> Reply:
             "ratings and daily streaks, and whether you took part in a channel's latest game."
         ),
         t("Chat is read only to spot answers, and is never stored."),
+        t(
+            "After you delete your data, a scrambled code made from your ID is kept for a day, or "
+            "until the next daily puzzle. It stops old answers and that puzzle from counting again."
+        ),
         t("A server's data is deleted 30 days after the bot is removed from it."),
     ]
     choices = (
-        Button(t("Get my data"), "mydata", style="primary"),
-        Button(t("Delete my data"), "erase", style="danger"),
+        Button(t("Get my data"), presses.GetData(), "primary"),
+        Button(t("Delete my data"), presses.AskToDelete(), "danger"),
     )
     return Reply("\n".join(lines), buttons=choices, private=True)
 
@@ -35,8 +41,8 @@ def confirm_deletion(t: Language) -> Reply:
         "Delete your points, answers, ratings and streaks in **every server**? "
         "This can't be undone."
     )
-    delete = Button(t("Yes, delete everything"), "erased", style="danger")
-    return Reply(text, buttons=(delete, Button(t("Cancel"), "cancel")), private=True)
+    delete = Button(t("Yes, delete everything"), presses.DeleteData(), "danger")
+    return Reply(text, buttons=(delete, buttons.cancel(t)), private=True)
 
 
 def deleted(t: Language) -> Reply:

@@ -6,9 +6,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from bot.game.reports import SeasonScore
 from bot.present.language import Language
 from bot.present.reply import Attachment, Reply
-from bot.store.database import Row
 
 #: What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_PLAIN_TEXT = re.compile(
@@ -16,7 +16,7 @@ _NOT_PLAIN_TEXT = re.compile(
 )
 
 
-def scores_file(t: Language, season: int, rows: Sequence[Row]) -> Reply:
+def scores_file(t: Language, season: int, rows: Sequence[SeasonScore]) -> Reply:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(

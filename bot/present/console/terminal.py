@@ -1,11 +1,10 @@
 """The words of the terminal game that differ from Discord's."""
 
-from bot.game.events import Refusal, Why
-from bot.game.modes import MODES
+from bot.game.refusals import Refusal, Why
 from bot.game.state import Game, Request
 from bot.present.console.terminal_dice import draw
 from bot.present.language import Language, marked
-from bot.present.play import feedback, phrases, rolls
+from bot.present.play import phrases, refusals, rolls
 from solver.reading.characters import fold
 
 #: What a player can type. Their translations are accepted as well.
@@ -65,7 +64,7 @@ def looked(t: Language) -> str:
 
 
 def refusal(t: Language, refused: Refusal, request: Request) -> str:
-    least = MODES[request.mode].min_solutions
+    least = request.mode.min_solutions
     match refused.why:
         case Why.ROUND_OVER | Why.NO_GAME:
             return t("No round is open. Press Enter for the next.")
@@ -80,7 +79,7 @@ def refusal(t: Language, refused: Refusal, request: Request) -> str:
             )
         case Why.NEEDS_FRACTIONS:
             return t("That puzzle has no solution in whole numbers. Add --fractions to play it.")
-    return feedback.refusal(t, refused)
+    return refusals.refusal(t, refused)
 
 
 def by_hand_is_one_roll(t: Language) -> str:

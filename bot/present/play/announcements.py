@@ -1,13 +1,11 @@
 """What the whole channel is told when something happens."""
 
-from bot.game import events
-from bot.game.events import Event
-from bot.game.modes import DESERTED_AFTER, idle_rounds, mode_of
-from bot.game.play.rounds import won_alone
-from bot.game.state import Ending, Find, Game, Phase
+from bot.game.modes import Contest, Length
+from bot.game.play.rounds import is_deserted, won_alone
+from bot.game.state import DIRECT_MESSAGES, Ending, Find, Game, Phase
 from bot.present.language import Language, marked
 from bot.present.markdown import code, escape
-from bot.present.play import buttons, phrases, rolls
+from bot.present.play import buttons, phrases, rolls, standings
 from bot.present.reply import Reply
 from solver import solve
 
@@ -20,41 +18,32 @@ _UNSOLVED = {
 }
 
 
-def announcement(t: Language, event: Event) -> Reply | None:
-    """None when the roll's own message, or a mark on the answer, says it all."""
-    match event:
-        case events.Challenged(game):
-            return _challenge(t, game)
-        case events.CalledOff(game, by):
-            return _called_off(t, game, by)
-        case events.Scored(game, find) if find.won:
-            return _win(t, game, find)
-        case events.Hinted(game):
-            return rolls.hint(t, game)
-        case events.RoundEnded(game):
-            return _round_ended(t, game) if mode_of(game).race else _hunt_ended(t, game)
-        case events.GameEnded(game):
-            return _game_ended(t, game)
-    return None
+def challenge(t: Language, game: Game) -> Reply:
+    offer = t("-# The offer ends {when}.", when=phrases.countdown(game.wakes))
+    return Reply(f"{challenge_closed(t, game).text}\n{offer}", buttons=buttons.challenge(t, game))
 
 
-def _challenge(t: Language, game: Game) -> Reply:
-    one, other = (phrases.who(t, game, seat) for seat in game.seats)
+def challenge_closed(t: Language, game: Game) -> Reply:
+    """What the challenge's message says once it has had its reply."""
     text = t.plural(
         "⚔️ **{one}** challenges **{other}** to a duel of {n} round.",
         "⚔️ **{one}** challenges **{other}** to a duel of {n} rounds.",
         game.request.rounds,
-        one=one,
-        other=other,
+        one=phrases.who(t, game, game.starter),
+        other=_challenged(t, game),
     )
-    offer = t("-# The offer ends {when}.", when=phrases.countdown(game.wakes))
-    return Reply(f"{text}\n{offer}", buttons=buttons.challenge(t, game))
+    return Reply(text)
 
 
-def _called_off(t: Language, game: Game, by: str | None) -> Reply:
+def _challenged(t: Language, game: Game) -> str:
+    others = (side for side in game.sides if game.starter not in side.players)
+    return ", ".join(standings.side_name(t, game, side) for side in others)
+
+
+def called_off(t: Language, game: Game, by: str | None) -> Reply:
     if by is not None:
         return Reply(t("**{name}** called off the duel.", name=escape(by)))
-    name = phrases.who(t, game, game.seats[-1])
+    name = _challenged(t, game)
     return Reply(t("**{name}** didn't accept in time, so the duel is off.", name=name))
 
 
@@ -62,7 +51,7 @@ def _earned(t: Language, game: Game, find: Find) -> str:
     return f" · **+{phrases.points(t, find.points)}**" if game.round.deal.scoring else ""
 
 
-def _win(t: Language, game: Game, find: Find) -> Reply:
+def win(t: Language, game: Game, find: Find) -> Reply:
     round_ = game.round
     name, time = phrases.who(t, game, find.player), phrases.duration(t, round_.time_of(find))
     if find is round_.win:
@@ -70,11 +59,12 @@ def _win(t: Language, game: Game, find: Find) -> Reply:
     else:
         headline = t("🏆 **{name}** shares the win, in {time}", name=name, time=time)
     lines = [headline + _earned(t, game, find), phrases.working(t, game, find)]
-    if find is round_.win and game.phase is Phase.OPEN and game.guild:
+    if find is round_.win and game.phase is Phase.OPEN and game.guild != DIRECT_MESSAGES:
         grace = round_.deal.grace // 1000
         lines.append(t("-# Others have {seconds} s to find a different solution.", seconds=grace))
     choices = buttons.after_round(t, game)
-    if mode_of(game).goes_on and game.phase is Phase.OPEN and won_alone(game, find.at):
+    more_rounds = game.mode.length is not Length.ONE_ROUND
+    if more_rounds and game.phase is Phase.OPEN and won_alone(game, find.at):
         choices += (buttons.next_roll(t),)
     return Reply("\n".join(lines), buttons=choices)
 
@@ -82,28 +72,37 @@ def _win(t: Language, game: Game, find: Find) -> Reply:
 def find_told(t: Language, game: Game, find: Find) -> Reply:
     """A scoring answer that the channel did not see being typed."""
     if find.won:
-        win = _win(t, game, find)
-        return Reply(f"✅ {win.text}", buttons=win.buttons)
+        news = win(t, game, find)
+        return Reply(f"✅ {news.text}", buttons=news.buttons)
     headline = t("✅ **{name}** found a new solution", name=phrases.who(t, game, find.player))
     return Reply(f"{headline}{_earned(t, game, find)}\n{phrases.working(t, game, find)}")
 
 
-def _round_ended(t: Language, game: Game) -> Reply | None:
+def round_ended(t: Language, game: Game) -> Reply | None:
+    """None when the win has been announced, and there is nothing to add."""
+    match game.mode.contest:
+        case Contest.RACE:
+            return _race_ended(t, game)
+        case Contest.HUNT:
+            return _hunt_ended(t, game)
+
+
+def _race_ended(t: Language, game: Game) -> Reply | None:
     round_, between = game.round, game.phase is Phase.BETWEEN
     assert round_.ending is not None
     lines = []
     if not round_.win and round_.ending in _UNSOLVED:
         lines.append(t(_UNSOLVED[round_.ending], puzzle=code(round_.deal.puzzle)))
         lines.append(_easiest(t, game))
-    elif round_.ending is Ending.STOPPED and not mode_of(game).goes_on:
+    elif round_.ending is Ending.STOPPED and game.mode.length is Length.ONE_ROUND:
         lines.append(t(_UNSOLVED[Ending.STOPPED], puzzle=code(round_.deal.puzzle)))
-    if between and game.standings:
-        scores = phrases.standings(t, game)
+    if between and any(side.points for side in game.sides):
+        scores = standings.on_one_line(t, game)
         lines.append(t("After round {number}: {scores}", number=round_.number, scores=scores))
     if not lines:
         return None
     choices = () if round_.win else buttons.after_round(t, game)
-    return Reply("\n".join(lines), buttons=choices, private=bool(game.daily))
+    return Reply("\n".join(lines), buttons=choices)
 
 
 def _easiest(t: Language, game: Game) -> str:
@@ -122,7 +121,7 @@ def _easiest(t: Language, game: Game) -> str:
 def _hunt_ended(t: Language, game: Game) -> Reply:
     deal = game.round.deal
     headline = t("🔎 **The hunt is over** on {puzzle}.", puzzle=code(deal.puzzle))
-    lines = [f"{headline} {rolls.tally(t, game)}", *phrases.podium(t, game)]
+    lines = [f"{headline} {rolls.tally(t, game)}", *standings.podium(t, game)]
     found = {find.key for find in game.round.finds}
     missed = [solution for solution in solve(deal.puzzle, deal.rules) if solution.key not in found]
     if missed:
@@ -132,9 +131,9 @@ def _hunt_ended(t: Language, game: Game) -> Reply:
     return Reply("\n".join(lines), buttons=buttons.after_round(t, game))
 
 
-def _game_ended(t: Language, game: Game) -> Reply:
+def game_ended(t: Language, game: Game) -> Reply:
     rounds = game.round.number
-    if not mode_of(game).standings:
+    if not game.mode.keeps_standings:
         lines = [
             t.plural(
                 "♾️ **Endless play is over**, after {n} round.",
@@ -143,20 +142,7 @@ def _game_ended(t: Language, game: Game) -> Reply:
             )
         ]
     else:
-        lines = [_result(t, game), *phrases.podium(t, game)]
-        if rounds < game.request.rounds and idle_rounds(game) >= DESERTED_AFTER:
+        lines = [standings.result(t, game), *standings.podium(t, game)]
+        if rounds < game.request.rounds and is_deserted(game):
             lines.append(t("-# It ended early, since nobody was answering."))
-    return Reply("\n".join(lines), buttons=() if game.seats else (buttons.again(t, game.request),))
-
-
-def _result(t: Language, game: Game) -> str:
-    best = max(game.standings.values(), default=0)
-    leaders = [player for player, score in game.standings.items() if score == best]
-    if not leaders:
-        return t("🏁 **The match is over.** Nobody scored.")
-    if len(leaders) > 1:
-        return t("🏁 **The match is over**, and it's a draw.")
-    name = phrases.who(t, game, leaders[0])
-    if game.seats:
-        return t("⚔️ **{name} wins the duel!**", name=name)
-    return t("🏁 **{name} wins the match!**", name=name)
+    return Reply("\n".join(lines), buttons=buttons.again(t, game))

@@ -1,13 +1,15 @@
 """Leaderboards, and one player's figures."""
 
-from bot.game.settings import Period
+from functools import partial
+
+from bot.game.reports import Board, Leaderboard, Line, Measure, Period, Stats
 from bot.present.drawing.pictures import progress_chart
 from bot.present.language import Language, marked
 from bot.present.markdown import escape
 from bot.present.play import buttons, phrases
+from bot.present.presses import BoardPage
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Attachment, Reply
-from bot.store.boards import Board, Line, Measure, Ranking, Stats
 from solver import Level
 
 PERIODS = {
@@ -23,6 +25,7 @@ MEASURES = {
     Measure.FASTEST: marked("Fastest solve"),
     Measure.STREAK: marked("Daily streak"),
 }
+#: How to get on each board.
 _WAY_IN = {
     Measure.RATING: marked("Answer a `/jamaica roll` that somebody else answers too."),
     Measure.STREAK: marked("Solve `/jamaica daily` to start a streak."),
@@ -30,7 +33,8 @@ _WAY_IN = {
 _ANY_WAY_IN = marked("Win a `/jamaica roll` to get on it.")
 
 
-def leaderboard(t: Language, ranking: Ranking, board: Board, asker: str, *, past: bool) -> Reply:
+def leaderboard(t: Language, report: Leaderboard) -> Reply:
+    ranking, board, asker, past = report
     by = ranking.by
     title = [t(MEASURES[by])]
     if by.has_period and not past:
@@ -45,8 +49,8 @@ def leaderboard(t: Language, ranking: Ranking, board: Board, asker: str, *, past
         lines.append(f"-# {t('{name} is not on this board.', name=escape(asker))} {way_in}".strip())
     if any(line and line.provisional for line in [*board.lines, board.own]):
         lines.append(t("-# A provisional rating rests on only a few rounds."))
-    args = (by.value, ranking.period.value, ranking.season)
-    paging = buttons.paging(t, "board", args, board.page, more=board.more)
+    to_page = partial(BoardPage, by, ranking.period, ranking.season)
+    paging = buttons.paging(t, to_page, board.page, more=board.more)
     return Reply("\n".join(lines), buttons=paging)
 
 
@@ -78,13 +82,9 @@ def _value(t: Language, by: Measure, line: Line) -> str:
             return t.plural("{n} day", "{n} days", line.value)
 
 
-def no_such_season(t: Language, latest: int) -> str:
-    return t("This server is in season {number}. Choose that or an earlier one.", number=latest)
-
-
 def stats(t: Language, name: str, figures: Stats) -> Reply:
     lines = [f"## {escape(name)}"]
-    if not figures.places:
+    if not figures.lines:
         lines.append(t("No scores this season yet. Win a `/jamaica roll` to get some."))
     lines += [
         t(
@@ -93,11 +93,11 @@ def stats(t: Language, name: str, figures: Stats) -> Reply:
             value=line.value if by.has_period else _value(t, by, line),
             rank=line.rank,
         )
-        for by, line in figures.places.items()
+        for by, line in figures.lines.items()
     ]
-    if figures.places and Measure.RATING not in figures.places:
+    if figures.lines and Measure.RATING not in figures.lines:
         lines.append(t("No rating yet: it comes from rounds that somebody else answers too."))
-    if figures.places and Measure.STREAK not in figures.places:
+    if figures.lines and Measure.STREAK not in figures.lines:
         lines.append(t("No daily streak: `/jamaica daily` starts one."))
     for level in Level:
         if times := figures.times.get(level):

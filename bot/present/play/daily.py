@@ -1,23 +1,24 @@
 """The daily puzzle: its announcement, a player's result, and the day's board."""
 
+from bot.game.reports import Board, DailyResult, Measure
 from bot.game.state import Game
+from bot.present import presses
 from bot.present.language import Language
 from bot.present.markdown import code
-from bot.present.play import phrases
+from bot.present.play import buttons, phrases
 from bot.present.play.boards import board_lines
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Button, Reply
-from bot.store.boards import Board, Measure
 
 _TRIES_DRAWN = 10
 
 
 def _play(t: Language) -> Button:
-    return Button(t("Play today's puzzle"), "daily", style="primary")
+    return Button(t("Play today's puzzle"), presses.PlayDaily(), "primary")
 
 
 def _board(t: Language, number: int) -> Button:
-    return Button(t("Today's board"), "dailyboard", (number,))
+    return Button(t("Today's board"), presses.DailyBoard(number))
 
 
 def announcement(t: Language, number: int) -> Reply:
@@ -29,10 +30,11 @@ def announcement(t: Language, number: int) -> Reply:
     return Reply(text, buttons=(_play(t), _board(t, number)))
 
 
-def result(t: Language, game: Game, streak: int, board: Board, next_at: int) -> Reply:
+def result(t: Language, report: DailyResult) -> Reply:
     """For a player who has solved today's puzzle, or is out of it."""
+    game, streak, board, next_at = report
     round_, win = game.round, game.round.win
-    choices = [Button(t("Solutions"), "solutions", (game.id, round_.number))]
+    choices = [buttons.solutions(t, game)]
     if win:
         lines = [
             t(
@@ -44,7 +46,7 @@ def result(t: Language, game: Game, streak: int, board: Board, next_at: int) -> 
             phrases.working(t, game, win),
             _streak(t, streak),
         ]
-        choices.append(Button(t("Share"), "share", (game.daily,), "primary"))
+        choices.append(Button(t("Share"), presses.ShareDaily(game.daily), "primary"))
     else:
         lines = [
             t(
@@ -82,7 +84,3 @@ def shared(t: Language, game: Game, streak: int) -> Reply:
 
 def _streak(t: Language, streak: int) -> str:
     return t.plural("🔥 Streak: {n} day", "🔥 Streak: {n} days", streak)
-
-
-def over(t: Language) -> str:
-    return t("That daily puzzle is over. `/jamaica daily` shows your result, or a new puzzle.")

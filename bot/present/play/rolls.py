@@ -1,13 +1,16 @@
 """The message that shows a roll. It is edited as the round goes on, so it is made from state."""
 
-from bot.game.modes import mode_of
+from dataclasses import replace
+
+from bot.game.modes import Contest
 from bot.game.play.answers import prize
 from bot.game.state import DIRECT_MESSAGES, Ending, Game
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from bot.present.play import buttons, phrases
+from bot.present.play import buttons, phrases, standings
+from bot.present.play.modes import WORDS
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Attachment, Reply
 from solver.expression import Number
@@ -34,8 +37,14 @@ def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = Tr
         "\n".join(lines),
         (_picture(t, game),) if picture else (),
         buttons.after_round(t, game) if round_.ending else buttons.during_round(t, game),
-        private=bool(game.daily),
+        private=game.mode.private,
     )
+
+
+def shown_again(t: Language, game: Game, *, reads_chat: bool) -> Reply:
+    reply = roll(t, game, reads_chat=reads_chat)
+    why = t("-# This roll is still open. `/jamaica stop` ends it.")
+    return replace(reply, text=f"{reply.text}\n{why}")
 
 
 def _picture(t: Language, game: Game) -> Attachment:
@@ -68,23 +77,11 @@ def terms(t: Language, game: Game) -> list[str]:
 
 
 def _title(t: Language, game: Game) -> str:
-    number, rounds = game.round.number, game.request.rounds
-    match game.request.mode:
-        case "match" if game.seats:
-            one, other = (phrases.who(t, game, seat) for seat in game.seats)
-            title = t("⚔️ **{one}** vs **{other}**", one=one, other=other)
-            if number > rounds:
-                return f"{title} · {t('deciding round')}"
-            return f"{title} · {t('round {number} of {rounds}', number=number, rounds=rounds)}"
-        case "match":
-            return t("🏁 **Match** · round {number} of {rounds}", number=number, rounds=rounds)
-        case "endless":
-            return t("♾️ **Endless** · round {number}", number=number)
-        case "hunt":
-            return t("🔎 **Hunt** · find as many different solutions as you can")
-        case "daily":
-            return t("📅 **Daily puzzle {number}**", number=game.daily)
-    return ""
+    words, number, rounds = WORDS[game.mode], game.round.number, game.request.rounds
+    title = words.decider_title if game.mode.deciders and number > rounds else words.title
+    if not title:
+        return ""
+    return t(title, number=number, rounds=rounds, sides=standings.versus(t, game), daily=game.daily)
 
 
 def _worth(t: Language, game: Game) -> str:
@@ -93,7 +90,7 @@ def _worth(t: Language, game: Game) -> str:
         return t("practice, no points")
     if not round_.deal.scoring:
         return t("set by hand, no points")
-    if not mode_of(game).race:
+    if game.mode.contest is Contest.HUNT:
         return t("1 point each")
     # The prize would give away the level, and with it whether the roll can be solved.
     if round_.deal.blind:
@@ -102,14 +99,15 @@ def _worth(t: Language, game: Game) -> str:
 
 
 def tally(t: Language, game: Game) -> str:
+    """How many of the solutions have been found."""
     found, total = game.round.found, game.round.deal.solutions
     return t("**{found} of {total} found**", found=found, total=total)
 
 
 def _progress(t: Language, game: Game) -> list[str]:
     round_ = game.round
-    if not mode_of(game).race:
-        return [" · ".join(filter(None, [tally(t, game), phrases.standings(t, game)]))]
+    if game.mode.contest is Contest.HUNT:
+        return [" · ".join(filter(None, [tally(t, game), standings.on_one_line(t, game)]))]
     lines = [
         f"🏆 **{phrases.who(t, game, find.player)}** · {phrases.duration(t, round_.time_of(find))}"
         for find in round_.finds
@@ -124,7 +122,7 @@ def _progress(t: Language, game: Game) -> list[str]:
 
 def _how_and_when(t: Language, game: Game, *, reads_chat: bool) -> str:
     closes = game.round.closes
-    if game.daily:
+    if game.mode.private:
         how = t("Your clock is running. Press **Answer** to answer in private.")
     elif reads_chat or game.guild == DIRECT_MESSAGES:
         how = t("Type your answer here, with `x` for × and `/` for ÷.")
@@ -147,7 +145,7 @@ def hint(t: Language, game: Game) -> Reply:
             for step in earlier
         ),
     ]
-    if round_.deal.scoring and mode_of(game).race:
+    if round_.deal.scoring and game.mode.contest is Contest.RACE:
         worth = phrases.points(t, prize(round_, round_.hints[-1]))
         lines.append(t("-# The round is now worth {points}.", points=worth))
     return Reply("\n".join(lines))

@@ -1,10 +1,12 @@
 """The list of a puzzle's distinct solutions."""
 
-from collections.abc import Mapping, Sequence
+from functools import partial
 
+from bot.game.reports import Listing
 from bot.present.language import Language
 from bot.present.markdown import code, escape
 from bot.present.play import buttons
+from bot.present.presses import SolutionsPage
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Reply
 from solver import Puzzle, Rules, difficulty, solve
@@ -12,29 +14,36 @@ from solver import Puzzle, Rules, difficulty, solve
 PAGE = 20
 
 
-def solutions(
-    t: Language,
-    puzzle: Puzzle,
-    rules: Rules,
-    finders: Mapping[str, Sequence[str]],
-    page: int = 0,
-    round_: tuple[int, int] = (0, 0),
-) -> Reply:
-    """`round_` is the game and round that `finders` come from, for the paging buttons to carry."""
-    found = solve(puzzle, rules)
-    page = max(min(page, (len(found) - 1) // PAGE), 0)
+def page_count(listing: Listing) -> int:
+    found = solve(listing.subject.puzzle, listing.subject.rules)
+    return max(-(-len(found) // PAGE), 1)
+
+
+def solutions(t: Language, listing: Listing, page: int) -> Reply:
+    puzzle, rules, finders = listing.subject.puzzle, listing.subject.rules, listing.finders
+    found, pages = solve(puzzle, rules), page_count(listing)
+    page = max(min(page, pages - 1), 0)
     lines = [f"## {puzzle}", _summary(t, puzzle, rules)]
     for solution in found[page * PAGE : (page + 1) * PAGE]:
         names = ", ".join(escape(_short(name)) for name in finders.get(solution.key, ())[:3])
         lines.append(code(solution) + (f" ✅ {names}" if names else ""))
-    if len(found) > PAGE:
-        lines.append(t("-# Page {page} of {pages}", page=page + 1, pages=-(-len(found) // PAGE)))
+    if pages > 1:
+        lines.append(t("-# Page {page} of {pages}", page=page + 1, pages=pages))
     if not rules.fractions and (more := len(solve(puzzle, Rules(fractions=True))) - len(found)):
         lines.append(_fractions_help(t, more, solvable=bool(found)))
-    dice = "".join(map(str, puzzle.dice))
-    args = (*round_, dice, puzzle.target, int(rules.fractions), int(rules.negatives))
-    more_pages = len(found) > (page + 1) * PAGE
-    return Reply("\n".join(lines), buttons=buttons.paging(t, "list", args, page, more=more_pages))
+    to_page = partial(SolutionsPage.of, listing.subject)
+    return Reply("\n".join(lines), buttons=buttons.paging(t, to_page, page, more=page + 1 < pages))
+
+
+def secret_solutions(t: Language, listing: Listing, page: int) -> Reply:
+    """The list of a puzzle that is still being played, with why it is private."""
+    reply = solutions(t, listing, page)
+    if listing.sat_out:
+        why = t("👀 Only you can see this. The roll is still open, so you now sit it out.")
+    else:
+        why = t("👀 Only you can see this, since others are still playing the roll.")
+    stop = (buttons.stop(t, listing.stoppable),) if listing.stoppable else ()
+    return Reply(f"{why}\n{reply.text}", buttons=reply.buttons + stop, private=True)
 
 
 def _short(name: str) -> str:
@@ -59,16 +68,6 @@ def _fractions_help(t: Language, count: int, *, solvable: bool) -> str:
         "With fractions there are {n}: set `fractions` to True to see them.",
         count,
     )
-
-
-def looked(t: Language, *, sat_out: bool) -> str:
-    if sat_out:
-        return t("👀 Only you can see this. The roll is still open, so you now sit it out.")
-    return t("👀 Only you can see this, since others are still playing the roll.")
-
-
-def no_roll_yet(t: Language) -> str:
-    return t("Nothing has been rolled here yet. Give `dice` and `target`, or `/jamaica roll`.")
 
 
 def half_a_puzzle(t: Language) -> str:

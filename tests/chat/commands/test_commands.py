@@ -3,8 +3,11 @@ import re
 from discord import AppCommandOptionType
 from discord.app_commands import Group
 
+from bot.chat.commands.declaring import HANDLERS
 from bot.chat.commands.tree import top_level
+from bot.present import presses
 from bot.present.about.commands import COMMANDS
+from bot.present.presses import Press
 from solver import Kind, Rules, judge
 from tests.support.puzzles import puzzle_in
 
@@ -28,6 +31,18 @@ async def test_the_help_names_every_command_for_players(world):
     text = (await world.slash(world.alice, "jamaica help")).text
     names = {name.split()[-1] for name in world.alice.available_commands(world.channel)}
     assert {name for name in names if f"{name}`" not in text} <= {"help", "answer"}
+
+
+def test_every_kind_of_press_has_a_handler():
+    kinds = [kind for kind in vars(presses).values() if isinstance(kind, type)]
+    pressable = {kind for kind in kinds if issubclass(kind, Press) and hasattr(kind, "code")}
+    assert pressable == {kind for kind, _ in HANDLERS.values()}
+
+
+def test_every_command_that_has_words_is_declared():
+    tops = top_level()
+    declared = [*tops, *(each for top in tops if isinstance(top, Group) for each in top.commands)]
+    assert {command.name for command in declared} == COMMANDS.keys()
 
 
 def test_every_option_that_takes_free_text_has_a_length_limit():

@@ -80,9 +80,21 @@ async def test_giving_up_or_stopping_the_daily_tells_nobody_else(world):
     assert ending.buttons == ["Solutions"]
     assert (await world.press(world.alice, ending, "Solutions")).private
     await world.slash(world.bob, "jamaica daily")
-    assert "**Stopped**" in (await world.slash(world.bob, "jamaica stop")).text
+    question = await world.slash(world.bob, "jamaica stop")
+    assert "**Stopped**" in (await world.press(world.bob, question, "Stop the game")).text
     assert "You're out" in (await world.slash(world.bob, "jamaica daily")).text
     assert world.posts() == []
+
+
+async def test_stop_just_after_the_channels_round_asks_before_it_ends_the_daily(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    await world.slash(world.alice, "jamaica roll", seconds=10)
+    await world.wait(13)
+    question = await world.slash(world.alice, "jamaica stop")
+    assert question.private
+    assert "your daily puzzle" in question.text
+    await world.press(world.alice, question, "Cancel")
+    assert (await world.slash(world.alice, "jamaica daily")).text == puzzle.text
 
 
 async def test_a_streak_survives_a_day_of_downtime_but_not_a_missed_day(world):

@@ -3,16 +3,8 @@
 import pytest
 
 from bot.game.actions import Answer
-from bot.game.events import (
-    Miscalled,
-    Missed,
-    NoPoints,
-    Redelivered,
-    Repeated,
-    RoundEnded,
-    Scored,
-    Why,
-)
+from bot.game.events import Miscalled, Missed, NoPoints, Redelivered, Repeated, RoundEnded, Scored
+from bot.game.refusals import Why
 from bot.game.state import Ending, Phase
 from solver import Kind, Level
 from tests.support.table import ALICE, BOB, CAROL, DAVE, NONE, ONE, TWO, kinds, refused, right

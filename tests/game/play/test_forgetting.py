@@ -4,9 +4,9 @@ import pytest
 
 from bot.game.events import NoPoints, Repeated, RoundEnded
 from bot.game.play.forgetting import knows
+from bot.game.play.timing import due
 from bot.game.rating import merits
 from bot.game.state import Phase, Player
-from bot.game.step import due
 from tests.support.table import ALICE, BOB, CAROL, DAVE, kinds
 
 

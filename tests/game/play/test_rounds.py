@@ -13,11 +13,11 @@ from bot.game.events import (
     Scored,
     ShownAgain,
     Updated,
-    Why,
 )
 from bot.game.play.rounds import taking_part
+from bot.game.play.timing import due
+from bot.game.refusals import Why
 from bot.game.state import Ending, Phase
-from bot.game.step import due
 from tests.support.table import ALICE, BOB, CAROL, FIVE, MANY, TWO, kinds, refused
 
 

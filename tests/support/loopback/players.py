@@ -44,7 +44,11 @@ class Player:
         return self._interact(COMMAND, data, channel)
 
     def press(self, message, label):
-        data = {"component_type": 2, "custom_id": message.buttons[label]}
+        return self.press_id(message, message.buttons[label])
+
+    def press_id(self, message, custom_id):
+        """A button that the message need not have now, such as one that an old release posted."""
+        data = {"component_type": 2, "custom_id": custom_id}
         return self._interact(COMPONENT, data, message.channel, message)
 
     def submit(self, opened, *texts):

@@ -1,0 +1,128 @@
+"""`/jamaica-admin settings`, which has an option for each row of `bot.game.settings.SETTINGS`."""
+
+import asyncio
+from functools import cache
+from inspect import Parameter, Signature
+from typing import Any, assert_never
+from zoneinfo import available_timezones
+
+import discord
+from discord.app_commands import Choice, Range
+
+from bot.chat.commands.admin import as_admin
+from bot.chat.commands.ask import Ask, Interaction
+from bot.chat.commands.declaring import Parent, choices, command
+from bot.chat.outgoing.sender import Channel
+from bot.game.settings import SETTINGS, Setting, ValueType
+from bot.present.about.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE
+from bot.present.admin import settings as words
+from bot.present.admin.diagnosis import FATAL
+from bot.present.language import LANGUAGES
+from bot.present.puzzle.levels import LEVELS
+from bot.present.reply import Problem
+from solver import Level
+
+#: The choices that put a setting back to having no value.
+_ANY, _AUTOMATIC = "any", "auto"
+_CHOICES: dict[ValueType, dict[Any, str]] = {
+    ValueType.LEVEL: {_ANY: ANY_LEVEL, **LEVELS},
+    ValueType.LANGUAGE: {_AUTOMATIC: AUTOMATIC_LANGUAGE, **LANGUAGES},
+}
+
+
+async def settings(
+    interaction: Interaction, *, announce_daily: bool | None = None, **options: Any
+) -> None:
+    ask = as_admin(Ask.of(interaction))
+    given = {name: value for name, value in options.items() if value is not None}
+    # Discord has no way to choose "no channel", so turning announcements off is its own option.
+    if announce_daily is False:
+        given["daily_channel"] = None
+    elif announce_daily and not (
+        given.get("daily_channel") or (await ask.settings()).daily_channel
+    ):
+        raise Problem(words.announce_where(ask.t))
+    changes = {
+        name: value and await _read(ask, SETTINGS[name], value) for name, value in given.items()
+    }
+    current = await ask.games.guilds.change(ask.visit.guild, **changes)
+    await ask.reply(words.settings_shown(ask.t, current, changed=bool(changes)))
+
+
+def _option_type(setting: Setting) -> Any:
+    match setting.type:
+        case ValueType.SWITCH:
+            return bool
+        case ValueType.SECONDS:
+            assert setting.bounds is not None
+            return Range[int, *setting.bounds]
+        case ValueType.LEVEL | ValueType.LANGUAGE:
+            return str
+        case ValueType.TIME_ZONE:
+            return Range[str, 1, 100]
+        case ValueType.CHANNEL:
+            return discord.TextChannel
+    assert_never(setting.type)
+
+
+async def _read(ask: Ask, setting: Setting, given: Any) -> Any:
+    """The setting's value for what was given in its option. Raises `Problem`."""
+    match setting.type:
+        case ValueType.SWITCH | ValueType.SECONDS:
+            return given
+        case ValueType.LEVEL:
+            return None if given == _ANY else Level(given)
+        case ValueType.LANGUAGE:
+            return None if given == _AUTOMATIC else given
+        case ValueType.TIME_ZONE:
+            return await _time_zone(ask, given)
+        case ValueType.CHANNEL:
+            if ask.bot.sender.lacks(Channel(ask.visit.guild, given.id)) & FATAL:
+                raise Problem(words.cannot_announce(ask.t, given.id))
+            return given.id
+    assert_never(setting.type)
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Each time zone by its searchable name. Listing them reads hundreds of files."""
+    return {_searchable(zone): zone for zone in sorted(available_timezones() - {"localtime"})}
+
+
+def _searchable(name: str) -> str:
+    return name.strip().casefold().replace(" ", "_")
+
+
+async def _time_zone(ask: Ask, typed: str) -> str:
+    zones, wanted = await asyncio.to_thread(_zones), _searchable(typed)
+    # Etc/GMT+9 is nine hours *behind*, so "GMT+9" must not find it.
+    cities = [z for name, z in zones.items() if name.endswith(f"/{wanted}") and "etc/" not in name]
+    if wanted not in zones and len(cities) != 1:
+        raise Problem(words.unknown_time_zone(ask.t, typed))
+    return zones.get(wanted) or cities[0]
+
+
+async def _offer_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    zones, wanted = await asyncio.to_thread(_zones), _searchable(typed)
+    found = [zone for name, zone in zones.items() if wanted in name and "etc/" not in name]
+    return [Choice(name=zone, value=zone) for zone in found[:25]]
+
+
+def _declare() -> None:
+    """discord.py takes a command's options from its signature, so one is made from the table."""
+    types = {name: _option_type(row) for name, row in SETTINGS.items()} | {"announce_daily": bool}
+    options = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=type_ | None)
+        for name, type_ in types.items()
+    ]
+    first = Parameter("interaction", Parameter.POSITIONAL_OR_KEYWORD)
+    settings.__signature__ = Signature([first, *options])  # type: ignore[attr-defined]
+    offered = {name: _CHOICES[row.type] for name, row in SETTINGS.items() if row.type in _CHOICES}
+    descriptions = {name: row.description for name, row in SETTINGS.items()}
+    declared = command("settings", Parent.ADMIN, descriptions)(choices(**offered)(settings))
+    for name, row in SETTINGS.items():
+        if row.type is ValueType.TIME_ZONE:
+            declared.autocomplete(name)(_offer_zones)
+
+
+_declare()

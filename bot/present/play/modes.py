@@ -1,0 +1,49 @@
+"""The words that differ from one mode to another."""
+
+from dataclasses import dataclass
+
+from bot.game import modes
+from bot.present.language import marked
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModeWords:
+    #: Under the dice. It may use {number} of {rounds}, the {sides}, and the number of the {daily}.
+    title: str = ""
+    #: The same in a deciding round.
+    decider_title: str = ""
+    #: The label of the button that starts another such game; empty for no button.
+    again: str = marked("Play again")
+    #: The headline over the podium, if one side has won.
+    winner: str = marked("🏁 **{name} wins the match!**")
+    #: For a button or form of a round that has ended.
+    over: str = marked("That round is over. `/jamaica roll` shows the open roll, or a new one.")
+    #: For a private mode: the question before `/jamaica stop` ends it.
+    confirm_stop: str = ""
+
+
+WORDS = {
+    modes.ROLL: ModeWords(again=marked("Roll again")),
+    modes.MATCH: ModeWords(title=marked("🏁 **Match** · round {number} of {rounds}")),
+    modes.DUEL: ModeWords(
+        title=marked("⚔️ {sides} · round {number} of {rounds}"),
+        decider_title=marked("⚔️ {sides} · deciding round"),
+        again="",
+        winner=marked("⚔️ **{name} wins the duel!**"),
+    ),
+    modes.ENDLESS: ModeWords(title=marked("♾️ **Endless** · round {number}")),
+    modes.HUNT: ModeWords(
+        title=marked("🔎 **Hunt** · find as many different solutions as you can")
+    ),
+    modes.DAILY: ModeWords(
+        title=marked("📅 **Daily puzzle {daily}**"),
+        again="",
+        over=marked(
+            "That daily puzzle is over. `/jamaica daily` shows your result, or a new puzzle."
+        ),
+        confirm_stop=marked(
+            "No game is running in this channel, but your daily puzzle is. "
+            "Stop that? You can't try it again."
+        ),
+    ),
+}

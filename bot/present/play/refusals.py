@@ -1,0 +1,82 @@
+"""Why a request was not carried out, and what to do instead."""
+
+from bot.game.refusals import Refusal, Why
+from bot.present.language import Language, marked
+from bot.present.markdown import escape
+from bot.present.play import phrases
+from bot.present.play.modes import WORDS
+
+_REFUSALS = {
+    Why.NO_GAME: marked("No game is running here. Start one with `/jamaica roll`."),
+    Why.CHALLENGE_PENDING: marked(
+        "A challenge here is waiting for a reply, and ends {when}. Try again then."
+    ),
+    Why.CHALLENGE_OVER: marked("That challenge is closed. Make another with `/jamaica match`."),
+    Why.NOT_CHALLENGED: marked(
+        "Only the challenged player can do that. Start your own duel with `/jamaica match`."
+    ),
+    Why.NEXT_ROUND_SOON: marked("A game is running here, and its next roll is seconds away."),
+    Why.OTHER_GAME_RUNNING: marked(
+        "Another game is running here, so yours hasn't started. "
+        "Wait for its end, use `/jamaica stop`, or play in another channel."
+    ),
+    Why.OTHER_GAME_QUEUED: marked(
+        "Another game is about to start here, so yours won't. Join in, or play in another channel."
+    ),
+    Why.SPECTATOR: marked("Only the two players of this duel can do that. Enjoy the show!"),
+    Why.NOT_YOURS_TO_STOP: marked(
+        "Only whoever started this game, or somebody who can manage messages, can stop it. "
+        "To drop out yourself, press **Give up**."
+    ),
+    Why.ALREADY_SOLVED: marked("Hints stop once a solution has been found. Look for another!"),
+    Why.ALREADY_SCORED: marked("You've already scored in this round. It ends in a moment."),
+    Why.NO_HINTS: marked("This roll has no hints. If you're stuck, press **Give up**."),
+    Why.NO_MORE_HINTS: marked("That was the last hint. If you're stuck, press **Give up**."),
+    Why.HINT_NOT_YET: marked("Hints lower everybody's prize, so the next one opens {when}."),
+    Why.UNSOLVABLE: marked("That puzzle has no solution. Try other dice or another target."),
+    Why.NEEDS_FRACTIONS: marked(
+        "That puzzle has no solution in whole numbers. Set `fractions` to True to play it."
+    ),
+    Why.NO_SUCH_ROLL: marked(
+        "No solvable roll fits all of that. Leave out the difficulty, the dice or the target."
+    ),
+    Why.WOULD_SPOIL: marked(
+        "That puzzle is being played for points in this server. Choose another, or wait."
+    ),
+    Why.NO_ROLL_YET: marked(
+        "Nothing has been rolled here yet. Give `dice` and `target`, or `/jamaica roll`."
+    ),
+    Why.DAILY_ALREADY_SEEN: marked(
+        "You saw today's puzzle before you deleted your data. The next one opens {when}."
+    ),
+    Why.SERVERS_ONLY: marked("That works only in a server. Here, practise with `/jamaica roll`."),
+    Why.NO_SUCH_SEASON: marked("This server is in season {number}. Choose that or an earlier one."),
+    Why.BAD_CORRECTION: marked(
+        "**{name}** has {total}. Give a change other than 0 that doesn't take them below zero."
+    ),
+    Why.OUT_OF_DATE: marked("That button no longer works. Use the command again."),
+    Why.BUSY: marked("Too much is happening here at once. Try again in a moment."),
+}
+
+
+def refusal(t: Language, refused: Refusal) -> str:
+    over = refused.why is Why.ROUND_OVER
+    return t(
+        WORDS[refused.mode].over if over else _REFUSALS[refused.why],
+        when=phrases.countdown(refused.until),
+        number=refused.number,
+        total=phrases.points(t, refused.number),
+        name=escape(refused.name),
+    )
+
+
+def unexpected(t: Language) -> str:
+    return t("Something went wrong on my side. Try again; if it goes on, tell the bot's host.")
+
+
+def bad_opponent(t: Language) -> str:
+    return t("A duel needs another person in this server. Leave out `opponent` for an open match.")
+
+
+def one_at_a_time(t: Language) -> str:
+    return t("Big calculations go one at a time. Try again in a few seconds.")

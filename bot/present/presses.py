@@ -1,0 +1,212 @@
+"""What each button asks for. Its record is written into the button, and read back from a press.
+
+So a button needs no memory and outlives a restart. Old messages keep their buttons for good: never
+change a `code`, and add a field only at the end, with a default.
+"""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, ClassVar, Self, get_args, get_type_hints
+
+from bot.game.modes import MODES, Mode
+from bot.game.reports import Measure, Period, Subject
+from bot.game.state import Aim, Game, Pressed, Request
+from solver import Level, Puzzle, Rules
+
+
+@dataclass(frozen=True)
+class Press:
+    code: ClassVar[str]
+
+    @property
+    def custom_id(self) -> str:
+        values = (getattr(self, field.name) for field in fields(self))
+        return ":".join((self.code, *map(_written, values)))
+
+    @classmethod
+    def read(cls, custom_id: str) -> Self:
+        """Raises ValueError if the text is not a press of this kind."""
+        code, *texts = custom_id.split(":")
+        types = _field_types(cls)  # type: ignore[arg-type]
+        if code != cls.code or len(texts) > len(types):
+            raise ValueError(custom_id)
+        try:
+            return cls(*map(_read, types, texts))
+        except (KeyError, TypeError) as error:
+            raise ValueError(custom_id) from error
+
+
+def code_in(custom_id: str) -> str:
+    return custom_id.partition(":")[0]
+
+
+@cache
+def _field_types(kind: type[Press]) -> list[Any]:
+    hints = get_type_hints(kind)
+    return [hints[field.name] for field in fields(kind)]
+
+
+def _written(value: int | str | Mode | None) -> str:
+    if isinstance(value, Mode):
+        return value.name
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
+def _read(type_: Any, text: str) -> Any:
+    if isinstance(type_, UnionType):
+        (present,) = (each for each in get_args(type_) if each is not NoneType)
+        return _read(present, text) if text else None
+    if type_ is Mode:
+        return MODES[text]
+    return type_(text) if issubclass(type_, StrEnum) else type_(int(text))
+
+
+@dataclass(frozen=True)
+class InRound(Press):
+    """The buttons that act on one round of one game."""
+
+    game: int
+    number: int
+    slot: int
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(*game.aim, game.mode.slot)
+
+    @property
+    def pressed(self) -> Pressed:
+        return Pressed(self.slot, Aim(self.game, self.number))
+
+
+class OpenForm(InRound):
+    code = "answer"
+
+
+class SubmitForm(InRound):
+    code = "submit"
+
+
+class CallImpossible(InRound):
+    code = "impossible"
+
+
+class Hint(InRound):
+    code = "hint"
+
+
+class GiveUp(InRound):
+    code = "giveup"
+
+
+class Stop(InRound):
+    code = "stop"
+
+
+class Accept(InRound):
+    code = "accept"
+
+
+class Decline(InRound):
+    code = "decline"
+
+
+@dataclass(frozen=True)
+class PlayAgain(Press):
+    """Another game with the same options. Dice and target that were set by hand are not kept."""
+
+    code = "again"
+    mode: Mode
+    level: Level | None
+    seconds: int | None
+    fractions: bool | None
+    rounds: int
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        return cls(request.mode, request.level, request.seconds, request.fractions, request.rounds)
+
+    @property
+    def request(self) -> Request:
+        return Request(self.mode, self.level, self.seconds, self.fractions, self.rounds)
+
+
+@dataclass(frozen=True)
+class Solutions(Press):
+    code = "solutions"
+    game: int
+    number: int
+
+
+@dataclass(frozen=True)
+class SolutionsPage(Press):
+    code = "list"
+    #: Both 0 if the puzzle was not played in a round.
+    game: int
+    number: int
+    #: One digit for each die.
+    dice: int
+    target: int
+    fractions: bool
+    negatives: bool
+    page: int
+
+    @classmethod
+    def of(cls, subject: Subject, page: int) -> Self:
+        puzzle, rules, (game, number) = subject.puzzle, subject.rules, subject.played_in or (0, 0)
+        dice = int("".join(map(str, puzzle.dice)))
+        return cls(game, number, dice, puzzle.target, rules.fractions, rules.negatives, page)
+
+    @property
+    def subject(self) -> Subject:
+        puzzle = Puzzle(tuple(map(int, str(self.dice))), self.target)
+        played_in = Aim(self.game, self.number) if self.game else None
+        return Subject(puzzle, Rules(self.fractions, self.negatives), played_in)
+
+
+@dataclass(frozen=True)
+class BoardPage(Press):
+    code = "board"
+    by: Measure
+    period: Period
+    season: int
+    page: int
+
+
+class PlayDaily(Press):
+    code = "daily"
+
+
+@dataclass(frozen=True)
+class DailyBoard(Press):
+    code = "dailyboard"
+    number: int
+
+
+@dataclass(frozen=True)
+class ShareDaily(Press):
+    code = "share"
+    number: int
+
+
+@dataclass(frozen=True)
+class EndSeason(Press):
+    code = "season"
+    season: int
+
+
+class GetData(Press):
+    code = "mydata"
+
+
+class AskToDelete(Press):
+    code = "erase"
+
+
+class DeleteData(Press):
+    code = "erased"
+
+
+class Cancel(Press):
+    code = "cancel"
