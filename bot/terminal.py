@@ -27,7 +27,8 @@ from bot.present.play.telling import Telling, tell
 from bot.present.puzzle.solutions import page_count, solutions
 from bot.present.reply import Problem
 from bot.service import playing, scores
-from bot.service.games import Games, Outcome
+from bot.service.games import Games
+from bot.service.outcome import Outcome
 from bot.service.solutions import list_solutions
 from bot.service.starting import start
 from bot.service.visit import Visit

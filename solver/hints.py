@@ -1,11 +1,11 @@
-"""Hints, which reveal the easiest solution from its last step backward, but never all of it."""
+"""Hints, which reveal a solution from its last step backward, but never all of it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from solver.expression import Expression, Number, Operator, Step, value
 from solver.puzzle import Puzzle, Rules
-from solver.solution import solve
+from solver.solution import Solution, solve
 
 
 class HintStep(NamedTuple):
@@ -25,14 +25,16 @@ class Hint:
 
 
 def hints(puzzle: Puzzle, rules: Rules) -> tuple[Hint, ...]:
-    """Up to three hints, each one step longer than the one before; none if there is no solution.
+    """Up to three hints toward the easiest solution, each a step longer; none if there is none.
 
     One step always stays hidden, so five dice have three hints and two dice have none.
     """
     solutions = solve(puzzle, rules)
-    if not solutions:
-        return ()
-    steps = _steps_backward(solutions[0].expression)
+    return hints_toward(solutions[0]) if solutions else ()
+
+
+def hints_toward(solution: Solution) -> tuple[Hint, ...]:
+    steps = _steps_backward(solution.expression)
     return tuple(Hint(steps[:shown]) for shown in range(1, len(steps)))
 
 

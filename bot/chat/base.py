@@ -14,6 +14,7 @@ import discord
 from bot.chat.background import Background
 from bot.chat.clock import Clock
 from bot.chat.outgoing.lanes import ATTEMPT
+from bot.chat.outgoing.notes import Notes
 from bot.chat.outgoing.sender import Sender
 from bot.chat.outgoing.stage import Stage
 from bot.chat.permissions import intents
@@ -56,6 +57,7 @@ class BaseBot(discord.AutoShardedClient):
         self.background = Background()
         self.games = Games(db, self.clock.now, rng, alone=config.shard_ids is None)
         self.sender = Sender(self, self.background, self.clock)
+        self.notes = Notes(self.sender)
         self.stage = Stage(self.games, self.sender, self.background, reads_chat=reads_chat)
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.

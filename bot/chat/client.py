@@ -10,6 +10,7 @@ import discord
 from bot.chat.base import BaseBot
 from bot.chat.commands.ask import Interaction
 from bot.chat.commands.tree import Tree
+from bot.chat.greeting import Greeter
 from bot.chat.listening import Listener
 from bot.chat.outgoing.lanes import OUTAGE
 from bot.chat.permissions import NEEDED
@@ -41,7 +42,8 @@ class Jamaica(BaseBot):
         self.tree = Tree(self)
         self._presence = Presence(self)
         self.timers = Timers(self, self._presence)
-        self._listener = Listener(self)
+        self._greeter = Greeter(self)
+        self._listener = Listener(self, self._greeter)
         self._winding_down = False
 
     async def setup_hook(self) -> None:
@@ -95,9 +97,10 @@ class Jamaica(BaseBot):
 
         This runs before the session's first message is heard.
         """
+        self._greeter.session_began()
         for game in self.games.live():
             if self.shard_of(game.guild) == shard and not game.mode.private:
-                self.games.fall_behind(game.place, self._listener.replay)
+                self.games.behind.add(game.place, self._listener.replay)
         self.connected.add(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
@@ -112,9 +115,11 @@ class Jamaica(BaseBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._presence.changed()
+        await self._greeter.say_hello(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._presence.changed()
+        self._greeter.left(guild)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._channel_gone(channel.id)

@@ -6,13 +6,15 @@ import discord
 
 from bot.chat.base import BaseBot
 from bot.chat.clock import milliseconds, snowflake_at, stamp
+from bot.chat.greeting import Greeter
 from bot.chat.history import History
-from bot.chat.outgoing.sender import STALE, Channel, Note
+from bot.chat.outgoing.notes import Note
+from bot.chat.outgoing.sender import STALE
 from bot.chat.outgoing.stage import channel_of, language_of, tellings_of
 from bot.chat.recent import Recent
 from bot.game.actions import Answer
 from bot.game.events import Rolled
-from bot.game.play.answers import heard_until, is_plainly_chat
+from bot.game.play.answers import heard_since, heard_until, is_plainly_chat
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Phase, Place, Player
@@ -22,40 +24,50 @@ from bot.present.play.feedback import Feedback, Mark, addressed, not_stored
 from bot.present.play.telling import Telling, tell
 from bot.present.presses import OpenForm
 from bot.present.reply import Reply
-from bot.service.games import Apply
+from bot.service.lags import Apply
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
 
 class Listener:
-    def __init__(self, bot: BaseBot) -> None:
-        self._bot = bot
+    def __init__(self, bot: BaseBot, greeter: Greeter) -> None:
+        self._bot, self._greeter = bot, greeter
         self._games, self._sender, self._stage = bot.games, bot.sender, bot.stage
         self._history = History(bot.clock.now)
         #: The id and time of each message judged lately, since Discord can deliver one twice.
         self._heard: Recent[tuple[int, int], None] = Recent(5_000)
 
     async def hear(self, message: discord.Message) -> None:
-        """Judge a new or edited message. Nothing is awaited before it has joined the queue."""
+        """A new or edited message. Nothing is awaited before an answer has joined its queue."""
+        if not _is_by_a_person(message):
+            return
         place = Place(message.channel.id)
+        self._games.chatter.note(place.id, message.author.id, stamp(message.id))
         game = self._games.game_at(place)
-        if game is None or not _may_be_answer(message, game):
+        may_be_answer = game is not None and not is_plainly_chat(game, message.content)
+        if may_be_answer and await self._judge(place, message):
             return
+        if self._greeter.is_called(message):
+            await self._greeter.point_the_way(message)
+
+    async def _judge(self, place: Place, message: discord.Message) -> bool:
+        """False if the message turns out not to be an answer."""
         answer = _answer_in(message)
-        key = answer.source, answer.at
-        if key in self._heard:
-            return
-        self._heard[key] = None
+        delivery = answer.source, answer.at
+        if delivery in self._heard:
+            return True
+        self._heard[delivery] = None
         try:
             outcome = await self._games.act(place, answer)
         except Exception as error:
-            self._heard.pop(key, None)
+            self._heard.pop(delivery, None)
             self._failed(place, message, error)
-        else:
-            tellings = tellings_of(outcome)
-            self._mark(message, tellings, outcome.settings, explain=True)
-            self._stage.show(tellings)
+            return True
+        tellings = tellings_of(outcome)
+        self._mark(message, tellings, outcome.settings, explain=True)
+        self._stage.show(tellings)
+        return bool(tellings)
 
     async def replay(self, game: Game, apply: Apply) -> None:
         """Judge all that was said during the game's latest round, in order of time."""
@@ -64,21 +76,21 @@ class Listener:
         history = [(_answer_in(message), message) for message in await self._said_during(game)]
         for answer, message in sorted(history, key=lambda pair: (pair[0].at, pair[0].source)):
             outcome = await apply(answer)
-            tellings, key = tellings_of(outcome), (answer.source, answer.at)
-            if key not in self._heard and _needs_mark(message, tellings):
+            tellings, delivery = tellings_of(outcome), (answer.source, answer.at)
+            if delivery not in self._heard and _needs_mark(message, tellings):
                 fresh = self._games.now() - answer.at < STALE
                 self._mark(message, tellings, outcome.settings, explain=fresh)
-            self._heard[key] = None
+            self._heard[delivery] = None
             self._stage.show(tellings)
 
     async def _said_during(self, game: Game) -> list[discord.Message]:
-        round_, channel = game.round, channel_of(game)
+        channel = channel_of(game)
         if self._sender.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
             return []
         before = None if (until := heard_until(game)) is None else snowflake_at(until)
         source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
         try:
-            messages = await self._history.read(source, round_.started, before)
+            messages = await self._history.read(source, heard_since(game), before)
         except discord.Forbidden:
             self._sender.deny(channel, Lack.HISTORY)
             messages = []
@@ -87,7 +99,10 @@ class Listener:
             self._bot.background.spawn(self._games.discard(game.place))
             return []
         self._show_if_unseen(game, messages, await self._games.guilds.settings(game.guild))
-        return [message for message in messages if _may_be_answer(message, game)]
+        messages = list(filter(_is_by_a_person, messages))
+        for message in messages:
+            self._games.chatter.note(channel.id, message.author.id, stamp(message.id))
+        return [message for message in messages if not is_plainly_chat(game, message.content)]
 
     def _show_if_unseen(
         self, game: Game, messages: list[discord.Message], settings: GuildSettings
@@ -116,20 +131,25 @@ class Listener:
         for telling in tellings:
             if feedback := telling.feedback:
                 wanted = explain and (settings.reasons or not feedback.is_reason)
-                if feedback.mark is Mark.RIGHT or not wanted:
+                if not wanted:
                     feedback = Feedback(feedback.mark)
-                self._give(channel_of(telling.game), message, feedback)
+                self._give(telling.game, message, feedback)
 
-    def _give(self, channel: Channel, message: discord.Message, feedback: Feedback) -> None:
-        """React with the mark, and reply with its line. With no leave to react, reply with both."""
-        scored = feedback.mark is Mark.RIGHT
+    def _give(self, game: Game, message: discord.Message, feedback: Feedback) -> None:
+        """React with the mark, and put its line among the round's notes.
+
+        Where the bot may not react, the mark is written out instead.
+        """
+        scored, channel = feedback.mark is Mark.RIGHT, channel_of(game)
+        # The answer may be to the round before, whose notes have scrolled away.
+        topic = (self._games.game_at(game.place) or game).aim
 
         def say() -> None:
             note = _note(message, feedback)
-            if scored:
+            if scored and not feedback.line:
                 self._sender.post(channel, Reply(note.addressed), answering=message.id)
             else:
-                self._sender.note(channel, note)
+                self._bot.notes.add(channel, topic, note)
 
         self._sender.react(
             channel,
@@ -150,21 +170,20 @@ class Listener:
         if isinstance(error, StoreError | Refusal):
             log.error("An answer in channel %s was not stored: %r", place.id, error)
             # It is still in the channel, and will count from its own timestamp if it can.
-            self._games.fall_behind(place, self.replay)
+            self._games.behind.add(place, self.replay)
             feedback = not_stored(t)
         else:
             log.error("An answer in channel %s could not be judged", place.id, exc_info=error)
             feedback = Feedback(Mark.TROUBLE, refusals.unexpected(t))
-        self._sender.note(channel_of(game), _note(message, feedback))
+        # In a message of its own, since the player must not miss it.
+        self._bot.notes.add(channel_of(game), (game.aim, Mark.TROUBLE), _note(message, feedback))
 
 
 def _note(message: discord.Message, feedback: Feedback) -> Note:
     return Note(message.id, str(feedback), addressed(message.author.display_name, feedback))
 
 
-def _may_be_answer(message: discord.Message, game: Game) -> bool:
-    if is_plainly_chat(game, message.content):
-        return False
+def _is_by_a_person(message: discord.Message) -> bool:
     return not (message.author.bot or message.webhook_id or message.is_system())
 
 

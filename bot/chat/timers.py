@@ -17,8 +17,8 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-#: The timer has only this many games read their channel back at once. A player's move starts its
-#: game's reading too, which then has only a few ahead of it.
+#: The most games that the timer has reading their channels back at once. A game in which somebody
+#: moves catches up without the timer, and should find few such readings in its way.
 _CATCH_UPS_AT_ONCE = 15
 #: How long a game is left alone after the database failed, and after any other error.
 _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
@@ -45,13 +45,13 @@ class Timers:
         """Each game gets a task of its own, so a slow or broken one holds up no other."""
         bot = self._bot
         bot.games.let_finished_go()
-        catch_ups = sum(map(bot.games.is_behind, self._ticking))
+        catch_ups = sum(place in bot.games.behind for place in self._ticking)
         for game in bot.games.overdue():
             place = game.place
             waiting = place in self._ticking or bot.clock.now() < self._paused.get(place, 0)
             if waiting or not bot.hears(game.guild):
                 continue
-            if bot.games.is_behind(place):
+            if place in bot.games.behind:
                 catch_ups += 1
                 if catch_ups > _CATCH_UPS_AT_ONCE:
                     continue
@@ -77,7 +77,7 @@ class Timers:
         bot = self._bot
         try:
             await self._presence.store()
-            await privacy.drop_old_fingerprints(bot.games)
+            await privacy.drop_what_has_expired(bot.games)
             due = await daily.guilds_due(bot.games)
         except Exception:
             log.exception("Could not see what the calendar brings")

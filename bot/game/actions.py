@@ -10,6 +10,8 @@ from bot.game.state import Aim, Deal, Game, Player
 class Start:
     game: Game
     at: int
+    #: See `Move`.
+    others_wrote: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,7 @@ class Tick:
 
 @dataclass(frozen=True, slots=True)
 class Posted:
-    """A roll, or for round 0 a challenge, is now on show as `message`."""
+    """A roll, or for round 0 a challenge or lobby, is now on show as `message`."""
 
     game: int
     number: int
@@ -44,6 +46,8 @@ class Move:
     at: int
     #: The game and round of the button that was pressed; None means whichever is open.
     aim: Aim | None = None
+    #: When anybody else last wrote in the channel, as far as the bot has seen.
+    others_wrote: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,6 +85,27 @@ class Respond(Move):
     """A reply to a challenge."""
 
     accept: bool
+    #: The message whose button was pressed.
+    message: int | None = None
 
 
-Action: TypeAlias = Start | Tick | Posted | Forget | Answer | Hint | GiveUp | Look | Stop | Respond
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Join(Move):
+    """Join a party, or show a sign of life in it. It is for the game, whichever round is open."""
+
+    game: int
+    #: For drawing balanced teams.
+    rating: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Begin(Move):
+    """Close a lobby and have the first roll."""
+
+    game: int
+    moderator: bool = False
+
+
+Action: TypeAlias = (
+    Start | Tick | Posted | Forget | Answer | Hint | GiveUp | Look | Stop | Respond | Join | Begin
+)

@@ -32,7 +32,7 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
         if blind or _suits(puzzle, rules, level, mode.min_solutions):
             break
     else:
-        raise Refusal(_why_not(request, rules))
+        raise Refusal(_why_not(request, rules), number=mode.min_solutions)
     seconds = request.seconds or mode.seconds or settings.seconds
     return deal_of(
         puzzle,
@@ -88,5 +88,8 @@ def _suits(puzzle: Puzzle, rules: Rules, level: Level | None, min_solutions: int
 def _why_not(request: Request, rules: Rules) -> Why:
     if request.dice is None or request.target is None:
         return Why.NO_SUCH_ROLL
-    with_fractions = is_solvable(Puzzle(request.dice, request.target), Rules(fractions=True))
+    puzzle = Puzzle(request.dice, request.target)
+    if is_solvable(puzzle, rules):
+        return Why.TOO_FEW_SOLUTIONS
+    with_fractions = is_solvable(puzzle, Rules(fractions=True))
     return Why.NEEDS_FRACTIONS if with_fractions and not rules.fractions else Why.UNSOLVABLE

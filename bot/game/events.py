@@ -24,8 +24,28 @@ class Challenged(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class CalledOff(_InGame):
-    #: Who declined or withdrew; None if the challenge lapsed.
+    """A challenge or a lobby has ended with no roll."""
+
+    #: Who declined or withdrew; None if it lapsed, or if a player `left`.
     by: str | None
+    left: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted(_InGame):
+    """A challenge was accepted. Its game is now to be started in the channel."""
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyOpened(_InGame):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Joined(_InGame):
+    player: int
+    #: The party's message does not yet count them: they are new, or back from being away.
+    news: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +55,22 @@ class Rolled(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class ShownAgain(_InGame):
-    """Somebody asked for a roll while this one was still open."""
+    """Somebody asked for a game while this roll, or this lobby, was still open."""
+
+    #: Otherwise only they are shown it.
+    public: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Moved(_InGame):
+    """A newer message has taken over from `old` as the one that shows the roll."""
+
+    old: int
 
 
 @dataclass(frozen=True, slots=True)
 class Queued(_InGame):
-    """A new game will start when this round's grace period ends."""
+    """A new game will start when this round ends."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +79,15 @@ class Updated(_InGame):
 
 
 @dataclass(frozen=True, slots=True)
+class InvitationUpdated(_InGame):
+    """The same for the message of a challenge or a lobby."""
+
+
+@dataclass(frozen=True, slots=True)
 class Scored(_InGame):
     find: Find
+    #: Nobody else seems to be there, so the player need not wait for the grace period to end.
+    alone: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +107,7 @@ class NoPoints(Enum):
     SITTING_OUT = auto()
     ALREADY_SCORED = auto()
     LATE = auto()
+    PARTY_FULL = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,12 +132,14 @@ class Miscalled(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class Hinted(_InGame):
-    pass
+    player: int
 
 
 @dataclass(frozen=True, slots=True)
 class SatOut(_InGame):
     """A player gave up or looked at the solutions, and the round goes on without them."""
+
+    player: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +155,15 @@ class GameEnded(_InGame):
 Event: TypeAlias = (
     Challenged
     | CalledOff
+    | Accepted
+    | LobbyOpened
+    | Joined
     | Rolled
     | ShownAgain
+    | Moved
     | Queued
     | Updated
+    | InvitationUpdated
     | Scored
     | Redelivered
     | Missed

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 DEFAULT_ROUNDS, MAX_ROUNDS = 5, 50
+MIN_TEAMS, MAX_TEAMS = 2, 4
 
 
 class Opening(Enum):
@@ -12,6 +13,8 @@ class Opening(Enum):
     AT_ONCE = auto()
     #: The player who was challenged must accept.
     CHALLENGE = auto()
+    #: Players gather, until its starter says go or a minute has passed.
+    LOBBY = auto()
 
 
 class Contest(Enum):
@@ -21,6 +24,8 @@ class Contest(Enum):
     RACE = auto()
     #: Every solution earns a point for whoever finds it first.
     HUNT = auto()
+    #: Answers are private, and everybody who solves the roll scores.
+    SEALED = auto()
 
 
 class Length(Enum):
@@ -58,11 +63,15 @@ class Mode:
     length: Length = Length.ONE_ROUND
     #: How many deciding rounds a tie for the lead can add.
     deciders: int = 0
-    #: The game ends early after this many rounds in a row with no attempt.
+    #: From the end of one round to the next roll.
+    pause: int = 3_000
+    #: The game ends early after this many rounds in a row that nobody played.
     deserted_after: int | None = None
     #: The last of this many rounds in a row with no attempt stays open, with no deadline.
     rests_after: int | None = None
     replacement: Replacement = Replacement.NEVER
+    #: Any player may stop it, and thereby loses it.
+    forfeits: bool = False
     #: Whoever asks for this only wants a roll, and the next roll of any game will do.
     any_roll_will_do: bool = False
 
@@ -92,6 +101,7 @@ DUEL = Mode(
     open_to_all=False,
     length=Length.SET_ROUNDS,
     deciders=3,
+    forfeits=True,
     deserted_after=5,
     keeps_standings=True,
 )
@@ -100,8 +110,18 @@ ENDLESS = Mode(
     length=Length.UNTIL_STOPPED,
     rests_after=3,
     replacement=Replacement.WHEN_ABANDONED,
+    keeps_standings=True,
 )
 HUNT = Mode(name="hunt", contest=Contest.HUNT, min_solutions=5, seconds=300, keeps_standings=True)
+PARTY = Mode(
+    name="party",
+    opening=Opening.LOBBY,
+    contest=Contest.SEALED,
+    length=Length.SET_ROUNDS,
+    pause=8_000,  # Time to read the others' solutions.
+    deserted_after=2,
+    keeps_standings=True,
+)
 DAILY = Mode(
     name="daily",
     slot=1,
@@ -112,7 +132,7 @@ DAILY = Mode(
     counts_streak=True,
 )
 
-MODES = {mode.name: mode for mode in (ROLL, MATCH, DUEL, ENDLESS, HUNT, DAILY)}
+MODES = {mode.name: mode for mode in (ROLL, MATCH, DUEL, ENDLESS, HUNT, PARTY, DAILY)}
 
 
 def private_modes() -> dict[int, Mode]:

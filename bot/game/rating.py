@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from openskill.models import PlackettLuce
 
-from bot.game.state import Round
+from bot.game.modes import Contest
+from bot.game.state import NOBODY, Game
 
 #: A rating is provisional until it rests on this many rounds.
 ESTABLISHED = 10
@@ -24,15 +25,22 @@ class Skill(NamedTuple):
         return round(1000 + 40 * (self.mu - 3 * self.sigma))
 
 
-def merits(round_: Round) -> dict[int, int]:
-    """How well each player who answered did; empty if the round says nothing about skill."""
+def merits(game: Game) -> dict[int, int]:
+    """How well each player did in the latest round; empty if it says nothing about skill."""
+    round_ = game.round
+    if not round_.deal.scoring:
+        return {}
+    if game.mode.contest is Contest.SEALED:
+        # Only solvers are rated, so that trying never costs anything.
+        by_speed = {find.player: -find.at for find in round_.finds if find.player != NOBODY}
+        return by_speed if len(by_speed) > 1 else {}
     earned: Counter[int] = Counter()
     for find in round_.finds:
         # After hints a win may be worth one point, but it still beats a find in the grace period.
         earned[find.player] += 2 if find.won else 1
     merit = {player: earned[player] for player in round_.answered}
     # It takes two players to compare, and one solver to tell them apart.
-    return merit if round_.deal.scoring and len(merit) > 1 and any(merit.values()) else {}
+    return merit if len(merit) > 1 and any(merit.values()) else {}
 
 
 def rate(merit: Mapping[int, int], skills: Mapping[int, Skill]) -> dict[int, Skill]:

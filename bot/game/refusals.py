@@ -11,6 +11,13 @@ class Why(Enum):
     CHALLENGE_PENDING = auto()
     CHALLENGE_OVER = auto()
     NOT_CHALLENGED = auto()
+    BAD_OPPONENT = auto()
+    CANNOT_ACCEPT_NOW = auto()
+    IN_LOBBY = auto()
+    NOT_YOURS_TO_START = auto()
+    PARTY_FULL = auto()
+    PARTY_OVER = auto()
+    PARTY_UNDER_WAY = auto()
     NEXT_ROUND_SOON = auto()
     OTHER_GAME_RUNNING = auto()
     OTHER_GAME_QUEUED = auto()
@@ -18,12 +25,14 @@ class Why(Enum):
     NOT_YOURS_TO_STOP = auto()
     ALREADY_SOLVED = auto()
     ALREADY_SCORED = auto()
+    ALREADY_DONE = auto()
     NO_HINTS = auto()
     NO_MORE_HINTS = auto()
     HINT_NOT_YET = auto()
     UNSOLVABLE = auto()
     NEEDS_FRACTIONS = auto()
     NO_SUCH_ROLL = auto()
+    TOO_FEW_SOLUTIONS = auto()
     WOULD_SPOIL = auto()
     NO_ROLL_YET = auto()
     DAILY_ALREADY_SEEN = auto()
@@ -45,7 +54,7 @@ class Refusal(Exception):
         self.why = why
         #: When it will be worth asking again.
         self.until = until
-        #: The figure that stands in the way: the latest season, or a player's points.
+        #: The figure that stands in the way: the latest season or a player's points, say.
         self.number = number
         #: The player whom it concerns.
         self.name = name

@@ -125,6 +125,25 @@ class DailyResult(NamedTuple):
     next_at: int
 
 
+class Solver(NamedTuple):
+    """One right answer in a round of a party."""
+
+    name: str
+    time: int
+    expression: str
+    points: int
+
+
+class PartyResult(NamedTuple):
+    """How one member did in a whole party."""
+
+    name: str
+    #: 0 in a party without teams.
+    team: int
+    points: int
+    solved: int
+
+
 class Subject(NamedTuple):
     """A puzzle whose solutions are asked for."""
 

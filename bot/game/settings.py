@@ -34,6 +34,9 @@ class Setting(NamedTuple):
     #: The least and the most that a number may be.
     bounds: tuple[int, int] | None
 
+    def allows(self, value: Any) -> bool:
+        return self.bounds is None or value is None or self.bounds[0] <= value <= self.bounds[1]
+
 
 def setting(
     description: str, type_: ValueType, default: Any, bounds: tuple[int, int] | None = None
@@ -77,10 +80,12 @@ class GuildSettings:
     def day_of(self, at: int) -> date:
         return datetime.fromtimestamp(at // 1000, ZoneInfo(self.time_zone)).date()
 
+    def start_of(self, day: date) -> int:
+        return int(datetime.combine(day, time(), ZoneInfo(self.time_zone)).timestamp()) * 1000
+
     def end_of(self, day: date) -> int:
         """The first moment of the day after."""
-        midnight = datetime.combine(day + timedelta(days=1), time(), ZoneInfo(self.time_zone))
-        return int(midnight.timestamp()) * 1000
+        return self.start_of(day + timedelta(days=1))
 
 
 SETTINGS = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from typing import NamedTuple
 
 from bot.game.modes import ROLL, Mode
@@ -11,14 +12,19 @@ from solver import Level, Puzzle, Rules
 DIRECT_MESSAGES, TERMINAL = 0, 1
 #: Stands where a forgotten player's id was.
 NOBODY = 0
+#: The slot in which a challenge waits, beside the channel's game.
+CHALLENGE_SLOT = -1
 
 
 class Place(NamedTuple):
-    """Where one game at a time is played: a channel, or one of a player's private slots."""
+    """Where one game at a time is played: a channel, or one of a player's private slots.
+
+    A player's challenge also has a place of its own in the channel, until it is accepted.
+    """
 
     #: The channel; or for a private place, the server.
     id: int
-    #: For a private place, whose it is and for which mode. See `Mode.slot`.
+    #: Whose private place or challenge it is, and for which mode. See `Mode.slot`.
     owner: int = 0
     slot: int = 0
 
@@ -54,11 +60,28 @@ class Side:
     """One line of a game's standings: a player alone, or a team."""
 
     players: tuple[int, ...]
+    #: A team earns the mean of its players' points, which need not be whole.
+    points: Fraction = Fraction(0)
+    #: Its number, from 1, or 0 for a player alone.
+    team: int = 0
+    #: It stopped or left the game, and so cannot win it.
+    forfeited: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A player who has joined a party."""
+
+    #: The number of the round in which they last showed a sign of life; 0 for the lobby.
+    last_seen: int
+    #: Kept only until the teams are drawn.
+    rating: int = 0
     points: int = 0
+    solved: int = 0
 
 
 class Phase(StrEnum):
-    #: Before the first round: a challenge that awaits its reply, or a game not yet opened.
+    #: Before the first round: a challenge, a lobby, or a game not yet opened.
     WAITING = "waiting"
     OPEN = "open"
     BETWEEN = "between"
@@ -84,6 +107,8 @@ class Request:
     rounds: int = 1
     dice: tuple[int, ...] | None = None
     target: int | None = None
+    #: How many teams to draw, or 0 for none.
+    teams: int = 0
 
     @property
     def by_hand(self) -> bool:
@@ -112,6 +137,13 @@ class Deal:
     scoring: bool = True
 
 
+class Bonus(StrEnum):
+    """Each is worth a point, at the end of a sealed round."""
+
+    FASTEST = "fastest"
+    UNIQUE = "unique"
+
+
 @dataclass(frozen=True, slots=True)
 class Find:
     """An answer that scored."""
@@ -125,6 +157,7 @@ class Find:
     won: bool
     #: The message or interaction that brought it, by which a second delivery is known.
     source: int
+    bonuses: tuple[Bonus, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,11 +179,20 @@ class Round:
     gave_up: tuple[int, ...] = ()
     #: When each hint was shown.
     hints: tuple[int, ...] = ()
+    #: The key of the solution that the latest hint leads to, and how many hints it has had.
+    hinted: str = ""
+    hint_depth: int = 0
+    #: In a sealed round: how many private hints each player took, and when each solution was
+    #: first typed in chat, where anybody could copy it.
+    helped: dict[int, int] = field(default_factory=dict)
+    exposed: dict[str, int] = field(default_factory=dict)
     finds: tuple[Find, ...] = ()
     attempts: int = 0
     ending: Ending | None = None
     #: The message that shows the roll, once it is posted.
     message: int | None = None
+    #: When it was last shown again in public.
+    shown_again: int = 0
 
     @property
     def win(self) -> Find | None:
@@ -182,15 +224,26 @@ class Game:
     #: The number of the daily puzzle that this is, or 0.
     daily: int = 0
     phase: Phase = Phase.WAITING
-    #: Outside a round: when the challenge lapses, the next round begins, or the game ended.
+    #: Outside a round: when the challenge or lobby ends, the next round begins, or the game ended.
     wakes: int = 0
     #: The first deal, until its round begins.
     upcoming: Deal | None = None
     latest: Round | None = None
-    #: How many rounds in a row had no attempt, before the latest.
+    members: dict[int, Member] = field(default_factory=dict)
+    #: How many rounds in a row nobody played, before the latest.
     idle: int = 0
-    #: A game that waits for this one's grace period to end.
+    #: A game that waits for this one's round to end.
     queued: "Game | None" = None
+    #: The place's game, this one or another, as it stood when the round before was over. Answers
+    #: to that round can still arrive.
+    before: "Game | None" = None
+    #: The message that shows the challenge or the lobby, once it is posted.
+    invitation: int | None = None
+    #: A challenge waits in a place of its own. (One from format 1 waits in the channel's.)
+    waits_aside: bool = False
+    accepted: bool = False
+    #: Somebody ended it before its time.
+    stopped: bool = False
 
     @property
     def mode(self) -> Mode:
@@ -198,6 +251,8 @@ class Game:
 
     @property
     def place(self) -> Place:
+        if self.waits_aside:
+            return Place(self.channel, self.starter, CHALLENGE_SLOT)
         return Place.of(self.mode.slot, self.guild, self.channel, self.starter)
 
     @property

@@ -9,7 +9,7 @@ from typing import assert_never
 from bot.game import actions
 from bot.game.actions import Action, Move
 from bot.game.events import Result
-from bot.game.play import answers, forgetting, moves, starting, timing
+from bot.game.play import answers, earlier, forgetting, hints, invitations, moves, starting, timing
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Game
 
@@ -20,6 +20,10 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         return starting.start(game, action, now)
     if game is None:
         raise Refusal(Why.NO_GAME)
+    if isinstance(action, actions.Answer | actions.Look | actions.Posted) and earlier.is_meant(
+        game, action
+    ):
+        return earlier.apply(game, action, now)
     if isinstance(action, Move) and action.aim not in (None, game.aim):
         over = Why.CHALLENGE_OVER if isinstance(action, actions.Respond) else Why.ROUND_OVER
         raise Refusal(over)
@@ -31,7 +35,7 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         case actions.Posted():
             return timing.posted(game, action)
         case actions.Hint():
-            return moves.hint(game, action)
+            return hints.hint(game, action)
         case actions.GiveUp():
             return moves.give_up(game, action, now)
         case actions.Look():
@@ -39,7 +43,11 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         case actions.Stop():
             return moves.stop(game, action, now)
         case actions.Respond():
-            return starting.respond(game, action, now)
+            return invitations.respond(game, action, now)
+        case actions.Join():
+            return invitations.join(game, action)
+        case actions.Begin():
+            return invitations.begin(game, action)
         case actions.Forget():
-            return forgetting.forget(game, action.player, now), []
+            return forgetting.forget(game, action.player, now)
     assert_never(action)

@@ -113,6 +113,45 @@ class Decline(InRound):
 
 
 @dataclass(frozen=True)
+class Join(Press):
+    code = "join"
+    game: int
+
+
+@dataclass(frozen=True)
+class Begin(Press):
+    code = "begin"
+    game: int
+
+
+@dataclass(frozen=True)
+class SolversPage(Press):
+    """Everybody who solved one round of a party."""
+
+    code = "solvers"
+    game: int
+    number: int
+    page: int
+
+
+@dataclass(frozen=True)
+class ResultsPage(Press):
+    """Everybody who was in a party."""
+
+    code = "results"
+    game: int
+    rounds: int
+    page: int
+
+
+@dataclass(frozen=True)
+class HowToPlay(Press):
+    code = "help"
+    #: It was pressed in a game whose answers are not to be typed in chat.
+    sealed: bool = False
+
+
+@dataclass(frozen=True)
 class PlayAgain(Press):
     """Another game with the same options. Dice and target that were set by hand are not kept."""
 
@@ -122,14 +161,15 @@ class PlayAgain(Press):
     seconds: int | None
     fractions: bool | None
     rounds: int
+    teams: int = 0
 
     @classmethod
     def of(cls, request: Request) -> Self:
-        return cls(request.mode, request.level, request.seconds, request.fractions, request.rounds)
+        return cls(*(getattr(request, field.name) for field in fields(cls)))
 
     @property
     def request(self) -> Request:
-        return Request(self.mode, self.level, self.seconds, self.fractions, self.rounds)
+        return Request(**{field.name: getattr(self, field.name) for field in fields(self)})
 
 
 @dataclass(frozen=True)
@@ -151,12 +191,14 @@ class SolutionsPage(Press):
     fractions: bool
     negatives: bool
     page: int
+    #: The player has been warned that looking sits them out.
+    sure: bool = False
 
     @classmethod
-    def of(cls, subject: Subject, page: int) -> Self:
+    def of(cls, subject: Subject, page: int, *, sure: bool = False) -> Self:
         puzzle, rules, (game, number) = subject.puzzle, subject.rules, subject.played_in or (0, 0)
         dice = int("".join(map(str, puzzle.dice)))
-        return cls(game, number, dice, puzzle.target, rules.fractions, rules.negatives, page)
+        return cls(game, number, dice, puzzle.target, rules.fractions, rules.negatives, page, sure)
 
     @property
     def subject(self) -> Subject:

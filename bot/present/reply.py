@@ -22,6 +22,8 @@ class Button:
     press: Press
     style: Literal["primary", "secondary", "danger"] = "secondary"
     disabled: bool = False
+    #: It is taken off its message when the round ends.
+    fleeting: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,13 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     buttons: tuple[Button, ...] = ()
     private: bool = False
+    #: The only users whom a mention in the text may ping.
+    pings: tuple[int, ...] = ()
+
+
+def fits(text: str) -> bool:
+    """An emoji is counted as two characters, in case Discord does so."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2 <= MAX_TEXT
 
 
 class Problem(Exception):

@@ -71,7 +71,10 @@ async def board_of(games: Games, visit: Visit, number: int) -> Board:
 
 
 async def solved(games: Games, visit: Visit, number: int) -> tuple[Game, int]:
-    """The player's solved game of that puzzle and their streak, while it is their latest."""
+    """The game in which the player solved that puzzle, and their streak.
+
+    Raises `Refusal` if they have not, or have since opened a later puzzle, which replaced the game.
+    """
     game = (await stored_games.load(games.db, visit.place(DAILY.slot))).game
     if game is None or game.daily != number or not game.round.win:
         raise Refusal(Why.ROUND_OVER, mode=DAILY)

@@ -1,58 +1,35 @@
 """The one way that a game changes: in its turn, stepped and committed before anybody is told."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 from time import perf_counter
-from typing import NamedTuple, TypeAlias
 
-from bot.game.actions import Action, Answer, Forget, Tick
+from bot.game.actions import Action, Answer, Forget, Move, Start, Tick
 from bot.game.dealing import deal
-from bot.game.events import Event
-from bot.game.play.timing import due
+from bot.game.play.timing import IN_FLIGHT, due
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Request
 from bot.game.step import step
+from bot.service import looks
+from bot.service.chatter import Chatter
 from bot.service.guilds import Guilds
+from bot.service.lags import Lags
 from bot.service.meter import Meter
+from bot.service.outcome import Outcome, nothing
 from bot.service.records import Record, new_ratings, record_of
 from bot.service.turns import Turns
 from bot.store import erasures, games
-from bot.store.database import Conflict, Database, Statement, StoreError
+from bot.store.database import Conflict, Database, Statement
 from bot.store.games import Stored
-
-log = logging.getLogger(__name__)
 
 #: A finished game still hears its channel for this long, for answers that were held up.
 LINGER = 120_000
-#: When a channel cannot be read back: how often that is tried again, and for how long.
-CATCH_UP_EVERY, CATCH_UP_PATIENCE = 5_000, 300_000
 #: How often an action is tried again on a game that another process keeps changing.
 _TRIES = 3
-
-
-class Outcome(NamedTuple):
-    events: list[Event]
-    settings: GuildSettings
-
-
-Apply: TypeAlias = Callable[[Answer], Awaitable[Outcome]]
-#: Finds the answers that a game has missed, and applies each. Applying one twice is harmless.
-Replay: TypeAlias = Callable[[Game, Apply], Awaitable[None]]
-
-
-@dataclass(slots=True)
-class _Lag:
-    """A game may have missed answers since that moment."""
-
-    replay: Replay
-    since: int
-    #: When to try reading them again, after a failure.
-    retry: int = 0
 
 
 class Games:
@@ -66,7 +43,8 @@ class Games:
         self.now = now
         self.rng = rng
         self._live: dict[Place, Stored] = {}
-        self._behind: dict[Place, _Lag] = {}
+        self.behind = Lags(now)
+        self.chatter = Chatter()
         self.turns = Turns()
         self.meter = Meter()
 
@@ -87,17 +65,35 @@ class Games:
         """The place's latest game, however long ago it ended and whichever process has it."""
         return self._live.get(place) or await games.load(self.db, place)
 
-    async def act(self, place: Place, action: Action) -> Outcome:
-        """Raises `Refusal` or `StoreError`, and then nothing has changed."""
-        arrived = perf_counter()
+    async def act(self, place: Place, action: Action, *also: Statement) -> Outcome:
+        """`also` is written with the game. After `Refusal` or `StoreError`, nothing has changed."""
+        arrived, action = perf_counter(), self._with_chatter(place, action)
+        held_up = isinstance(action, Answer) and self.now() - action.at > IN_FLIGHT
         async with self.turns.at(place):
-            if place in self._behind:
-                await self._catch_up(place)
-            outcome, records = await self._apply(place, action)
+            await self._catch_up(place)
+            if held_up and isinstance(action, Answer) and await self._is_erased(action):
+                return nothing()
+            outcome, records = await self._apply(place, action, also)
         for record in records:
             if record.verdict:
                 self.meter.judged(record.verdict, perf_counter() - arrived)
         return outcome
+
+    async def hand_over(self, place: Place, action: Action) -> Outcome:
+        """For an action that makes a game leave its place, such as a challenge that is accepted.
+
+        Unless the game is over, it is started in its new place, in the write that clears the old.
+        """
+        async with self.turns.at(place):
+            game, events = step((await self.load(place)).game, action, self.now())
+            if game.phase is Phase.OVER:
+                await self.db.write([games.delete(place)])
+            else:
+                start = Start(game, self.now())
+                events += (await self.act(game.place, start, games.delete(place))).events
+            self._live.pop(place, None)
+            self.behind.drop(place)
+        return Outcome(events, await self.guilds.settings(game.guild))
 
     async def deal(self, guild: int, request: Request) -> Deal:
         settings = await self.guilds.settings(guild)
@@ -109,8 +105,7 @@ class Games:
         now = self.now()
         for place, (game, _) in list(self._live.items()):
             if game is not None:
-                lag = self._behind.get(place)
-                when = lag.retry if lag else _due_or_broken(game)
+                when = self.behind.due(place) if place in self.behind else _due_or_broken(game)
                 if when is not None and when <= now:
                     yield game
 
@@ -120,72 +115,60 @@ class Games:
         for place, (game, _) in list(self._live.items()):
             if game is None or game.phase is not Phase.OVER or game.queued:
                 continue
-            if game.wakes < long_ago and place not in self._behind:
+            if game.wakes < long_ago and place not in self.behind:
                 del self._live[place]
 
     async def tick(self, place: Place) -> Outcome:
         async with self.turns.at(place):
-            if place in self._behind:
-                await self._catch_up(place)
+            await self._catch_up(place)
             game = self.game_at(place)
-            if game is None or place in self._behind:
-                return Outcome([], GuildSettings())
+            if game is None or place in self.behind:
+                return nothing()
             between = game.phase is Phase.BETWEEN and game.wakes <= self.now()
             next_deal = await self.deal(game.guild, game.request) if between else None
             try:
                 outcome, _ = await self._apply(place, Tick(next_deal))
             except Refusal:
                 # Another process has deleted the game, or keeps changing it.
-                return Outcome([], GuildSettings())
+                return nothing()
             return outcome
-
-    def fall_behind(self, place: Place, replay: Replay) -> None:
-        """The game may have missed answers: `replay` runs before anything else touches it."""
-        since = self._behind[place].since if place in self._behind else self.now()
-        self._behind[place] = _Lag(replay, since)
-
-    def is_behind(self, place: Place) -> bool:
-        return place in self._behind
 
     async def discard(self, place: Place, *also: Statement) -> None:
         """Delete a place's game, in one write with `also`. Its points stay."""
         async with self.turns.at(place):
             await self.db.write([games.delete(place), *also])
             self._live.pop(place, None)
-            self._behind.pop(place, None)
+            self.behind.drop(place)
+
+    def _with_chatter(self, place: Place, action: Action) -> Action:
+        if not isinstance(action, Move | Start):
+            return action
+        player = action.game.starter if isinstance(action, Start) else action.player.id
+        wrote = self.chatter.others_wrote(place.id, player)
+        return action if wrote is None else replace(action, others_wrote=wrote)
 
     async def _catch_up(self, place: Place) -> None:
-        lag, game = self._behind[place], self.game_at(place)
-        if self.now() < lag.retry:
-            return
-        try:
-            if game:
-                await lag.replay(game, partial(self._apply_missed, place))
-        except Exception as error:
-            log.warning("Could not catch up with channel %s: %r", place.id, error)
-            if self.now() - lag.since < CATCH_UP_PATIENCE:
-                if isinstance(error, StoreError):
-                    # An answer is known to be waiting, so nothing may be stored ahead of it.
-                    raise
-                # Play need not wait for Discord: an earlier answer still shares the win later.
-                lag.retry = self.now() + CATCH_UP_EVERY
-                return
-        # If the game fell behind again meanwhile, that lag is still to be caught up.
-        if self._behind.get(place) is lag:
-            del self._behind[place]
+        if place in self.behind:
+            apply = partial(self._apply_missed, place)
+            await self.behind.catch_up(place, self.game_at(place), apply)
 
     async def _apply_missed(self, place: Place, answer: Answer) -> Outcome:
-        """Judging an old message again would store anew what its player has had deleted."""
-        if await erasures.covers(self.db, answer.player.id, answer.at):
-            return Outcome([], GuildSettings())
-        outcome, _ = await self._apply(place, answer)
+        if await self._is_erased(answer):
+            return nothing()
+        outcome, _ = await self._apply(place, self._with_chatter(place, answer))
         return outcome
 
-    async def _apply(self, place: Place, action: Action) -> tuple[Outcome, list[Record]]:
+    async def _is_erased(self, answer: Answer) -> bool:
+        """Judging an old message would store anew what its player has since had deleted."""
+        return not answer.direct and await erasures.covers(self.db, answer.player.id, answer.at)
+
+    async def _apply(
+        self, place: Place, action: Action, also: Sequence[Statement] = ()
+    ) -> tuple[Outcome, list[Record]]:
         stored = await self.load(place)
         for _ in range(_TRIES):
             try:
-                return await self._step(place, stored, action)
+                return await self._step(place, stored, action, also)
             except Conflict:
                 # Another process has the same game, or a commit that seemed to fail did not.
                 stored = await games.load(self.db, place)
@@ -196,18 +179,24 @@ class Games:
         raise Refusal(Why.BUSY)
 
     async def _step(
-        self, place: Place, stored: Stored, action: Action
+        self, place: Place, stored: Stored, action: Action, also: Sequence[Statement]
     ) -> tuple[Outcome, list[Record]]:
         game, events = step(stored.game, action, self.now())
         settings = await self.guilds.settings(game.guild)
-        records = [record_of(event, settings) for event in events]
+        records = []
+        if look := await looks.taken_elsewhere(self.db, events, settings):
+            # Step again, with the player sitting out first.
+            game, sat_out = step(stored.game, look, self.now())
+            game, events = step(game, action, self.now())
+            records = [record_of(event, settings) for event in sat_out]
+        records += [record_of(event, settings) for event in events]
         if game is not stored.game:
             version = stored.version
             # Another process deletes a player's data from what is stored, and cannot see a name
             # that is only in this one's memory.
             new_name = stored.game is None or game.names.keys() != stored.game.names.keys()
             if not _history_holds(action, records) or (new_name and not self._alone):
-                await self._commit(game, version, records, settings)
+                await self._commit(game, version, [*records, Record(also)], settings)
                 version += 1
             # Forgetting reaches into the games of other processes, which must not be taken over.
             if place in self._live or not isinstance(action, Forget):
@@ -221,10 +210,12 @@ class Games:
         statements = [games.save(game, version)]
         for record in records:
             statements += record.statements
-        if ended := next((record.to_rate for record in records if record.to_rate), None):
-            # A player can finish rounds in two channels at once; each must see the other's result.
-            async with self.turns.at(("ratings", game.guild)):
-                statements += await new_ratings(self.db, ended, settings.season)
+        if any(record.for_many for record in records):
+            # A player can finish rounds in two channels at once, and each rating must build on the
+            # other. Two such writes could also each lock a player for whom the other then waits.
+            async with self.turns.at(("many players", game.guild)):
+                for ended in filter(None, (record.to_rate for record in records)):
+                    statements += await new_ratings(self.db, ended, settings.season)
                 await self.db.write(statements)
         else:
             await self.db.write(statements)

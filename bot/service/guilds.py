@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from bot.game.settings import GuildSettings
+from bot.game.settings import SETTINGS, GuildSettings
 from bot.service.turns import Turns
 from bot.store import dailies, guilds
 from bot.store.database import Database, Statement
@@ -37,7 +37,10 @@ class Guilds:
         return self._cache.get(guild) or GuildSettings()
 
     async def change(self, guild: int, **changes: Any) -> GuildSettings:
-        """Set some settings, by name, and return them all."""
+        """Set some settings, by name, and return them all. One out of bounds is a ValueError."""
+        for name, value in changes.items():
+            if not SETTINGS[name].allows(value):
+                raise ValueError(f"{name} cannot be {value}")
         if changes:
             statements = [guilds.add(guild), *guilds.change(guild, changes)]
             # A new time zone or channel changes when and where the next puzzle is announced.

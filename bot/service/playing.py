@@ -6,21 +6,23 @@ running beside the channel's.
 
 from bot.game import actions
 from bot.game.modes import ROLL, private_modes
-from bot.game.play.answers import uses_the_dice
+from bot.game.play.answers import dice_in, verdict_with_dice
 from bot.game.refusals import Refusal, Why
-from bot.game.state import Game, Phase, Pressed
-from bot.service.games import Games, Outcome
+from bot.game.state import CHALLENGE_SLOT, Game, Phase, Place, Pressed
+from bot.service.games import Games
+from bot.service.outcome import Outcome
 from bot.service.visit import Visit
 
 
 async def answer(games: Games, visit: Visit, text: str, pressed: Pressed | None = None) -> Outcome:
-    slot, aim = pressed or (_slot_meant(games, visit, text), None)
+    slot, aim = pressed or (_slot_answered(games, visit, text), None)
     action = actions.Answer(visit.player, visit.at, aim, text=text, source=visit.id, direct=True)
     return await _act(games, visit, slot, action)
 
 
 async def hint(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
-    slot, aim = pressed or (_slot_meant(games, visit), None)
+    with_hints = sorted(_all_running(games, visit), key=lambda game: not game.mode.hints)
+    slot, aim = pressed or (with_hints[0].mode.slot if with_hints else 0, None)
     return await _act(games, visit, slot, actions.Hint(visit.player, visit.at, aim))
 
 
@@ -29,14 +31,15 @@ async def give_up(games: Games, visit: Visit, pressed: Pressed | None = None) ->
     return await _act(games, visit, slot, actions.GiveUp(visit.player, visit.at, aim))
 
 
-async def respond(games: Games, visit: Visit, pressed: Pressed, *, accept: bool) -> Outcome:
-    action = actions.Respond(visit.player, visit.at, pressed.aim, accept=accept)
-    return await _act(games, visit, pressed.slot, action)
-
-
 async def stop(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
-    """Without a button this is always the channel's game: see `private_game_to_stop`."""
+    """Without a button this is the channel's game, or else the player's own challenge.
+
+    It is never a private one: see `private_game_to_stop`.
+    """
     slot, aim = 0, None
+    challenge = _own_challenge(games, visit)
+    if challenge and pressed is None and not _running(games, visit, 0):
+        return await games.hand_over(challenge.place, actions.Stop(visit.player, visit.at))
     if pressed:
         # The button is for the whole game, whichever round that has reached.
         running = _running(games, visit, pressed.slot)
@@ -52,8 +55,13 @@ def private_game_to_stop(games: Games, visit: Visit) -> Game | None:
 
     They must confirm it by button, since they may have meant a round that has only just ended.
     """
-    slot = _slot_meant(games, visit)
-    return _running(games, visit, slot) if slot else None
+    first = next(iter(_all_running(games, visit)), None)
+    return first if first and first.mode.private and not _own_challenge(games, visit) else None
+
+
+def _own_challenge(games: Games, visit: Visit) -> Game | None:
+    game = games.game_at(Place(visit.channel, visit.player.id, CHALLENGE_SLOT))
+    return game if game and game.phase is Phase.WAITING else None
 
 
 def open_round(games: Games, visit: Visit, pressed: Pressed) -> Game:
@@ -64,19 +72,27 @@ def open_round(games: Games, visit: Visit, pressed: Pressed) -> Game:
     return game
 
 
-def _slot_meant(games: Games, visit: Visit, answer: str | None = None) -> int:
-    """The game whose dice the answer uses; failing that the channel's; failing that a private one.
+def _slot_answered(games: Games, visit: Visit, text: str) -> int:
+    """That of the game whose dice the answer comes closest to using.
 
     Nothing is awaited here, so that answers keep the order in which they arrived.
     """
-    running = [game for slot in (0, *private_modes()) if (game := _running(games, visit, slot))]
-    if answer is not None and any(game.mode.private for game in running):
-        # An answer that just missed the channel's round must not count as a try at a private one.
-        just_ended = games.game_at(visit.place())
-        for game in filter(None, (*running, just_ended)):
-            if uses_the_dice(game, answer):
-                return game.mode.slot
-    return running[0].mode.slot if running else 0
+    running = _all_running(games, visit)
+    if not any(game.mode.private for game in running):
+        return 0
+
+    def closeness(game: Game) -> tuple[bool, int]:
+        return verdict_with_dice(game, text) is not None, dice_in(text, game)
+
+    # An answer that just missed the channel's round must not count as a try at a private one.
+    just_ended = games.game_at(visit.place())
+    return max(filter(None, (*running, just_ended)), key=closeness).mode.slot
+
+
+def _all_running(games: Games, visit: Visit) -> list[Game]:
+    """The channel's game, and then the player's private ones, the newest first."""
+    running = (game for slot in (0, *private_modes()) if (game := _running(games, visit, slot)))
+    return sorted(running, key=lambda game: (game.mode.private, -game.id))
 
 
 def _running(games: Games, visit: Visit, slot: int) -> Game | None:

@@ -1,13 +1,17 @@
 """A player's rights over their data: to be given it, and to have it deleted."""
 
+from collections.abc import Callable
+
 from bot.game.actions import Forget
 from bot.game.refusals import Refusal, Why
-from bot.game.state import DIRECT_MESSAGES, Place
+from bot.game.state import DIRECT_MESSAGES, Game, Place
 from bot.service.games import Games
-from bot.store import erasures, privacy
+from bot.service.looks import KEPT
+from bot.service.outcome import Outcome, nothing
+from bot.store import erasures, looks, privacy
 from bot.store import games as stored_games
 
-#: How long a deletion is remembered by fingerprint: long enough for any outage to be caught up.
+#: How long a deletion is kept with its player's fingerprint. After that only its moment is kept.
 REMEMBERED = 24 * 3_600_000
 _MOST_PASSES = 5
 
@@ -16,9 +20,10 @@ async def data_of(games: Games, player: int) -> dict[str, list[dict[str, object]
     return await privacy.data_of(games.db, player)
 
 
-async def forget(games: Games, player: int) -> None:
+async def forget(games: Games, player: int, show: Callable[[Outcome], None]) -> None:
     """Delete all that is stored about a player, in every server.
 
+    `show` is given what that does to each of their games, for the sake of the other players.
     An answer of theirs can land while this runs, so it goes on until a pass finds nothing left.
     """
     db = games.db
@@ -27,34 +32,45 @@ async def forget(games: Games, player: int) -> None:
     assert fingerprint is not None
     async with games.turns.of_player(player):
         for _ in range(_MOST_PASSES):
-            await db.write([erasures.note(fingerprint, games.now())])
+            await db.write([erasures.note(fingerprint, games.now()), looks.erase(player)])
             # A wrong answer in chat is known only in memory until its game is next stored.
-            places = {game.place for game in games.live() if player in game.names}
+            places = {game.place for game in games.live() if _names(game, player)}
             places.update(await privacy.places_naming(db, player))
             guilds = await privacy.guilds_of(db, player)
             if not places and not guilds:
                 return
             for place in places:
-                await _leave(games, place, player, fingerprint)
+                show(await _leave(games, place, player, fingerprint))
             for guild in guilds:
                 await db.write(privacy.erase(guild, player))
     raise Refusal(Why.BUSY)
 
 
-async def _leave(games: Games, place: Place, player: int, fingerprint: str) -> None:
+def _names(game: Game, player: int) -> bool:
+    return player in game.names or (game.before is not None and player in game.before.names)
+
+
+async def _leave(games: Games, place: Place, player: int, fingerprint: str) -> Outcome:
     """A game that others share goes on without the player. One that was theirs alone is deleted."""
     game = (await games.load(place)).game
     if game is None:
         await games.discard(place)
-    elif place.owner == player:
+    elif game.waits_aside:
+        return await games.hand_over(place, Forget(player))
+    elif game.mode.private:
         seen = [erasures.note_daily(fingerprint, game.guild, game.daily)] if game.daily else []
         await games.discard(place, *seen)
     elif game.guild == DIRECT_MESSAGES:
         await games.discard(place, stored_games.delete_rounds(game.guild, game.channel))
     else:
-        await games.act(place, Forget(player))
+        return await games.act(place, Forget(player))
+    return nothing()
 
 
-async def drop_old_fingerprints(games: Games) -> None:
-    if statements := await erasures.expiring(games.db, games.now() - REMEMBERED):
-        await games.db.write(statements)
+async def drop_what_has_expired(games: Games) -> None:
+    db, now = games.db, games.now()
+    statements = await erasures.expiring(db, now - REMEMBERED) + await looks.expiring(
+        db, now - KEPT
+    )
+    if statements:
+        await db.write(statements)

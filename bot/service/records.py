@@ -6,9 +6,11 @@ from typing import NamedTuple, assert_never
 
 from bot.game import events, rating
 from bot.game.events import Event
+from bot.game.modes import Contest
 from bot.game.settings import GuildSettings
-from bot.game.state import Find, Game, Player
-from bot.store import games, guilds, scores
+from bot.game.state import NOBODY, Find, Game, Player
+from bot.service import looks
+from bot.store import games, guilds, parties, scores
 from bot.store.database import Database, Statement
 
 #: Rating costs the square of the number of players; past this many it leaves the event loop.
@@ -19,6 +21,8 @@ class Record(NamedTuple):
     statements: Sequence[Statement] = ()
     #: The game, if its round has just ended and moves its players' ratings.
     to_rate: Game | None = None
+    #: It writes rows of several players.
+    for_many: bool = False
     #: What became of an answer, as the metrics name it.
     verdict: str | None = None
     #: It is an answer that earned nothing and cost nothing.
@@ -28,7 +32,7 @@ class Record(NamedTuple):
 def record_of(event: Event, settings: GuildSettings) -> Record:
     game = event.game
     match event:
-        case events.Challenged():
+        case events.Challenged() | events.LobbyOpened():
             return Record([guilds.add(game.guild)])
         case events.Rolled():
             return Record([guilds.add(game.guild), games.add_round(game)])
@@ -42,17 +46,23 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
             return Record(verdict="unscored", fruitless=True)
         case events.Miscalled():
             return Record(verdict="miscalled")
+        case events.Hinted():
+            return Record(looks.notes_of(game, [event.player], game.round.touched))
         case events.RoundEnded():
-            return Record(to_rate=game if rating.merits(game.round) else None)
+            return _round_ended(game, settings)
+        case events.GameEnded():
+            return Record(parties.add_members(game), for_many=bool(game.members))
         case (
             events.CalledOff()
+            | events.Accepted()
+            | events.Joined()
             | events.ShownAgain()
+            | events.Moved()
             | events.Queued()
             | events.Updated()
+            | events.InvitationUpdated()
             | events.Redelivered()
-            | events.Hinted()
             | events.SatOut()
-            | events.GameEnded()
         ):
             return Record()
     assert_never(event)
@@ -65,20 +75,46 @@ def _scored(game: Game, find: Find, settings: GuildSettings) -> list[Statement]:
     ]
     if not game.round.deal.scoring:
         return statements
-    wins = int(find.won and game.mode.counts_wins)
-    entry = scores.Entry(find.player, find.at, find.points, wins, game.mode.name, find.source)
-    statements += scores.enter(game.guild, settings, entry)
-    # Calling a roll impossible is not solving it, so it sets no best time.
-    if find.won and game.round.deal.solutions:
-        time = game.round.time_of(find)
-        statements.append(scores.offer_time(game.guild, settings.season, find.player, time))
+    statements += _pay(game, find, find.points, settings)
     if game.mode.counts_streak:
         statements.append(scores.extend_streak(game.guild, find.player, game.daily))
     return statements
 
 
+def _pay(game: Game, find: Find, points: int, settings: GuildSettings) -> list[Statement]:
+    """Enter the points, and if the find has won, the win and its time."""
+    wins = int(find.won and game.mode.counts_wins)
+    entry = scores.Entry(find.player, find.at, points, wins, game.mode.name, find.source)
+    statements = scores.enter(game.guild, settings, entry)
+    # Calling a roll impossible is not solving it, so it sets no best time.
+    if find.won and game.round.deal.solutions:
+        time = game.round.time_of(find)
+        statements.append(scores.offer_time(game.guild, settings.season, find.player, time))
+    return statements
+
+
+def _round_ended(game: Game, settings: GuildSettings) -> Record:
+    round_, statements = game.round, []
+    if round_.win is None:
+        # The end of such a round shows a solution.
+        statements += looks.notes_of(
+            game, [game.starter, *round_.out, *round_.answered], game.wakes
+        )
+    if game.mode.contest is Contest.SEALED:
+        for find in round_.finds:
+            if find.player != NOBODY and (find.won or find.bonuses):
+                player = Player(find.player, game.names[find.player])
+                statements += [
+                    scores.lock_player(game.guild, player),
+                    parties.settle_find(game, find),
+                ]
+                statements += _pay(game, find, len(find.bonuses), settings)
+    to_rate = game if rating.merits(game) else None
+    return Record(statements, to_rate, for_many=bool(to_rate or statements))
+
+
 async def new_ratings(db: Database, game: Game, season: int) -> list[Statement]:
-    merit = rating.merits(game.round)
+    merit = rating.merits(game)
     before = await scores.skills(db, game.guild, season, merit)
     if len(merit) <= _FEW_PLAYERS:
         after = rating.rate(merit, before)

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 from bot.game.actions import Look
 from bot.game.events import SatOut
-from bot.game.play.moves import may_stop
+from bot.game.modes import DAILY
+from bot.game.play.moves import has_a_chance, may_stop
 from bot.game.refusals import Refusal, Why
 from bot.game.reports import Listing, Subject
-from bot.game.state import Aim, Game
+from bot.game.state import TERMINAL, Aim, Game, Phase
 from bot.service.daily import start_daily
 from bot.service.games import Games
-from bot.service.starting import is_daily, open_with
+from bot.service.starting import is_daily, is_public_to, open_with
 from bot.service.visit import Visit
+from bot.store import dailies, looks
 from bot.store import games as stored_games
 from solver import Puzzle
 
@@ -52,10 +54,31 @@ async def list_solutions(games: Games, visit: Visit, subject: Subject) -> Listin
     return Listing(subject, finders, secret, sat_out, here if stoppable else None)
 
 
+async def would_sit_out(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
+    """Whether a look would cost the player a chance to score."""
+    rounds = _within_reach(games, visit, puzzle)
+    if any(has_a_chance(game, visit.player.id, visit.at) for game in rounds):
+        return True
+    if not await is_daily(games, visit, puzzle):
+        return False
+    theirs = (await games.load(visit.place(DAILY.slot))).game
+    todays = await dailies.latest(games.db, visit.guild)
+    return theirs is None or todays is None or theirs.daily != todays.number
+
+
+def _within_reach(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
+    """The puzzle's open rounds in the visitor's server, and those anywhere that they are in."""
+    rounds = open_with(games, puzzle, visit.at)
+    return [game for game in rounds if is_public_to(visit, game) or visit.player.id in game.names]
+
+
 async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
-    """Sit the player out wherever the puzzle is open in their server."""
-    rounds = open_with(games, visit, puzzle)
-    here = next((game for game in rounds if game.channel == visit.channel), None)
+    """Sit the player out wherever the puzzle is open. For the rest, see `service.looks`."""
+    if visit.guild != TERMINAL:
+        await games.db.write([looks.note(visit.player.id, puzzle, visit.at)])
+    rounds = _within_reach(games, visit, puzzle)
+    in_channel = (game for game in rounds if game.place == visit.place())
+    here = next((game for game in in_channel if game.phase is Phase.OPEN), None)
     daily = await is_daily(games, visit, puzzle)
     if daily:
         try:

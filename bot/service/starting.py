@@ -3,15 +3,24 @@
 from dataclasses import replace
 
 from bot.game.actions import Start
+from bot.game.modes import Opening
+from bot.game.play import party
+from bot.game.play.moves import takes_answers
 from bot.game.refusals import Refusal, Why
-from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Player, Request, Side
-from bot.service.games import Games, Outcome
+from bot.game.state import DIRECT_MESSAGES, Deal, Game, Player, Request, Side
+from bot.service.games import Games
+from bot.service.outcome import Outcome
+from bot.service.parties import rating_of
 from bot.service.visit import Visit
 from bot.store import dailies
 from solver import Puzzle
 
 
 async def start(games: Games, visit: Visit, request: Request, *opponents: Player) -> Outcome:
+    if request.mode.opening is not Opening.AT_ONCE:
+        visit.require_server()
+    if any(opponent.id == visit.player.id for opponent in opponents):
+        raise Refusal(Why.BAD_OPPONENT)
     if request.dice and request.target:
         # First, because even the refusal of an unsolvable puzzle says something about it.
         await _refuse_spoiler(games, visit, Puzzle(request.dice, request.target))
@@ -19,6 +28,8 @@ async def start(games: Games, visit: Visit, request: Request, *opponents: Player
     if request.by_hand:
         await _refuse_spoiler(games, visit, deal.puzzle)
     game = new_game(visit, request, deal, *opponents)
+    if request.mode.opening is Opening.LOBBY:
+        game = party.arrive(game, visit.player, await rating_of(games, visit))
     return await games.act(game.place, Start(game, visit.at))
 
 
@@ -33,23 +44,31 @@ def new_game(visit: Visit, request: Request, deal: Deal, *opponents: Player) -> 
         names={player.id: player.name for player in players},
         locale=visit.locale,
         upcoming=deal,
+        waits_aside=request.mode.opening is Opening.CHALLENGE,
     )
     if request.mode.open_to_all:
         return game
     return replace(game, sides=tuple(Side((player.id,)) for player in players))
 
 
-def open_with(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
-    """The channels' open rounds of that puzzle in the visitor's server."""
+def open_with(games: Games, puzzle: Puzzle, at: int) -> list[Game]:
+    """The rounds of that puzzle that take answers, in any server that this process serves.
+
+    A round whose grace period runs on behind the next roll is given as its game then stood.
+    """
     return [
         game
-        for game in games.live()
-        if game.guild == visit.guild
-        and game.phase is Phase.OPEN
-        and game.round.deal.puzzle == puzzle
-        and not game.mode.private
-        and (game.guild != DIRECT_MESSAGES or game.channel == visit.channel)
+        for latest in games.live()
+        for game in (latest, latest.before)
+        if game and takes_answers(game, at) and game.round.deal.puzzle == puzzle
     ]
+
+
+def is_public_to(visit: Visit, game: Game) -> bool:
+    """Whether the game is in a channel of the visitor's server."""
+    if game.mode.private or game.guild != visit.guild:
+        return False
+    return game.guild != DIRECT_MESSAGES or game.channel == visit.channel
 
 
 async def is_daily(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
@@ -60,6 +79,7 @@ async def is_daily(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
 
 async def _refuse_spoiler(games: Games, visit: Visit, puzzle: Puzzle) -> None:
     """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
-    for_points = any(game.round.deal.scoring for game in open_with(games, visit, puzzle))
+    rounds = open_with(games, puzzle, visit.at)
+    for_points = any(game.round.deal.scoring and is_public_to(visit, game) for game in rounds)
     if for_points or await is_daily(games, visit, puzzle):
         raise Refusal(Why.WOULD_SPOIL)

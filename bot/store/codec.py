@@ -6,6 +6,7 @@ new `FORMAT`, and code here that brings the older one up to date.
 
 import json
 from dataclasses import fields, is_dataclass
+from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
@@ -53,6 +54,8 @@ def _fields(record: Any) -> dict[str, Any]:
 def _as_json(record: object) -> object:
     if isinstance(record, Mode):
         return record.name
+    if isinstance(record, Fraction):
+        return str(record)
     return {name: getattr(record, name) for name in _fields(cast(Any, type(record)))}
 
 
@@ -70,7 +73,7 @@ def _build(kind: Any, data: Any) -> Any:
     if origin is tuple:
         return tuple(_build(parts[0], item) for item in data)
     if origin is dict:
-        return {int(key): _build(parts[1], item) for key, item in data.items()}
+        return {parts[0](key): _build(parts[1], item) for key, item in data.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{name: _build(_fields(kind)[name], item) for name, item in data.items()})
     return kind(data)

@@ -10,7 +10,7 @@ from bot.store import meta
 from bot.store.database import Database, Statement
 
 _KEY = "key of fingerprints"
-#: When a fingerprint is dropped, its moment is kept under this name, which stands for everybody.
+#: Stands in for a fingerprint in the one row that holds for every player: see `expiring`.
 _ANYBODY = ""
 
 

@@ -146,8 +146,11 @@ async def finders(db: Database, round_: Aim) -> dict[str, list[str]]:
 
 def puzzle_columns(puzzle: Puzzle, rules: Rules) -> tuple[str, int, int, int]:
     """Values for the columns dice, target, fractions and negatives."""
-    dice = " ".join(map(str, puzzle.dice))
-    return dice, puzzle.target, int(rules.fractions), int(rules.negatives)
+    return dice_column(puzzle), puzzle.target, int(rules.fractions), int(rules.negatives)
+
+
+def dice_column(puzzle: Puzzle) -> str:
+    return " ".join(map(str, puzzle.dice))
 
 
 def read_puzzle(columns: Row) -> tuple[Puzzle, Rules]:

@@ -11,7 +11,7 @@ from solver import Level
 #: Every table that holds a server's data.
 TABLES = (
     *("games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
-    *("players", "dailies", "erased_dailies", "settings", "guilds"),
+    *("party_members", "players", "dailies", "erased_dailies", "settings", "guilds"),
 )
 
 

@@ -5,13 +5,14 @@ from bot.game.state import Place, Player
 from bot.store import erasures, games, scores
 from bot.store.database import Database, Statement, Value
 
-#: The columns that a player is given, for every table with a `player_id`.
+#: The columns that a player is given, for every table with both a server and a player.
 COLUMNS = {
     "finds": "guild_id season game_id number expression found solve_time points won",
     "ledger": "guild_id season entered day points wins reason source",
     "totals": "guild_id season period points wins",
     "ratings": "guild_id season mu sigma rating rounds",
     "best_times": "guild_id season solve_time",
+    "party_members": "guild_id game_id team",
     "players": "guild_id name streak last_daily",
 }
 #: The same for the tables that know a player by their fingerprint.
@@ -22,6 +23,7 @@ _THEIRS = "player_id = $1 AND guild_id IN (SELECT guild_id FROM players WHERE pl
 
 async def data_of(db: Database, player: int) -> dict[str, list[dict[str, object]]]:
     data = {table: await _rows(db, table, COLUMNS[table], _THEIRS, player) for table in COLUMNS}
+    data["looks"] = await _rows(db, "looks", "dice target seen", "player_id = $1", player)
     data["games"] = [{"place_id": place.id} for place in await places_naming(db, player)]
     if fingerprint := await erasures.fingerprint(db, player):
         for table, names in _AFTER_DELETION.items():
@@ -40,7 +42,8 @@ async def _rows(
 
 async def places_naming(db: Database, player: int) -> list[Place]:
     """The places whose latest game knows the player, or may do but cannot be read."""
-    # The same digits can be part of a stranger's id or name.
+    # The search is only for the id's digits, which can also be part of another id or of a name.
+    # So each game that it finds is checked.
     candidates = await games.containing(db, str(player))
     return [place for place, game in candidates.items() if game is None or knows(game, player)]
 

@@ -1,4 +1,4 @@
-"""The words that an answer may be given in: one row for each language.
+"""Each language's words for calling a roll impossible.
 
 Every row is read in every server, whatever language the bot speaks there.
 """

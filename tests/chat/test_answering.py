@@ -12,6 +12,7 @@ async def test_chat_gets_no_reaction_and_no_reply(world):
 
 
 async def test_a_wrong_answer_is_marked_and_told_why_in_a_reply(world):
+    first = None
     for text, reason in [
         (WRONG, "makes 19, not 23"),
         ("4*6-2/2", "Left out: `5`"),
@@ -23,8 +24,17 @@ async def test_a_wrong_answer_is_marked_and_told_why_in_a_reply(world):
         answer = await world.send(world.bob, text)
         assert answer.marks == "❌"
         assert reason in world.last.text
-        assert world.last.raw.message.reference.message_id == answer.id
-        await world.wait(2)
+        first = first or answer
+        await world.wait(15)
+    _, reasons = world.posts()
+    assert reasons.raw.message.reference.message_id == first.id
+
+
+async def test_reasons_start_a_new_message_if_theirs_is_deleted(world, roll):
+    await world.say(world.bob, WRONG)
+    await world.delete(world.last)
+    await world.say(world.carol, WRONG)
+    assert "**Carol**: `2 + 2 + 4 + 5 + 6` makes 19" in world.last.text
 
 
 async def test_the_winner_is_announced_with_time_points_and_working(world, roll):
@@ -94,7 +104,7 @@ async def test_a_form_from_an_earlier_roll_does_not_answer_the_next(world, roll)
     await world.slash(world.alice, "jamaica roll")
     reply = await world.submit(world.bob, form, RIGHT)
     assert reply.private
-    assert "That round is over" in reply.text
+    assert reply.text.startswith("⏰")
 
 
 async def test_with_reasons_off_a_wrong_answer_gets_only_its_mark(world):

@@ -7,7 +7,6 @@ import time
 import pytest
 
 from bot.cli import main
-from bot.game.play import rounds
 from bot.present.console.stand_ins import STAND_INS
 from bot.present.console.terminal import COMMANDS
 from bot.present.play.feedback import Mark
@@ -23,7 +22,6 @@ def surroundings(monkeypatch, tmp_path, sqlite_url):
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("DATABASE_URL", sqlite_url)
     monkeypatch.delenv("DISCORD_TOKEN", raising=False)
-    monkeypatch.setattr(rounds, "PAUSE", 0)
 
 
 class Keyboard:
@@ -32,9 +30,13 @@ class Keyboard:
     def __init__(self, lines, thinks):
         self._lines, self._thinks = io.StringIO("".join(f"{line}\n" for line in lines)), thinks
         self._began = self._now = time.time_ns()
+        self._slept = 0
 
     def time_ns(self):
-        return self._now
+        return self._now + self._slept
+
+    async def sleep(self, seconds):
+        self._slept += round(seconds * 10**9)
 
     def readline(self, limit):
         self._now = self._began + self._thinks * 10**9
@@ -55,6 +57,7 @@ def play(monkeypatch, capsys):
         keyboard = Keyboard(lines, thinks)
         monkeypatch.setattr(sys, "stdin", keyboard)
         monkeypatch.setattr("bot.cli.playing.time", keyboard)
+        monkeypatch.setattr("asyncio.sleep", keyboard.sleep)
         assert main(["play", "--name", "Ann", *options.split()]) == 0
         return capsys.readouterr().out
 

@@ -17,9 +17,11 @@ from bot.game.events import (
     Updated,
 )
 from bot.game.modes import MATCH
+from bot.game.play.sides import leaders
 from bot.game.play.timing import due
 from bot.game.refusals import Why
 from bot.game.state import Phase
+from solver import solve
 from tests.support.table import ALICE, BOB, CAROL, FIVE, TWO, kinds, refused, standings
 
 
@@ -52,8 +54,8 @@ class TestMatch:
 
     def test_giving_up_ends_only_the_round(self, table):
         table.start(ALICE, "match", rounds=2)
-        table.give_up(ALICE)
-        assert kinds(table.run_until(3)) == [Rolled]
+        table.at(30).give_up(ALICE)
+        assert kinds(table.run_until(33)) == [Rolled]
 
     def test_it_can_be_stopped_in_a_round_or_between_two(self, table):
         table.start(ALICE, "match", rounds=5)
@@ -79,12 +81,16 @@ class TestMatch:
         assert kinds(table.start(CAROL)) == [Queued]
         assert kinds(table.tick()) == [RoundEnded, GameEnded, Rolled]
 
-    def test_a_lone_winner_can_move_it_on(self, table):
-        table.start(ALICE, "match", rounds=2)
+    def test_a_lone_winner_can_move_it_on_from_the_second_round(self, table):
+        table.start(ALICE, "match", rounds=3)
         table.at(5).solve(ALICE)
+        with refused(Why.NEXT_ROUND_SOON):
+            table.start(ALICE)
+        table.next_round()
+        table.at(25).solve(ALICE)
         table.start(ALICE)
-        table.run_until(5)
-        assert (table.game.mode.name, table.round.number) == ("match", 2)
+        table.run_until(25)
+        assert (table.game.mode.name, table.round.number) == ("match", 3)
 
     def test_an_answer_held_up_into_the_pause_reaches_the_standings(self, table):
         table.start(mode="match", rounds=2)
@@ -104,7 +110,7 @@ def test_a_roll_never_ends_a_match_duel_or_hunt_however_quiet(table, mode):
     assert kinds(table.at(599).start(CAROL)) == [ShownAgain]
     with refused(Why.OTHER_GAME_RUNNING):
         table.start(CAROL, "endless")
-    assert table.game == running
+    assert (table.game.aim, table.game.phase) == (running.aim, Phase.OPEN)
 
 
 class TestAskingForAMatchDuringAnotherGame:
@@ -137,6 +143,22 @@ class TestAskingForAMatchDuringAnotherGame:
         table.run_until(13)
         assert (table.game.mode, table.game.starter) == (MATCH, CAROL.id)
 
+    def test_one_with_other_options_is_not_shown_the_running_match_as_if_it_were_theirs(
+        self, table
+    ):
+        table.start(ALICE, "match", rounds=2)
+        assert kinds(table.start(BOB, "match", rounds=2)) == [ShownAgain]
+        with refused(Why.OTHER_GAME_RUNNING):
+            table.start(BOB, "match", rounds=20)
+
+    def test_a_promised_match_still_comes_when_the_roll_is_stopped(self, table):
+        table.start(ALICE)
+        table.solve(BOB)
+        table.start(CAROL, "match", rounds=2)
+        table.stop(ALICE)
+        table.run_until(1)
+        assert (table.game.mode, table.game.phase) == (MATCH, Phase.OPEN)
+
 
 class TestDuel:
     @pytest.fixture(autouse=True)
@@ -159,7 +181,7 @@ class TestDuel:
         assert table.respond(player, accept=False) == [CalledOff(table.game, player.name)]
         assert kinds(table.start(CAROL)) == [Rolled]
 
-    def test_a_challenge_holds_the_channel_for_two_minutes_and_then_lapses(self, table):
+    def test_a_challenge_holds_its_place_for_two_minutes_and_then_lapses(self, table):
         assert table.run_until(119) == table.say(BOB, "4*(6-2)+2+5") == []
         with refused(Why.CHALLENGE_PENDING):
             table.start(CAROL)
@@ -177,7 +199,21 @@ class TestDuel:
     def test_a_round_is_given_up_only_by_both(self, table):
         table.respond(BOB)
         assert kinds(table.give_up(ALICE)) == [SatOut]
-        assert kinds(table.give_up(BOB)) == [RoundEnded]
+        assert kinds(table.at(30).give_up(BOB)) == [RoundEnded]
+
+    @pytest.mark.parametrize(("quitter", "winner"), [(ALICE, BOB), (BOB, ALICE)])
+    @pytest.mark.parametrize("how", ["stop", "forget"])
+    def test_whoever_stops_or_leaves_it_loses_it_even_in_the_lead(
+        self, table, quitter, winner, how
+    ):
+        table.respond(BOB)
+        win_round(table, quitter)
+        assert kinds(getattr(table, how)(quitter)) == [RoundEnded, GameEnded]
+        assert [side.players for side in leaders(table.game)] == [(winner.id,)]
+
+    def test_a_spectators_answer_is_treated_alike_right_or_wrong(self, table):
+        table.respond(BOB)
+        assert table.solve(CAROL) == table.miss(CAROL)
 
     def test_a_leader_after_the_last_round_wins(self, table):
         table.respond(BOB)
@@ -209,7 +245,7 @@ class TestDuel:
 class TestEndless:
     def test_the_next_roll_follows_each_round_however_it_ended(self, table):
         table.start(ALICE, "endless")
-        table.give_up(ALICE)
+        table.at(30).give_up(ALICE)
         table.tick()
         win_round(table, BOB)
         table.next_round()
@@ -289,6 +325,17 @@ class TestHunt:
         table.solve(CAROL, 1, stamped=300)
         assert table.solve(CAROL, 2)[0].why is NoPoints.LATE
         assert table.points == {"Bob": 1, "Carol": 1}
+
+    def test_hints_go_on_after_a_find_toward_a_solution_that_nobody_has(self, table):
+        easiest, second, *_ = solve(FIVE)
+        table.hint(ALICE)
+        assert (table.round.hinted, table.round.hint_depth) == (easiest.key, 1)
+        table.solve(ALICE, 0)
+        for depth in (1, 2, 3):
+            table.hint(ALICE)
+            assert (table.round.hinted, table.round.hint_depth) == (second.key, depth)
+        with refused(Why.NO_MORE_HINTS):
+            table.hint(ALICE)
 
     def test_having_scored_does_not_make_a_look_free(self, table):
         table.at(5).solve(BOB, 0)

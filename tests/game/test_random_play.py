@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -10,11 +11,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from bot.game.actions import Start, Tick
 from bot.game.events import RoundEnded, Scored
-from bot.game.modes import DAILY, ENDLESS, Contest
+from bot.game.modes import DAILY, ENDLESS, PARTY, Contest
+from bot.game.play.party import present
 from bot.game.play.sides import may_play
 from bot.game.play.timing import due
 from bot.game.refusals import Refusal
-from bot.game.state import NOBODY, Game, Phase, Request, Side
+from bot.game.state import NOBODY, Bonus, Game, Phase, Request, Side
 from bot.game.step import step
 from bot.store import codec
 from solver import Level
@@ -36,8 +38,9 @@ from tests.support.table import (
 )
 
 PLAYERS = st.sampled_from((ALICE, BOB, CAROL))
-MODES = st.sampled_from(("roll", "match", "duel", "endless", "hunt"))
+MODES = st.sampled_from(("roll", "match", "duel", "endless", "hunt", "party", "teams"))
 PUZZLES = st.sampled_from((FIVE, TWO, ONE, NONE))
+MOVES = ("hint", "look", "give_up", "stop", "respond", "join", "begin", "chats")
 #: How many seconds an answer was held up.
 DELAYS = st.sampled_from((0, 0, 0.5, 3, 30))
 #: More ticks than any game here needs to end, or to rest.
@@ -55,12 +58,19 @@ class Play(RuleBasedStateMachine):
         self.ledger = {}
         self.ended = Counter()
         self.forgotten = set()
+        #: The games in which a find missed its round's end, and so its team's mean.
+        self.paid_late = set()
+        #: By game and player, and by game and team.
+        self.bonuses, self.team_points = Counter(), Counter()
 
     @initialize(mode=MODES | st.just("daily"), puzzle=PUZZLES, grace=st.sampled_from((10, 0)))
     def begin(self, mode, puzzle, grace):
         self.start(ALICE, mode, puzzle, grace)
         if mode == "duel":
             self.table.respond(BOB)
+        if mode in ("party", "teams"):
+            self.table.join(BOB)
+            self.table.begin(ALICE)
         self.table.at(40)
 
     @rule(player=PLAYERS, mode=MODES, puzzle=PUZZLES, grace=st.sampled_from((10, 0)))
@@ -71,10 +81,14 @@ class Play(RuleBasedStateMachine):
         puzzle = FIVE if mode == "hunt" else puzzle
         terms = {"puzzle": puzzle, "blind": puzzle in (NONE, TWO), "level": Level.EASY}
         rival = (BOB if player != BOB else CAROL) if mode == "duel" else None
-        with suppress(Refusal):
-            table.start(
-                player, "match" if rival else mode, rounds=2, against=rival, grace=grace, **terms
+        if mode in ("party", "teams"):
+            mode, terms = (
+                "party",
+                {"puzzle": FIVE, "level": Level.EASY, "teams": 2 * (mode == "teams")},
             )
+        rounds = 4 if mode == "party" else 2
+        with suppress(Refusal):
+            table.start(player, mode, rounds=rounds, against=rival, grace=grace, **terms)
         return None
 
     def start_daily(self):
@@ -112,8 +126,10 @@ class Play(RuleBasedStateMachine):
             table.now += 100
             table.solve(message.player, solution % solutions, editing=message)
 
-    @rule(player=PLAYERS, move=st.sampled_from(("hint", "look", "give_up", "stop", "respond")))
+    @rule(player=PLAYERS, move=st.sampled_from(MOVES))
     def move(self, player, move):
+        if move in ("join", "begin") and self.table.game.mode is not PARTY:
+            return
         with suppress(Refusal):
             getattr(self.table, move)(player)
 
@@ -144,22 +160,53 @@ class Play(RuleBasedStateMachine):
             if isinstance(event, Scored):
                 self.check_find(event.game, event.find)
                 self.ledger.setdefault(event.game.aim, []).append(event.find)
+                if self.ended[event.game.aim]:
+                    self.paid_late.add(event.game.id)
             elif isinstance(event, RoundEnded):
                 self.ended[event.game.aim] += 1
                 assert self.ended[event.game.aim] == 1
+                self.check_bonuses(event.game)
         self.seen = len(self.table.happened)
         self.check_totals(self.table.game)
 
     def check_find(self, game, find):
         round_, before = game.round, self.ledger.get(game.aim, [])
+        assert find.at < round_.out.get(find.player, find.at + 1)
+        if game.mode is PARTY:
+            assert [other.player for other in round_.finds].count(find.player) == 1
+            assert (find.points, find.won) in ((1, False), (2, False))
+            return
         shared_win = find.won and before and find.at < before[0].at
         assert shared_win or find.key not in {other.key for other in before}
         assert find.won == (game.mode.contest is Contest.RACE and (not before or bool(shared_win)))
         if game.mode.contest is Contest.RACE:
             assert [other.player for other in round_.finds].count(find.player) == 1
         assert 1 <= find.points <= (2 if find.won else 1)
-        assert find.at < round_.out.get(find.player, find.at + 1)
         assert may_play(game, find.player)
+
+    def check_bonuses(self, game):
+        finds = game.round.finds
+        for find in finds:
+            others = [other for other in finds if other is not find]
+            assert not find.bonuses or (others and find.points == 2)
+            assert not find.bonuses or find.player not in game.round.helped
+            assert Bonus.FASTEST not in find.bonuses or all(find.at <= o.at for o in others)
+            assert Bonus.UNIQUE not in find.bonuses or all(find.key != o.key for o in others)
+            self.bonuses[game.id, find.player] += len(find.bonuses)
+        earned = {find.player: find.points + len(find.bonuses) for find in finds}
+        for team in game.sides if game.request.teams else ():
+            if there := present(game).intersection(team.players):
+                mean = Fraction(sum(earned.get(player, 0) for player in there), len(there))
+                self.team_points[game.id, team.team] += mean
+
+    def check_party(self, game, totals):
+        on_sides = [player for side in game.sides for player in side.players]
+        assert not game.latest or sorted(on_sides) == sorted(game.members)
+        for player, member in game.members.items():
+            if (game.id, player) not in self.forgotten:
+                assert member.points == totals[player]
+        if game.request.teams and game.id not in self.paid_late:
+            assert all(team.points == self.team_points[game.id, team.team] for team in game.sides)
 
     def check_totals(self, game):
         if game.latest:
@@ -172,9 +219,12 @@ class Play(RuleBasedStateMachine):
             for (game_id, _), finds in self.ledger.items():
                 for find in finds if game_id == game.id else ():
                     totals[find.player] += find.points
-            for player in {*totals, *standings(game)} - {NOBODY}:
+            totals.update({p: n for (id_, p), n in self.bonuses.items() if id_ == game.id})
+            if game.mode is PARTY:
+                self.check_party(game, totals)
+            for player in () if game.request.teams else {*totals, *standings(game)} - {NOBODY}:
                 if (game.id, player) not in self.forgotten:
-                    assert standings(game)[player] == totals[player]
+                    assert standings(game).get(player, 0) == totals[player]
 
     @invariant()
     def the_game_survives_storage(self):
@@ -194,5 +244,5 @@ class Play(RuleBasedStateMachine):
 
 TestRandomPlay = Play.TestCase
 TestRandomPlay.settings = settings(
-    derandomize=True, database=None, deadline=None, max_examples=80, stateful_step_count=30
+    derandomize=True, database=None, deadline=None, max_examples=100, stateful_step_count=30
 )

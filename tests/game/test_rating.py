@@ -14,7 +14,7 @@ def test_the_winner_ranks_above_another_solution_and_that_above_a_miss(table):
     table.solve(BOB, 0)
     table.solve(CAROL, 1)
     assert table.points == {"Bob": 1, "Carol": 1}
-    after = rate(merits(table.round), {})
+    after = rate(merits(table.game), {})
     assert after.keys() == {BOB.id, CAROL.id, DAVE.id}
     assert after[BOB.id].mu > after[CAROL.id].mu > after[DAVE.id].mu
 
@@ -23,7 +23,7 @@ def test_a_shared_win_moves_both_alike(table):
     table.start()
     table.at(5).solve(BOB)
     table.solve(CAROL, stamped=4)
-    after = rate(merits(table.round), {})
+    after = rate(merits(table.game), {})
     assert after[BOB.id] == after[CAROL.id]
 
 
@@ -31,7 +31,7 @@ def test_a_hunt_ranks_by_finds(table):
     table.start(mode="hunt")
     for solution, player in enumerate((BOB, CAROL, CAROL)):
         table.solve(player, solution)
-    assert merits(table.round) == {BOB.id: 1, CAROL.id: 2}
+    assert merits(table.game) == {BOB.id: 1, CAROL.id: 2}
 
 
 def test_beating_a_stronger_player_gains_more():
@@ -45,18 +45,18 @@ def test_a_round_with_one_answerer_is_not_rated_whoever_watches(table):
     table.look(DAVE)
     table.solve(DAVE)
     table.solve(BOB)
-    assert merits(table.round) == {}
+    assert merits(table.game) == {}
 
 
 def test_a_round_that_nobody_solved_is_not_rated(table):
     table.start()
     table.miss(BOB)
     table.miss(CAROL)
-    assert merits(table.round) == {}
+    assert merits(table.game) == {}
 
 
 def test_a_round_without_points_is_not_rated(table):
     table.start(scoring=False)
     table.miss(BOB)
     table.solve(CAROL)
-    assert merits(table.round) == {}
+    assert merits(table.game) == {}

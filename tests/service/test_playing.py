@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.game.actions import GiveUp, Respond, Start, Stop
+from bot.game.actions import GiveUp, Start, Stop
 from bot.game.events import GameEnded, NoPoints, Redelivered, Repeated, Rolled, RoundEnded, Scored
 from bot.game.modes import MODES, Mode
 from bot.game.rating import Skill, rate
@@ -196,7 +196,7 @@ class TestRestart:
     async def test_a_duel_survives_one_in_every_phase(self, club):
         await club.start(ALICE, "match", rounds=2, against=BOB)
         club = await club.restarted()
-        await club.act(Respond(BOB, club.clock.now, accept=True))
+        await club.accept(BOB)
         for _ in range(2):
             club = await club.restarted()
             await club.solve(BOB)
@@ -228,7 +228,7 @@ class TestRestart:
             for answer in history:
                 await apply(answer)
 
-        club.games.fall_behind(club.place, replay)
+        club.games.behind.add(club.place, replay)
         (ended,) = await club.tick()
         assert ended.game.round.found == 3
         assert await club.board() == {"Bob": 2, "Carol": 1}
@@ -284,7 +284,7 @@ class TestSpoilers:
         await club.solve(BOB)
         assert await club.board() == {}
 
-    async def test_a_look_from_another_server_or_after_the_end_is_free(self, club):
+    async def test_a_look_from_another_server_or_after_the_end_is_no_secret(self, club):
         await club.start(ALICE)
         puzzle, free = club.game.round.deal.puzzle, (False, False, None)
         assert await look(club.games, club.elsewhere(GUILD + 1).visit(BOB), puzzle) == free

@@ -6,19 +6,19 @@ from random import Random
 
 import pytest
 
-from bot.game.actions import Look, Respond
+from bot.game.actions import Look
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, TERMINAL, Player
 from bot.service.daily import open_day
 from bot.service.games import Games
-from bot.service.privacy import drop_old_fingerprints
+from bot.service.privacy import drop_what_has_expired
 from bot.service.records import record_of
 from bot.service.solutions import look
 from bot.store import erasures, privacy
 from bot.store.database import Statement
 from tests.support.club import Club, rows_with, schema
-from tests.support.table import ALICE, BOB, CAROL, DAY, GUILD, refused, right, wrong
+from tests.support.table import ALICE, BOB, CAROL, DAY, GUILD, MANY, refused, right, wrong
 
 OTHER_GUILD = GUILD + 1
 
@@ -34,7 +34,11 @@ async def play_everything(club, player):
     hunt = club.elsewhere()
     await hunt.start(CAROL, "hunt")
     await hunt.solve(player)
-    await hunt.act(Look(player, club.clock.now))
+    await look(hunt.games, hunt.visit(player), hunt.game.round.deal.puzzle)
+    party = club.elsewhere()
+    await party.party(CAROL, player, rounds=1, teams=2)
+    for member in (CAROL, player):
+        await party.submit(member)
 
 
 async def tables_with(db, column):
@@ -76,13 +80,26 @@ class TestAPlayer:
     async def test_another_process_does_not_write_them_back(self, club):
         daily = await club.open_daily(BOB)
         await club.start(ALICE, "match", against=BOB)
-        await club.act(Respond(BOB, club.clock.now, accept=True))
+        await club.accept(BOB)
         await (await club.restarted()).forget(BOB)
         club.clock.now += DAY
         for place in (daily.place, club.place):
             with suppress(Refusal):
                 await club.games.tick(place)
         assert await rows_with(club.db, BOB.id, "Bob") == {}
+
+    @pytest.mark.parametrize("leaver", [ALICE, BOB])
+    async def test_a_challenge_that_they_are_in_is_called_off_aloud(self, club, leaver):
+        await club.start(ALICE, against=BOB)
+        assert [event.left for event in await club.forget(leaver)] == [True]
+        assert await rows_with(club.db, leaver.id, leaver.name) == {}
+
+    async def test_what_they_looked_at_is_kept_for_two_days(self, club):
+        await look(club.games, club.visit(BOB), MANY)
+        for kept in ({"looks"}, set()):
+            club.clock.now += DAY
+            await drop_what_has_expired(club.games)
+            assert (await rows_with(club.db, BOB.id)).keys() == kept
 
     async def test_a_stranger_whose_name_holds_their_id_keeps_their_practice(self, club):
         direct = club.elsewhere(DIRECT_MESSAGES)
@@ -99,7 +116,7 @@ class TestADeletionHolds:
                 await apply(answer)
 
         club = await club.restarted()
-        club.games.fall_behind(club.place, replay)
+        club.games.behind.add(club.place, replay)
         await club.tick()
         return club
 
@@ -117,12 +134,20 @@ class TestADeletionHolds:
         club.wait(1)
         history.append(club.answer(CAROL, right(club.game)))
         club.clock.now += days * DAY
-        await drop_old_fingerprints(club.games)
+        await drop_what_has_expired(club.games)
 
         club = await self.read_back(club, history)
         await club.tick(12)
         assert await rows_with(club.db, BOB.id, "Bob") == {}
         assert await club.board() == {"Carol": 3}
+
+    async def test_an_old_message_that_discord_delivers_late_is_not_judged_either(self, club):
+        await club.start(ALICE)
+        held_up = club.answer(BOB, right(club.game))
+        club.wait(5)
+        await club.forget(BOB)
+        assert await club.act(held_up) == []
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
 
     async def test_what_they_answer_afterwards_counts(self, club):
         await club.start(ALICE)
@@ -140,8 +165,8 @@ class TestADeletionHolds:
         club = await club.restarted()
         with refused(Why.DAILY_ALREADY_SEEN):
             await club.open_daily(BOB)
-        assert (await look(club.games, club.visit(BOB), daily.round.deal.puzzle)).secret
         assert await rows_with(club.db, BOB.id, "Bob") == {}
+        assert (await look(club.games, club.visit(BOB), daily.round.deal.puzzle)).secret
         await club.open_daily(ALICE)
         await club.elsewhere(OTHER_GUILD).open_daily(BOB)
         club.clock.now += DAY
@@ -157,7 +182,7 @@ class TestADeletionHolds:
         assert {table for table, rows in data.items() if rows} == stored.keys()
 
         club.clock.now += DAY
-        await drop_old_fingerprints(club.games)
+        await drop_what_has_expired(club.games)
         await open_day(club.games, GUILD)
         assert await rows_with(club.db, fingerprint) == {}
 
@@ -210,7 +235,7 @@ class TestADeletionHolds:
             await asyncio.sleep(0.02)
             await asyncio.gather(first, club.db.write(other))
             left = (await rows_with(club.db, BOB.id)).keys() - {"games"}
-            assert left in (set(), privacy.COLUMNS.keys() - {"ratings"})
+            assert left in (set(), privacy.COLUMNS.keys() - {"ratings", "party_members"})
 
 
 class TestAServer:

@@ -17,9 +17,11 @@ from bot.store.engine.copy import copy_database
 from bot.store.engine.migrate import VERSION_TABLE, load_migrations
 from solver import Level
 from tests.support.club import Club, rows_with
-from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD
+from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD, right
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*.db"))
+#: From format 2 on, a second server has a party in its first round, and a challenge waiting.
+PARTY_GUILD, PARTY_CHANNEL = GUILD + 77, CHANNEL + 77
 STOPPED_AT = 1_741_262_473_000
 
 
@@ -139,7 +141,11 @@ async def test_scores_and_settings_are_as_they_were_left(club):
 
 async def test_every_game_goes_on(club):
     def running():
-        games = [game for game in club.games.live() if game.phase is not Phase.OVER]
+        games = [
+            game
+            for game in club.games.live()
+            if game.phase is not Phase.OVER and game.guild != PARTY_GUILD
+        ]
         return sorted(f"{game.mode.name} {game.phase}" for game in games)
 
     others = ["daily open", "duel waiting", "endless open", "hunt open", "match between"]
@@ -154,3 +160,14 @@ async def test_every_game_goes_on(club):
 
     await club.tick(100)
     assert running() == ["endless between", "hunt open", "match open", "roll open"]
+
+
+@pytest.mark.parametrize("released", FIXTURES[1:], ids=lambda path: path.stem, indirect=True)
+async def test_a_party_and_a_challenge_go_on(club):
+    party = club.elsewhere(PARTY_GUILD, PARTY_CHANNEL)
+    await party.act(party.answer(BOB, right(party.game), direct=True))
+    assert [side.points for side in party.game.sides] == [3, 3]
+
+    duel = club.elsewhere(PARTY_GUILD, PARTY_CHANNEL + 1)
+    await duel.accept(BOB)
+    assert duel.game.phase is Phase.OPEN

@@ -8,7 +8,7 @@ from bot.game import actions
 from bot.game.modes import DUEL, MODES
 from bot.game.reports import Ranking
 from bot.game.state import Place, Request
-from bot.service import privacy, scores
+from bot.service import challenges, parties, privacy, scores
 from bot.service.daily import start_daily
 from bot.service.games import Games
 from bot.service.starting import start
@@ -106,9 +106,30 @@ class Club:
     async def start(self, player=ALICE, mode="roll", *, against=None, **request):
         request = Request(DUEL if against else MODES[mode], **{"level": Level.MEDIUM} | request)
         outcome = await start(self.games, self.visit(player), request, *filter(None, [against]))
-        if self.game.latest:
+        if self.game and self.game.latest:
             await self.act(actions.Posted(*self.game.aim, next(_ids), self.clock.now))
         return outcome.events
+
+    async def accept(self, player):
+        (challenge,) = (
+            game
+            for game in self.games.live()
+            if game.waits_aside and not game.accepted and game.channel == self.channel
+        )
+        return (
+            await challenges.respond(self.games, self.visit(player), challenge.aim, accept=True)
+        ).events
+
+    async def party(self, starter, *guests, **request):
+        """Up to its first roll."""
+        await self.start(starter, "party", **request)
+        for guest in guests:
+            await parties.join(self.games, self.visit(guest), self.game.id)
+        await parties.begin(self.games, self.visit(starter), self.game.id)
+
+    async def submit(self, player, solution=0):
+        """A right answer, by button."""
+        return await self.act(self.answer(player, right(self.game, solution), direct=True))
 
     def answer(self, player, text, *, direct=False):
         return actions.Answer(player, self.clock.now, text=text, source=next(_ids), direct=direct)
@@ -140,7 +161,9 @@ class Club:
         return await scores.correct(self.games, self.visit(ALICE), player, points)
 
     async def forget(self, player):
-        await privacy.forget(self.games, player.id)
+        outcomes = []
+        await privacy.forget(self.games, player.id, outcomes.append)
+        return [event for outcome in outcomes for event in outcome.events]
 
     async def ranking(self, **which):
         settings = await self.games.guilds.settings(self.guild)

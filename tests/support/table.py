@@ -8,10 +8,12 @@ import pytest
 from bot.game import actions, events
 from bot.game.dealing import deal_of
 from bot.game.modes import DUEL, MODES
+from bot.game.play import party
 from bot.game.play.timing import due
 from bot.game.refusals import Refusal
 from bot.game.state import Game, Phase, Player, Request, Side
 from bot.game.step import step
+from bot.service.chatter import Chatter
 from solver import Level, Puzzle, Rules, solve
 
 ALICE, BOB, CAROL, DAVE = (
@@ -46,7 +48,7 @@ def wrong(game):
 
 def standings(game):
     """The points of each player who is a side alone, and has any."""
-    return {side.players[0]: side.points for side in game.sides if side.points}
+    return {side.players[0]: side.points for side in game.sides if side.points and not side.team}
 
 
 def kinds(happened):
@@ -64,6 +66,7 @@ class Table:
         self.game, self.now, self.deal = None, 0, None
         self.happened, self.chat = [], []
         self._ids = count(1_000)
+        self._chatter = Chatter()
 
     @property
     def round(self):
@@ -89,20 +92,47 @@ class Table:
     def post(self):
         return self.do(actions.Posted(*self.game.aim, next(self._ids), self.now))
 
-    def start(self, player=ALICE, mode="roll", *, rounds=1, against=None, post=True, **options):
+    def start(
+        self, player=ALICE, mode="roll", *, rounds=1, against=None, post=True, teams=0, **options
+    ):
         self.deal = dealt(**options)
         players = (player, against) if against else (player,)
         game = Game(
             id=next(self._ids),
             guild=GUILD,
             channel=CHANNEL,
-            request=Request(DUEL if against else MODES[mode], rounds=rounds),
+            request=Request(DUEL if against else MODES[mode], rounds=rounds, teams=teams),
             starter=player.id,
             names={player.id: player.name for player in players},
             sides=tuple(Side((player.id,)) for player in players) if against else (),
             upcoming=self.deal,
         )
-        return self.do(actions.Start(game, self.now), post=post)
+        if mode == "party":
+            game = party.arrive(game, player)
+        return self.do(actions.Start(game, self.now, self._others_wrote(player)), post=post)
+
+    def party(self, starter, *guests, rounds=5, **options):
+        """Up to its first roll."""
+        self.start(starter, "party", rounds=rounds, **options)
+        for guest in guests:
+            self.join(guest)
+        return self.begin(starter)
+
+    def join(self, player, rating=0):
+        return self.do(actions.Join(player, self.now, game=self.game.id, rating=rating))
+
+    def begin(self, player):
+        return self.do(actions.Begin(player, self.now, game=self.game.id))
+
+    def submit(self, player, solution=0, **how):
+        """A right answer, by button."""
+        return self.solve(player, solution, direct=True, **how)
+
+    def chats(self, player):
+        self._chatter.note(CHANNEL, player.id, self.now)
+
+    def _others_wrote(self, player):
+        return self._chatter.others_wrote(CHANNEL, player.id)
 
     def at(self, seconds):
         """Move the clock with the timer stopped, as it is while the bot is down."""
@@ -127,10 +157,10 @@ class Table:
         happened = self.tick()
         return happened + self.tick() if self.game.phase is Phase.BETWEEN else happened
 
-    def say(self, player, text, *, stamped=None, editing=None, direct=False):
+    def say(self, player, text, *, stamped=None, editing=None, direct=False, aim=None):
         at = self.now if stamped is None else round(stamped * SECOND)
         source = editing.source if editing else next(self._ids)
-        answer = actions.Answer(player, at, text=text, source=source, direct=direct)
+        answer = actions.Answer(player, at, aim, text=text, source=source, direct=direct)
         if not direct:
             self.chat = [*(said for said in self.chat if said.source != source), answer]
         return self.do(answer)
@@ -147,13 +177,13 @@ class Table:
         return [event for answer in history for event in self.do(answer)]
 
     def hint(self, player):
-        return self.do(actions.Hint(player, self.now))
+        return self.do(actions.Hint(player, self.now, None, self._others_wrote(player)))
 
     def look(self, player):
         return self.do(actions.Look(player, self.now))
 
     def give_up(self, player):
-        return self.do(actions.GiveUp(player, self.now))
+        return self.do(actions.GiveUp(player, self.now, None, self._others_wrote(player)))
 
     def stop(self, player, *, moderator=False):
         return self.do(actions.Stop(player, self.now, moderator=moderator))

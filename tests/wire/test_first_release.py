@@ -40,8 +40,9 @@ async def test_every_button_still_does_what_it_did(discord, tmp_path):
     roll, duel, hunt = guild.channels
 
     async def press(player, channel, custom_id):
-        asked = player.command(channel, "jamaica help")
-        old_message = await until(lambda: asked.reply)
+        old_message = discord.world.add_message(
+            channel, discord.world.bot, content="Posted long ago"
+        )
         before = old_message.content
         pressed = player.press_id(old_message, custom_id)
         await until(lambda: pressed.acknowledged_at)

@@ -4,6 +4,7 @@ import asyncio
 
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import command, on_press
+from bot.chat.outgoing.stage import tellings_of
 from bot.present import presses
 from bot.present.about import privacy as words
 from bot.present.about.help import how_to_play
@@ -13,9 +14,13 @@ from bot.service.privacy import data_of, forget
 
 @command("help")
 async def help_(interaction: Interaction) -> None:
-    ask = Ask.of(interaction)
-    reads_chat = ask.bot.reads_chat or interaction.guild_id is None
-    await ask.reply(how_to_play(ask.t, await ask.settings(), reads_chat=reads_chat))
+    await explain(Ask.of(interaction), presses.HowToPlay())
+
+
+@on_press(presses.HowToPlay)
+async def explain(ask: Ask, press: presses.HowToPlay) -> None:
+    in_chat = not press.sealed and (ask.bot.reads_chat or ask.interaction.guild_id is None)
+    await ask.reply(how_to_play(ask.t, await ask.settings(), in_chat=in_chat))
 
 
 @command("privacy")
@@ -41,7 +46,9 @@ async def confirm_deletion(ask: Ask, press: presses.AskToDelete) -> None:
 @on_press(presses.DeleteData)
 async def delete(ask: Ask, press: presses.DeleteData) -> None:
     with ask.bot.workers.ration(ask.t, ("deletion", ask.visit.player.id)):
-        await forget(ask.games, ask.visit.player.id)
+        await forget(
+            ask.games, ask.visit.player.id, lambda outcome: ask.bot.stage.show(tellings_of(outcome))
+        )
     await ask.replace(words.deleted(ask.t))
 
 

@@ -26,7 +26,7 @@ def as_admin(ask: Ask) -> Ask:
     the bot, so they are not checked here. It does not guard buttons.
     """
     ask.visit.require_server()
-    if ask.pressed and not ask.interaction.permissions.manage_guild:
+    if ask.by_button and not ask.interaction.permissions.manage_guild:
         raise Problem(words.admins_only(ask.t))
     return ask
 

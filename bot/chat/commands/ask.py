@@ -21,7 +21,7 @@ from bot.present.language import Language, language
 from bot.present.play import feedback, refusals
 from bot.present.play.telling import Telling
 from bot.present.reply import Problem, Reply
-from bot.service.games import Outcome
+from bot.service.outcome import Outcome
 from bot.service.visit import Visit
 from bot.store.database import StoreError
 
@@ -69,8 +69,13 @@ class Ask:
         return ask
 
     @property
-    def pressed(self) -> bool:
+    def by_button(self) -> bool:
         return self.interaction.type is discord.InteractionType.component
+
+    @property
+    def on_private_message(self) -> bool:
+        """Whether the button, or the one that opened the form, is on a private message."""
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
 
     async def settings(self) -> GuildSettings:
         return await self.games.guilds.settings(self.visit.guild)
@@ -137,6 +142,17 @@ class Ask:
                 return
         await self.reply(reply)
 
+    async def rewrite_private(self, reply: Reply | None = None) -> None:
+        """Change the private message whose button was pressed, or just take its buttons off.
+
+        Discord allows that only in response to a press, so it must come before any reply.
+        """
+        async with self._responding:
+            if self.on_private_message and not self.interaction.response.is_done():
+                self._timer.cancel()
+                changes = payloads.editing(reply) if reply else {"view": None}
+                await self.interaction.response.edit_message(**changes)
+
     async def tell(self, outcome: Outcome) -> None:
         """Show all that the asker's action led to.
 
@@ -146,6 +162,8 @@ class Ask:
         """
         stage, tellings = self.bot.stage, tellings_of(outcome, self.t)
         stage.refresh(tellings)
+        if ended := [each for each in tellings if each.ends_round and each.game.mode.private]:
+            await self.rewrite_private(stage.roll_now(ended[0]))
         chosen = self._choose_reply(tellings)
         if chosen is None:
             await self._acknowledge()
@@ -174,7 +192,7 @@ class Ask:
         """There is nothing to show: the asker moved a game along, and its timer brings the roll."""
         self._timer.cancel()
         async with self._responding:
-            if self.pressed and not self.interaction.response.is_done():
+            if self.by_button and not self.interaction.response.is_done():
                 await self.interaction.response.defer()
                 return
         await self.whisper(feedback.roll_coming(self.t))

@@ -33,7 +33,10 @@ HANDLERS: dict[str, tuple[type[Press], Handler[Any]]] = {}
 def command(
     name: str, parent: Parent | None = Parent.GAME, options: Mapping[str, str] | None = None
 ) -> Callable[[Any], Command]:
-    """Its words are in `bot.present.about.commands`, but for the descriptions in `options`."""
+    """Its description, and its options', come from `bot.present.about.commands`.
+
+    `options` adds descriptions that are kept elsewhere.
+    """
     known = {**OPTIONS, **(options or {})}
 
     def declare(callback: Any) -> Command:

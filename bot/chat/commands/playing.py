@@ -6,12 +6,11 @@ from discord.app_commands import Range
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.daily import show_daily
 from bot.chat.commands.declaring import command, on_press
-from bot.chat.outgoing.stage import channel_of, language_of
-from bot.game.events import Scored
+from bot.chat.outgoing.stage import tellings_of
 from bot.game.state import Pressed
 from bot.present import presses
-from bot.present.play import announcements, feedback, rolls
-from bot.service import playing
+from bot.present.play import feedback, rolls
+from bot.service import challenges, playing
 from solver.judge import MAX_LENGTH
 from solver.reading.vocabulary import VOCABULARIES
 
@@ -56,9 +55,10 @@ async def call_impossible(ask: Ask, press: presses.CallImpossible) -> None:
 
 async def _answer(ask: Ask, text: str, pressed: Pressed | None = None) -> None:
     outcome = await playing.answer(ask.games, ask.visit, text, pressed)
-    scored = any(isinstance(event, Scored) for event in outcome.events)
-    if scored and (game := outcome.events[-1].game).mode.counts_streak:
-        await show_daily(ask, game)
+    solved = next((each for each in tellings_of(outcome, ask.t) if each.scored), None)
+    if solved and solved.game.mode.counts_streak:
+        await ask.rewrite_private(ask.bot.stage.roll_now(solved))
+        await show_daily(ask, solved.game)
     else:
         await ask.tell(outcome)
 
@@ -90,7 +90,9 @@ async def stop(interaction: Interaction) -> None:
 
 @on_press(presses.Stop)
 async def press_stop(ask: Ask, press: presses.Stop) -> None:
-    await ask.tell(await playing.stop(ask.games, ask.visit, press.pressed))
+    outcome = await playing.stop(ask.games, ask.visit, press.pressed)
+    await ask.rewrite_private()
+    await ask.tell(outcome)
 
 
 @on_press(presses.Accept)
@@ -104,9 +106,7 @@ async def decline(ask: Ask, press: presses.Decline) -> None:
 
 
 async def _respond(ask: Ask, pressed: Pressed, *, accept: bool) -> None:
-    outcome = await playing.respond(ask.games, ask.visit, pressed, accept=accept)
-    if challenge := ask.interaction.message:
-        game = outcome.events[-1].game
-        closed = announcements.challenge_closed(language_of(game, outcome.settings), game)
-        ask.bot.sender.edit(channel_of(game), challenge.id, closed)
-    await ask.tell(outcome)
+    message = ask.interaction.message.id if ask.interaction.message else None
+    await ask.tell(
+        await challenges.respond(ask.games, ask.visit, pressed.aim, message, accept=accept)
+    )

@@ -12,7 +12,7 @@ from bot.present import presses
 from bot.present.puzzle import solutions as words
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem, Reply
-from bot.service.solutions import list_solutions, subject_asked_for, subject_of
+from bot.service.solutions import list_solutions, subject_asked_for, subject_of, would_sit_out
 from solver import Puzzle
 
 
@@ -35,15 +35,22 @@ async def solutions(
 @on_press(presses.Solutions)
 async def press_solutions(ask: Ask, press: presses.Solutions) -> None:
     subject = await subject_of(ask.games, ask.visit, Aim(press.game, press.number))
-    await ask.reply(await _page(ask, subject, 0, private=True))
+    await ask.reply(await _warning(ask, subject, 0) or await _page(ask, subject, 0, private=True))
 
 
 @on_press(presses.SolutionsPage)
-async def turn_page(ask: Ask, to: presses.SolutionsPage) -> None:
-    private = bool(ask.interaction.message and ask.interaction.message.flags.ephemeral)
-    reply = await _page(ask, to.subject, to.page, private=private)
+async def show_page(ask: Ask, to: presses.SolutionsPage) -> None:
+    private = ask.on_private_message
+    warning = None if to.sure else await _warning(ask, to.subject, to.page)
+    reply = warning or await _page(ask, to.subject, to.page, private=private)
     # A public list whose puzzle has since been rolled must not show the channel any more of it.
     await (ask.replace if reply.private == private else ask.reply)(reply)
+
+
+async def _warning(ask: Ask, subject: Subject, page: int) -> Reply | None:
+    """A button is easily pressed by mistake, so one that would sit the player out asks first."""
+    costly = await would_sit_out(ask.games, ask.visit, subject.puzzle)
+    return words.confirm_look(ask.t, subject, page) if costly else None
 
 
 async def _page(ask: Ask, subject: Subject, page: int, *, private: bool) -> Reply:

@@ -1,21 +1,38 @@
-"""Starting a game: a roll, a match or duel, endless play, or a hunt."""
+"""Starting a game: a roll, a party, a match or duel, endless play, or a hunt."""
+
+from dataclasses import replace
+from typing import TypeAlias
 
 import discord
 from discord.app_commands import Range
 
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import choices, command, on_press
-from bot.game.modes import DEFAULT_ROUNDS, DUEL, ENDLESS, HUNT, MATCH, MAX_ROUNDS
+from bot.game.modes import (
+    DEFAULT_ROUNDS,
+    DUEL,
+    ENDLESS,
+    HUNT,
+    MATCH,
+    MAX_ROUNDS,
+    MAX_TEAMS,
+    MIN_TEAMS,
+    PARTY,
+)
+from bot.game.refusals import Refusal, Why
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Player, Request
 from bot.present import presses
 from bot.present.admin import diagnosis
-from bot.present.play import refusals
 from bot.present.puzzle.levels import LEVELS
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem
 from bot.service.starting import start
 from solver import Level
+
+Seconds: TypeAlias = Range[int, MIN_SECONDS, MAX_SECONDS]
+Rounds: TypeAlias = Range[int, 1, MAX_ROUNDS]
+Dice: TypeAlias = Range[str, 1, MAX_DICE_TEXT]
 
 
 @command("roll")
@@ -23,38 +40,46 @@ from solver import Level
 async def roll(
     interaction: Interaction,
     difficulty: str | None = None,
-    seconds: Range[int, MIN_SECONDS, MAX_SECONDS] | None = None,
+    seconds: Seconds | None = None,
     fractions: bool | None = None,
-    dice: Range[str, 1, MAX_DICE_TEXT] | None = None,
+    dice: Dice | None = None,
     target: int | None = None,
 ) -> None:
     ask = Ask.of(interaction)
-    request = Request(
-        level=_level(difficulty),
-        seconds=seconds,
-        fractions=fractions,
-        dice=None if dice is None else read_dice(ask.t, dice),
-        target=None if target is None else read_target(ask.t, target),
-    )
-    await _begin(ask, request)
+    request = Request(level=_level(difficulty), seconds=seconds, fractions=fractions)
+    await _begin(ask, _set_by_hand(ask, request, dice, target))
+
+
+@command("party")
+@choices(difficulty=LEVELS)
+async def party(
+    interaction: Interaction,
+    rounds: Rounds = DEFAULT_ROUNDS,
+    seconds: Seconds | None = None,
+    difficulty: str | None = None,
+    teams: Range[int, MIN_TEAMS, MAX_TEAMS] | None = None,
+) -> None:
+    request = Request(PARTY, _level(difficulty), seconds, rounds=rounds, teams=teams or 0)
+    await _begin(Ask.of(interaction), request)
 
 
 @command("match")
 @choices(difficulty=LEVELS)
 async def match(
     interaction: Interaction,
-    rounds: Range[int, 1, MAX_ROUNDS] = DEFAULT_ROUNDS,
+    rounds: Rounds = DEFAULT_ROUNDS,
     opponent: discord.Member | discord.User | None = None,
     difficulty: str | None = None,
+    seconds: Seconds | None = None,
 ) -> None:
     ask = Ask.of(interaction)
+    request = Request(DUEL if opponent else MATCH, _level(difficulty), seconds, rounds=rounds)
     if opponent is None:
-        await _begin(ask, Request(MATCH, _level(difficulty), rounds=rounds))
-        return
-    if opponent.bot or opponent == interaction.user or not isinstance(opponent, discord.Member):
-        raise Problem(refusals.bad_opponent(ask.t))
-    rival = Player(opponent.id, opponent.display_name)
-    await _begin(ask, Request(DUEL, _level(difficulty), rounds=rounds), rival)
+        await _begin(ask, request)
+    elif opponent.bot or not isinstance(opponent, discord.Member):
+        raise Refusal(Why.BAD_OPPONENT)
+    else:
+        await _begin(ask, request, Player(opponent.id, opponent.display_name))
 
 
 @command("endless")
@@ -65,8 +90,15 @@ async def endless(interaction: Interaction, difficulty: str | None = None) -> No
 
 @command("hunt")
 @choices(difficulty=LEVELS)
-async def hunt(interaction: Interaction, difficulty: str | None = None) -> None:
-    await _begin(Ask.of(interaction), Request(HUNT, _level(difficulty)))
+async def hunt(
+    interaction: Interaction,
+    difficulty: str | None = None,
+    seconds: Seconds | None = None,
+    dice: Dice | None = None,
+    target: int | None = None,
+) -> None:
+    ask = Ask.of(interaction)
+    await _begin(ask, _set_by_hand(ask, Request(HUNT, _level(difficulty), seconds), dice, target))
 
 
 @on_press(presses.PlayAgain)
@@ -76,6 +108,14 @@ async def again(ask: Ask, press: presses.PlayAgain) -> None:
 
 def _level(difficulty: str | None) -> Level | None:
     return Level(difficulty) if difficulty else None
+
+
+def _set_by_hand(ask: Ask, request: Request, dice: str | None, target: int | None) -> Request:
+    return replace(
+        request,
+        dice=None if dice is None else read_dice(ask.t, dice),
+        target=None if target is None else read_target(ask.t, target),
+    )
 
 
 async def _begin(ask: Ask, request: Request, *opponents: Player) -> None:

@@ -17,6 +17,7 @@ from bot.chat.commands import (  # noqa: F401
     admin,
     daily,
     dice,
+    parties,
     playing,
     scores,
     settings,
@@ -108,6 +109,8 @@ class Tree(app_commands.CommandTree[BaseBot]):
             await handler(ask, press)
         except Exception as error:
             await ask.fail(error)
+        # Afterwards, so that it cannot delay the response.
+        await parties.note_sign_of_life(ask)
 
     async def sync_if_changed(self) -> None:
         """Discord limits how often commands are registered, so a restart must not repeat it."""

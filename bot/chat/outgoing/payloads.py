@@ -11,6 +11,11 @@ from bot.present.reply import MAX_TEXT, Button, Reply
 def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     """Make these afresh for each attempt: sending uses the files up."""
     arguments: dict[str, Any] = {"content": reply.text[:MAX_TEXT]}
+    if reply.pings:
+        users = [discord.Object(user) for user in reply.pings]
+        arguments["allowed_mentions"] = discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=users
+        )
     if reply.buttons:
         arguments["view"] = _view(reply.buttons)
     if files and reply.files:

@@ -1,9 +1,8 @@
 """Everything that the bot sends to a channel, other than replies to commands and buttons."""
 
+import asyncio
 import secrets
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import discord
@@ -15,13 +14,12 @@ from bot.chat.outgoing.lanes import Job, Lanes
 from bot.chat.permissions import lacks_in
 from bot.chat.recent import Recent
 from bot.present.admin.diagnosis import FATAL, Lack
-from bot.present.reply import MAX_TEXT, Reply
+from bot.present.reply import Reply
 
 #: Feedback that has waited this long is no longer worth sending.
 STALE = 10_000
-#: Discord allows about five messages in five seconds. Notes leave two of them for the game.
-NOTE_MESSAGES, NOTE_WINDOW = 3, 5_500
-NOTE_LINES = 6
+#: Seconds from one unhurried edit of a message to the next.
+_BETWEEN_EDITS = 2
 #: How long a refusal that the cache did not predict is believed.
 _DENIED_FOR = 300_000
 _BLOCKED_BY_USER = 90_001
@@ -32,24 +30,6 @@ class Channel(NamedTuple):
     id: int
 
 
-class Note(NamedTuple):
-    """A line about one answer: as a reply to it, and as it reads among lines for others."""
-
-    about: int
-    alone: str
-    addressed: str
-
-
-@dataclass(slots=True)
-class _Notes:
-    """A channel's notes: those not yet sent, and the latest message that holds some."""
-
-    waiting: deque[Note] = field(default_factory=lambda: deque(maxlen=NOTE_LINES))
-    sent_at: deque[int] = field(default_factory=lambda: deque(maxlen=NOTE_MESSAGES))
-    message: int = 0
-    lines: list[str] = field(default_factory=list)
-
-
 class Sender:
     """Nothing here waits: each method queues its request and returns."""
 
@@ -58,7 +38,8 @@ class Sender:
         self._clock = clock
         self._lanes = Lanes(background, clock.now)
         self._edits: Recent[int, Reply] = Recent(10_000)
-        self._notes: Recent[int, _Notes] = Recent(1_000)
+        #: The messages that were edited just now, and whether each has another edit waiting.
+        self._resting: dict[int, bool] = {}
         self._denied: Recent[int, dict[Lack, int]] = Recent(10_000)
 
     def lacks(self, channel: Channel) -> set[Lack]:
@@ -84,6 +65,7 @@ class Sender:
         answering: int | None = None,
         nonce: str | None = None,
         then: Callable[[int | None], None] | None = None,
+        urgent: bool = True,
     ) -> None:
         """`then` gets the message's id, or None if it could not be sent."""
         # Discord drops a second message with the same nonce, so a retry cannot post twice.
@@ -94,12 +76,43 @@ class Sender:
             nonlocal message
             message = await self._send(channel, reply, answering, nonce)
 
-        self._lanes.add(("post", channel.id), Job(run, over=then and (lambda: then(message))))
+        self._lanes.add(
+            ("post", channel.id), Job(run, self._stale_at(urgent), then and (lambda: then(message)))
+        )
 
-    def edit(self, channel: Channel, message: int, reply: Reply) -> None:
-        """Of several edits that are waiting, only the last is made."""
+    def edit(
+        self,
+        channel: Channel,
+        message: int,
+        reply: Reply,
+        *,
+        gone: Callable[[], None] | None = None,
+    ) -> None:
+        """Of several edits that are waiting, only the last is made.
+
+        `gone` is called if the message turns out to have been deleted.
+        """
         self._edits[message] = reply
+        self._queue_edit(channel, message, gone)
 
+    def edit_unhurried(self, channel: Channel, message: int, reply: Reply) -> None:
+        """However often this is called, the message is edited only every few seconds."""
+        self._edits[message] = reply
+        if message in self._resting:
+            self._resting[message] = True
+        else:
+            self._edit_and_rest(channel, message)
+
+    def _edit_and_rest(self, channel: Channel, message: int) -> None:
+        def wake() -> None:
+            if self._resting.pop(message):
+                self._edit_and_rest(channel, message)
+
+        self._queue_edit(channel, message, None)
+        self._resting[message] = False
+        asyncio.get_running_loop().call_later(_BETWEEN_EDITS, wake)
+
+    def _queue_edit(self, channel: Channel, message: int, gone: Callable[[], None] | None) -> None:
         async def run() -> None:
             if (latest := self._edits.get(message)) is None:
                 return
@@ -107,7 +120,9 @@ class Sender:
                 if Lack.VIEW not in self.lacks(channel):
                     await self._message(channel, message).edit(**payloads.editing(latest))
             except (discord.NotFound, discord.Forbidden):
-                pass  # It was deleted or locked; the game goes on without it.
+                # It was deleted or locked; the game goes on without it.
+                if gone:
+                    gone()
             if self._edits.get(message) is latest:
                 del self._edits[message]
 
@@ -139,38 +154,10 @@ class Sender:
                 await target.remove_reaction(replacing, self._client.user)
             return None
 
-        stale_at = None if urgent else self._clock.now() + STALE
-        self._lanes.add(("react", channel.id), Job(run, stale_at))
+        self._lanes.add(("react", channel.id), Job(run, self._stale_at(urgent)))
 
-    def note(self, channel: Channel, note: Note) -> None:
-        """Notes that come quickly share a message, so they never use up the rate limit."""
-        notes = self._notes.get(channel.id)
-        if notes is None:
-            notes = self._notes[channel.id] = _Notes()
-        now = self._clock.now()
-        notes.waiting.append(note)
-        job = Job(lambda: self._send_notes(channel, notes), now + STALE)
-        self._lanes.add(("post", channel.id), job)
-
-    async def _send_notes(self, channel: Channel, notes: _Notes) -> None:
-        waiting, now = list(notes.waiting), self._clock.now()
-        notes.waiting.clear()
-        if not waiting:
-            return
-        lines = [note.addressed for note in waiting]
-        # With the allowance of messages used up, add to the latest one by editing it.
-        if len(notes.sent_at) == NOTE_MESSAGES and now - notes.sent_at[0] < NOTE_WINDOW:
-            notes.lines = _fitting([*notes.lines, *lines][-NOTE_LINES:])
-            if notes.message:
-                self.edit(channel, notes.message, Reply("\n".join(notes.lines)))
-            return
-        notes.sent_at.append(now)
-        notes.lines, notes.message = _fitting(lines), 0
-        if len(waiting) == 1 and Lack.HISTORY not in self.lacks(channel):
-            message = await self._send(channel, Reply(waiting[0].alone), waiting[0].about)
-        else:
-            message = await self._send(channel, Reply("\n".join(notes.lines)), None)
-        notes.message = message or 0
+    def _stale_at(self, urgent: bool) -> int | None:
+        return None if urgent else self._clock.now() + STALE
 
     async def _send(
         self, channel: Channel, reply: Reply, answering: int | None, nonce: str | None = None
@@ -201,10 +188,3 @@ class Sender:
 
     def _message(self, channel: Channel, message: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel.id).get_partial_message(message)
-
-
-def _fitting(lines: list[str]) -> list[str]:
-    """The newest lines that fit in one message."""
-    while len(lines) > 1 and sum(len(line) + 1 for line in lines) > MAX_TEXT:
-        lines = lines[1:]
-    return lines

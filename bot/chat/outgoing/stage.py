@@ -7,15 +7,17 @@ from functools import partial
 from bot.chat.background import Background
 from bot.chat.clock import stamp
 from bot.chat.outgoing.sender import Channel, Sender
+from bot.chat.recent import Recent
 from bot.game.actions import Posted
 from bot.game.refusals import Refusal
 from bot.game.settings import GuildSettings
-from bot.game.state import Game
+from bot.game.state import Aim, Game, Phase
 from bot.present.language import Language, language
 from bot.present.play import rolls
-from bot.present.play.telling import Showing, Telling, tell
+from bot.present.play.telling import Rewrite, Showing, Telling, tell
 from bot.present.reply import Reply
-from bot.service.games import Games, Outcome
+from bot.service.games import Games
+from bot.service.outcome import Outcome
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,9 @@ class Stage:
         self._sender = sender
         self._background = background
         self._reads_chat = reads_chat
+        #: By round, a message with a fleeting button, and how it reads without. After a restart
+        #: such a button stays, and does what it would do as a command.
+        self._fleeting: Recent[Aim, Rewrite] = Recent(2_000)
 
     def show(self, tellings: list[Telling]) -> None:
         self.refresh(tellings)
@@ -53,17 +58,25 @@ class Stage:
             self.announce(telling)
 
     def refresh(self, tellings: list[Telling]) -> None:
-        """Bring the roll's own message up to date."""
+        """Bring the messages that are already posted up to date."""
         for telling in tellings:
-            game = telling.game
+            game, rewrites = telling.game, [telling.rewrite]
             if telling.outdates_roll and game.round.message:
-                reply = rolls.roll(telling.t, game, reads_chat=self._reads_chat, picture=False)
-                self._sender.edit(channel_of(game), game.round.message, reply)
+                rewrites.append(Rewrite(game.round.message, self.roll_now(telling)))
+            if telling.ends_round:
+                rewrites.append(self._fleeting.pop(game.aim, None))
+            edit = self._sender.edit_unhurried if telling.in_crowds else self._sender.edit
+            for message, reply in filter(None, rewrites):
+                edit(channel_of(game), message, reply)
+
+    def roll_now(self, telling: Telling) -> Reply:
+        """What the roll's own message should say."""
+        return rolls.roll(telling.t, telling.game, reads_chat=self._reads_chat, picture=False)
 
     def announce(self, telling: Telling) -> None:
         """Post the telling's message, if it has one. A private game is shown only in replies."""
         game = telling.game
-        if not game.mode.private and (reply := self.message(telling)):
+        if not game.mode.private and (reply := self.message(telling)) and not reply.private:
             # Catching up posts a roll that it cannot find, perhaps while the first attempt to post
             # it is still being retried. With the same nonce, Discord keeps only one of the two.
             nonce = f"{game.id:x}r{game.round.number}" if telling.roll is Showing.NEW else None
@@ -78,16 +91,28 @@ class Stage:
             return rolls.roll(t, game, reads_chat=self._reads_chat)
         if telling.roll is Showing.AGAIN:
             return rolls.shown_again(t, game, reads_chat=self._reads_chat)
+        if telling.roll is Showing.REMINDER:
+            return rolls.reminder(t, game)
         return telling.news and replace(telling.news, private=game.mode.private)
 
     def posted(self, telling: Telling, message: int | None) -> None:
-        """If the message shows a roll, its timestamp starts the round's clock."""
-        if message and telling.roll and not telling.game.mode.private:
-            self._background.spawn(self._record(telling.game, message))
+        """Note a message that will be edited. A roll's timestamp also starts the round's clock."""
+        game, news = telling.game, telling.news
+        if message is None or game.mode.private:
+            return
+        if telling.opens or telling.roll is Showing.AGAIN:
+            self._background.spawn(self._record(game, message))
+        elif news and any(button.fleeting for button in news.buttons):
+            lasting = tuple(button for button in news.buttons if not button.fleeting)
+            without, current = replace(news, buttons=lasting), self._games.game_at(game.place)
+            if current and current.aim == game.aim and current.phase is Phase.OPEN:
+                self._fleeting[game.aim] = Rewrite(message, without)
+            else:
+                self._sender.edit(channel_of(game), message, without)
 
     async def _record(self, game: Game, message: int) -> None:
         posted = Posted(*game.aim, message, stamp(message))
         try:
             self.refresh(tellings_of(await self._games.act(game.place, posted)))
         except (Refusal, StoreError) as error:
-            log.warning("Could not note the roll's message in channel %s: %r", game.channel, error)
+            log.warning("Could not note a game's message in channel %s: %r", game.channel, error)

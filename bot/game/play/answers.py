@@ -4,6 +4,7 @@ An answer is judged by its timestamp, not by when it arrives, so one that was he
 after the round has ended. Judging one twice changes nothing, so a channel can be read back safely.
 """
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TypeAlias, assert_never
 
@@ -20,13 +21,17 @@ from bot.game.events import (
     Unscored,
 )
 from bot.game.modes import Contest
+from bot.game.play import party
+from bot.game.play.company import in_company
 from bot.game.play.moves import require_open
 from bot.game.play.rounds import end_round, rest, should_rest, with_round
 from bot.game.play.sides import credit, may_play
+from bot.game.play.timing import IN_FLIGHT
 from bot.game.refusals import Refusal, Why
 from bot.game.state import NOBODY, Deal, Ending, Find, Game, Phase, Round
 from solver import Kind, Level, Verdict, judge
 from solver.expression import show
+from solver.reading.characters import fold
 from solver.reading.message import has_too_few_dice
 from solver.reading.vocabulary import calls_impossible
 
@@ -54,18 +59,35 @@ def prize(round_: Round, at: int) -> int:
 
 def is_plainly_chat(game: Game, text: str) -> bool:
     """A quick test that spares most talk the judge. What passes it may still be chat."""
-    if game.latest is None:
-        return False
-    deal = game.latest.deal
-    return not deal.blind and has_too_few_dice(text, deal.puzzle)
+    deals = [each.latest.deal for each in (game, game.before) if each and each.latest]
+    return all(not deal.blind and has_too_few_dice(text, deal.puzzle) for deal in deals)
 
 
-def uses_the_dice(game: Game, text: str) -> bool:
-    """Whether the text is arithmetic on just the dice of the game's latest roll."""
+def verdict_with_dice(game: Game, text: str) -> Verdict | None:
+    """None unless the text is arithmetic on just the dice of the game's latest roll."""
     if game.latest is None:
-        return False
-    kind = judge(text, game.round.deal.puzzle, game.round.deal.rules).kind
-    return kind not in (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE, Kind.WRONG_DICE)
+        return None
+    verdict = judge(text, game.round.deal.puzzle, game.round.deal.rules)
+    other = (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE, Kind.WRONG_DICE)
+    return None if verdict.kind in other else verdict
+
+
+def dice_in(text: str, game: Game) -> int:
+    """How many of the dice of the game's latest roll are among the text's digits."""
+    dice = Counter(map(str, game.round.deal.puzzle.dice if game.latest else ()))
+    return (dice & Counter(fold(text))).total()
+
+
+def is_correct(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.kind is Kind.CORRECT
+
+
+def heard_since(game: Game) -> int:
+    """The first moment from which a message may not have been judged yet.
+
+    An answer to the round before can still have been on its way when the latest one began.
+    """
+    return game.round.started - (IN_FLIGHT if game.before else 0)
 
 
 def heard_until(game: Game) -> int | None:
@@ -77,7 +99,8 @@ def heard_until(game: Game) -> int | None:
     return round_.closes + round_.deal.grace + JUST_MISSED
 
 
-def answer(game: Game, action: Answer, now: int) -> Result:
+def answer(game: Game, action: Answer, now: int, *, overtaken: bool = False) -> Result:
+    """`overtaken`: another round has begun since this one."""
     if game.latest is None:
         if action.direct:
             require_open(game)
@@ -99,7 +122,7 @@ def answer(game: Game, action: Answer, now: int) -> Result:
 
     # If the bot was down at the deadline, the timer has not yet left this roll open.
     game, rested = rest(game) if should_rest(game, action.at) else (game, [])
-    game, judged = _attempt(game, action, attempt, now)
+    game, judged = _attempt(game, action, attempt, now, overtaken=overtaken)
     return game, rested + judged
 
 
@@ -109,12 +132,12 @@ def _read(text: str, deal: Deal) -> Attempt:
     return judge(text, deal.puzzle, deal.rules)
 
 
-def _attempt(game: Game, action: Answer, attempt: Attempt, now: int) -> Result:
+def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtaken: bool) -> Result:
     round_ = game.round
     is_call = isinstance(attempt, ImpossibleCall)
     right = attempt.true if isinstance(attempt, ImpossibleCall) else attempt.kind is Kind.CORRECT
     late_by = 0 if round_.closes is None else action.at - round_.closes
-    if late_by > JUST_MISSED or (late_by > 0 and not right):
+    if late_by > 0 and not (right and (overtaken or late_by <= JUST_MISSED)):
         if action.direct:
             raise Refusal(Why.ROUND_OVER)
         return game, []
@@ -124,19 +147,28 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int) -> Result:
     if unseen and (is_call or not right):
         return game, []
 
+    if game.mode.contest is Contest.SEALED and right and late_by <= 0 and not action.direct:
+        game = _expose(game, attempt, action.at)
+    # Right or wrong, such an answer gets the same reply. Otherwise it would confirm a solution,
+    # or that there is none, to the players who can still score with it.
     if (why := _why_barred(game, action)) is not None:
-        # A call gets the same reply whether it is true or false. If only true ones got a reply,
-        # everybody in the channel would learn whether the roll can be solved.
-        gets_reply = right or is_call or action.direct
-        return game, [Unscored(game, why)] if gets_reply else []
+        return game, [Unscored(game, why)]
 
-    game = _note_attempt(game, action)
+    # An answer that is too late to score must not count toward a rating either.
+    game = game if late_by > 0 else _note_attempt(game, action)
     if right:
-        return _right(game, action, attempt, now, late=late_by > 0)
+        return _right(game, action, attempt, now, late=late_by > 0, overtaken=overtaken)
     if isinstance(attempt, Verdict):
         return game, [Missed(game, attempt)]
     game = with_round(game, out=round_.out | {action.player.id: action.at})
     return game, [Miscalled(game)]
+
+
+def _expose(game: Game, right: Attempt, at: int) -> Game:
+    """Note that from now on anybody can copy this solution from the channel."""
+    key, _ = _solution_of(right)
+    exposed = game.round.exposed
+    return game if exposed.get(key, at + 1) <= at else with_round(game, exposed=exposed | {key: at})
 
 
 def _why_barred(game: Game, action: Answer) -> NoPoints | None:
@@ -145,12 +177,16 @@ def _why_barred(game: Game, action: Answer) -> NoPoints | None:
         return NoPoints.SPECTATOR
     if player in game.round.out and game.round.out[player] <= action.at:
         return NoPoints.SITTING_OUT
+    if game.mode.contest is Contest.SEALED and not party.has_room_for(game, player):
+        return NoPoints.PARTY_FULL
     return None
 
 
 def _note_attempt(game: Game, action: Answer) -> Game:
     """Record that the player is taking part, and when they last answered."""
     round_, player = game.round, action.player.id
+    if game.mode.contest is Contest.SEALED:
+        game = party.arrive(game, action.player)
     latest = round_.answered.get(player, -1)
     # A message no newer than the player's latest has been counted already, or was held up.
     if action.at <= latest and not action.direct:
@@ -163,36 +199,44 @@ def _note_attempt(game: Game, action: Answer) -> Game:
     )
 
 
-def _right(game: Game, action: Answer, attempt: Attempt, now: int, *, late: bool) -> Result:
+def _right(
+    game: Game, action: Answer, attempt: Attempt, now: int, *, late: bool, overtaken: bool
+) -> Result:
     """A right answer scores unless its solution is taken, its player has scored, or it is late.
 
     In a race it wins if it was sent before the first win to arrive, or there is none. So an answer
     that Discord held up shares the win, even with the winner's own solution: its player cannot
-    have copied it. Any other solution belongs to whoever's answer arrived first.
+    have copied it. Any other solution belongs to whoever's answer arrived first, except in a
+    sealed round, where nobody can see it.
     """
     round_, player = game.round, action.player.id
     key, expression = _solution_of(attempt)
+    same_solution = [find for find in round_.finds if find.key == key]
+    may_score = not round_.has_scored(player)
     match game.mode.contest:
         case Contest.RACE:
             won = round_.win is None or action.at < round_.win.at
-            may_score = not round_.has_scored(player)
+            points, taken = (prize(round_, action.at), False) if won else (1, bool(same_solution))
         case Contest.HUNT:
-            won, may_score = False, True
+            won, points, taken, may_score = False, 1, bool(same_solution), True
+        case Contest.SEALED:
+            points = party.POINTS[round_.deal.level] if action.direct else party.CHAT_POINTS
+            won = taken = False
         case _:
             assert_never(game.mode.contest)
 
-    same_solution = [find for find in round_.finds if find.key == key]
     if own := next((find for find in same_solution if find.player == player), None):
         return game, [Repeated(game, own, own=True)]
-    if same_solution and not won:
+    if taken and not (late and overtaken):
         return game, [Repeated(game, same_solution[0], own=False)]
     if not may_score:
         return game, [Unscored(game, NoPoints.ALREADY_SCORED)]
     if late:
         return game, [Unscored(game, NoPoints.LATE)]
 
-    points = prize(round_, action.at) if won else 1
-    return _score(game, Find(player, key, expression, action.at, points, won, action.source), now)
+    find = Find(player, key, expression, action.at, points, won, action.source)
+    alone = won and not in_company(game, player, action.at, action.others_wrote)
+    return _score(game, find, now, alone=alone)
 
 
 def _solution_of(right: Attempt) -> tuple[str, str]:
@@ -203,7 +247,7 @@ def _solution_of(right: Attempt) -> tuple[str, str]:
     return right.key, show(right.expression)
 
 
-def _score(game: Game, find: Find, now: int) -> Result:
+def _score(game: Game, find: Find, now: int, *, alone: bool) -> Result:
     round_, deal = game.round, game.round.deal
     closes = round_.closes
     if find.won and round_.win is None:
@@ -212,14 +256,23 @@ def _score(game: Game, find: Find, now: int) -> Result:
         grace_ends = find.at + deal.grace
         closes = min(closes, grace_ends) if round_.ending and closes is not None else grace_ends
     game = with_round(game, finds=(*round_.finds, find), closes=closes)
-    if game.mode.keeps_standings:
-        game = credit(game, find.player, find.points)
+    game = award(game, find, settled=round_.ending is not None)
 
     ended: list[Event] = []
-    nothing_left = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
+    if game.mode.contest is Contest.SEALED:
+        nothing_left = party.everybody_is_done(game)
+    else:
+        nothing_left = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
     if nothing_left and game.phase is Phase.OPEN:
         # End the round at its newest find. This one may have arrived late, and ending at its older
         # time would make other delayed answers count as too late.
         newest = max(other.at for other in game.round.finds)
         game, ended = end_round(game, Ending.SOLVED, newest, now)
-    return game, [Scored(game, find), *ended]
+    return game, [Scored(game, find, alone), *ended]
+
+
+def award(game: Game, find: Find, *, settled: bool) -> Game:
+    """Add a find to the standings. `settled`: its round had ended when it arrived."""
+    if game.mode.contest is Contest.SEALED:
+        return party.award(game, find, settled=settled)
+    return credit(game, find.player, find.points) if game.mode.keeps_standings else game

@@ -4,34 +4,46 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.game.play.rounds import end_round
-from bot.game.play.sides import players_of
-from bot.game.state import NOBODY, Ending, Game, Phase, Round, Side
+from bot.game.events import CalledOff, Event, Result
+from bot.game.play.moves import halt
+from bot.game.play.sides import forfeit, players_of
+from bot.game.state import NOBODY, Game, Phase, Round, Side
 
 T = TypeVar("T")
 
 
-def forget(game: Game, player: int, now: int) -> Game:
-    """The game without the player. It goes on for the others if it is open to all."""
+def forget(game: Game, player: int, now: int) -> Result:
+    """The game goes on for the others if it is open to all, and otherwise they are told why not."""
+    events: list[Event] = []
     if not game.mode.open_to_all and player in players_of(game):
-        if game.phase is Phase.OPEN:
-            game, _ = end_round(game, Ending.STOPPED, now, now, last=True)
-        elif game.phase is not Phase.OVER:
+        if game.phase is Phase.WAITING:
             game = replace(game, phase=Phase.OVER, wakes=now, upcoming=None)
+            events = [CalledOff(game, None, left=True)]
+        elif game.phase is not Phase.OVER:
+            game, events = halt(forfeit(game, player), now, now)
+    if game.queued and game.queued.accepted and player in game.queued.names:
+        events.append(CalledOff(replace(game.queued, phase=Phase.OVER), None, left=True))
+    # The events are stored and shown, so they must not know the player either.
+    return _scrub(game, player), [replace(each, game=_scrub(each.game, player)) for each in events]
+
+
+def knows(game: Game, player: int) -> bool:
+    """Whether the game holds anything about the player."""
+    return _scrub(game, player) != game
+
+
+def _scrub(game: Game, player: int) -> Game:
     queued = game.queued
     return replace(
         game,
         starter=NOBODY if game.starter == player else game.starter,
         sides=tuple(_sides_without(game, player)),
+        members=_without(game.members, player),
         names=_without(game.names, player),
         latest=game.latest and _forget_in(game.latest, player),
         queued=None if queued is None or player in queued.names else queued,
+        before=game.before and _scrub(game.before, player),
     )
-
-
-def knows(game: Game, player: int) -> bool:
-    """Whether the game holds anything about the player."""
-    return forget(game, player, game.wakes) != game
 
 
 def _forget_in(round_: Round, player: int) -> Round:
@@ -48,6 +60,7 @@ def _forget_in(round_: Round, player: int) -> Round:
         earlier=_without(round_.earlier, player),
         answered=_without(round_.answered, player),
         out=_without(round_.out, player),
+        helped=_without(round_.helped, player),
         gave_up=tuple(other for other in round_.gave_up if other != player),
         finds=finds,
     )
@@ -55,10 +68,11 @@ def _forget_in(round_: Round, player: int) -> Round:
 
 def _sides_without(game: Game, player: int) -> Iterator[Side]:
     for side in game.sides:
-        if side.players != (player,):
+        if side.team or side.players != (player,):
             yield replace(side, players=tuple(other for other in side.players if other != player))
         elif not game.mode.open_to_all:
-            yield Side((NOBODY,))  # The game's messages still speak of both sides.
+            # The game's messages still speak of both sides.
+            yield Side((NOBODY,), forfeited=side.forfeited)
 
 
 def _without(by_player: dict[int, T], player: int) -> dict[int, T]:

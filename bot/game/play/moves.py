@@ -1,48 +1,30 @@
-"""What a player can do besides answering: take a hint, give up, look, or stop the game."""
+"""What a player can do besides answering: give up, look, or stop the game."""
 
 from dataclasses import replace
 
-from bot.game.actions import GiveUp, Hint, Look, Move, Stop
-from bot.game.events import GameEnded, Hinted, Result, SatOut
-from bot.game.play.rounds import end_round, taking_part, with_round
-from bot.game.play.sides import may_play
-from bot.game.play.starting import call_off
+from bot.game.actions import GiveUp, Look, Move, Stop
+from bot.game.events import GameEnded, Result, SatOut
+from bot.game.modes import Contest
+from bot.game.play import party
+from bot.game.play.company import THINKING_TIME, in_company, taking_part
+from bot.game.play.invitations import call_off, why_waiting
+from bot.game.play.rounds import end_round, with_round
+from bot.game.play.sides import forfeit, may_play, players_of
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Ending, Game, Phase
-from solver.hints import hints
-
-#: When others are playing too: from the roll to the first hint, and from each hint to the next.
-FIRST_HINT, NEXT_HINT = 30_000, 10_000
 
 
 def require_open(game: Game) -> None:
     if game.phase is Phase.WAITING:
-        raise Refusal(Why.CHALLENGE_PENDING, until=game.wakes)
+        raise why_waiting(game)
     if game.phase is not Phase.OPEN:
         raise Refusal(Why.NEXT_ROUND_SOON if game.phase is Phase.BETWEEN else Why.ROUND_OVER)
 
 
-def _require_playing(game: Game, action: Move) -> None:
+def require_playing(game: Game, action: Move) -> None:
     require_open(game)
     if not may_play(game, action.player.id):
         raise Refusal(Why.SPECTATOR)
-
-
-def hint(game: Game, action: Hint) -> Result:
-    _require_playing(game, action)
-    round_, at = game.round, action.at
-    if round_.deal.blind or not game.mode.hints:
-        raise Refusal(Why.NO_HINTS)
-    if round_.finds:
-        raise Refusal(Why.ALREADY_SOLVED)
-    if len(round_.hints) >= len(hints(round_.deal.puzzle, round_.deal.rules)):
-        raise Refusal(Why.NO_MORE_HINTS)
-    if taking_part(game, at) - {action.player.id}:
-        opens = round_.hints[-1] + NEXT_HINT if round_.hints else round_.started + FIRST_HINT
-        if at < opens:
-            raise Refusal(Why.HINT_NOT_YET, until=opens)
-    game = with_round(game, hints=(*round_.hints, at), touched=max(round_.touched, at))
-    return game, [Hinted(game)]
 
 
 def _sit_out(game: Game, action: Move) -> Game:
@@ -51,32 +33,60 @@ def _sit_out(game: Game, action: Move) -> Game:
 
 
 def _is_finished(game: Game, player: int) -> bool:
-    """Whether the player has scored in a round that is won, and so can earn no more in it."""
-    return game.round.win is not None and game.round.has_scored(player)
+    """Whether the player has scored in a round in which they can score only once."""
+    return game.mode.contest is not Contest.HUNT and game.round.has_scored(player)
 
 
 def give_up(game: Game, action: GiveUp, now: int) -> Result:
-    player = action.player.id
-    _require_playing(game, action)
+    player, at = action.player.id, action.at
+    sealed = game.mode.contest is Contest.SEALED
+    require_playing(game, action)
     if _is_finished(game, player):
-        raise Refusal(Why.ALREADY_SCORED)
+        raise Refusal(Why.ALREADY_DONE if sealed else Why.ALREADY_SCORED)
     gave_up = {*game.round.gave_up, player}
     game = with_round(_sit_out(game, action), gave_up=tuple(sorted(gave_up)))
-    if taking_part(game, action.at) <= gave_up:
-        return end_round(game, Ending.GAVE_UP, action.at, now)
-    return game, [SatOut(game)]
+    if sealed:
+        game = party.arrive(game, action.player) if player in game.members else game
+        over = party.everybody_is_done(game)
+    else:
+        # If it is too early, the timer ends the round later: see `company.given_up_at`.
+        too_early = at < game.round.started + THINKING_TIME
+        must_wait = too_early and in_company(game, player, at, action.others_wrote)
+        over = taking_part(game, at) <= gave_up and not must_wait
+    if over:
+        return end_round(
+            game, Ending.SOLVED if sealed and game.round.finds else Ending.GAVE_UP, at, now
+        )
+    return game, [SatOut(game, player)]
+
+
+def takes_answers(game: Game, at: int) -> bool:
+    """A round that has ended still does, for as long as its grace period would have run."""
+    if game.latest is None:
+        return False
+    return game.phase is Phase.OPEN or at <= (game.round.closes or 0)
+
+
+def has_a_chance(game: Game, player: int, at: int) -> bool:
+    """Whether the player could still score in the latest round, and so has something to lose."""
+    if not takes_answers(game, at) or not may_play(game, player):
+        return False
+    return player not in game.round.out and not _is_finished(game, player)
 
 
 def look(game: Game, action: Look) -> Result:
     """Unlike giving up, this never ends the round, so a teacher can peek."""
-    if game.phase is not Phase.OPEN or _is_finished(game, action.player.id):
+    player = action.player.id
+    if not takes_answers(game, action.at) or _is_finished(game, player):
         return game, []
     game = _sit_out(game, action)
-    return game, [SatOut(game)]
+    return game, [SatOut(game, player)]
 
 
 def may_stop(game: Game, player: int, *, moderator: bool) -> bool:
-    return moderator or player == game.starter
+    return (
+        moderator or player == game.starter or (game.mode.forfeits and player in players_of(game))
+    )
 
 
 def stop(game: Game, action: Stop, now: int) -> Result:
@@ -86,7 +96,16 @@ def stop(game: Game, action: Stop, now: int) -> Result:
         raise Refusal(Why.NOT_YOURS_TO_STOP)
     if game.phase is Phase.WAITING:
         return call_off(game, action.player.name, now)
-    if game.phase is Phase.BETWEEN:
-        game = replace(game, phase=Phase.OVER, wakes=now)
-        return game, [GameEnded(game)]
-    return end_round(replace(game, queued=None), Ending.STOPPED, action.at, now, last=True)
+    # Whoever stops a game does not want another roll, but other players' promised game still comes.
+    if game.queued and game.queued.mode.any_roll_will_do:
+        game = replace(game, queued=None)
+    return halt(forfeit(game, action.player.id), action.at, now)
+
+
+def halt(game: Game, at: int, now: int) -> Result:
+    """End a game that has begun, before its time."""
+    game = replace(game, stopped=True)
+    if game.phase is Phase.OPEN:
+        return end_round(game, Ending.STOPPED, at, now, last=True)
+    game = replace(game, phase=Phase.OVER, wakes=now)
+    return game, [GameEnded(game)]

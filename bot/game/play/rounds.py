@@ -1,43 +1,29 @@
-"""How a round begins and ends, and who is taking part in it."""
+"""How a round begins and ends."""
 
 from dataclasses import replace
 from typing import Any, assert_never
 
 from bot.game.events import Event, GameEnded, Result, Rolled, RoundEnded, Updated
-from bot.game.modes import Length
-from bot.game.play.sides import leaders, players_of
+from bot.game.modes import Contest, Length
+from bot.game.play import party
+from bot.game.play.sides import leaders, players_of, ranked
 from bot.game.state import NOBODY, Deal, Ending, Game, Phase, Round
 
-#: From the end of one round to the next roll.
-PAUSE = 3_000
-#: How long an answer in the round before keeps a player taking part.
-RECENT = 600_000
+#: Endless play can outlast any number of players. Past this many, the last drop off the standings.
+MAX_SIDES = 200
 
 
 def with_round(game: Game, **changes: Any) -> Game:
     return replace(game, latest=replace(game.round, **changes))
 
 
-def taking_part(game: Game, at: int) -> set[int]:
-    """The players whom the round waits for."""
-    if not game.mode.open_to_all:
-        return players_of(game)
-    round_ = game.round
-    players = {player for player, when in round_.earlier.items() if at - when <= RECENT}
-    players.update(round_.answered)
-    if round_.roller is not None:
-        players.add(round_.roller)
-    return players
+def as_before(game: Game) -> Game | None:
+    """What the next round keeps of the place's latest."""
+    return game.before if game.latest is None else replace(game, before=None, queued=None)
 
 
-def won_alone(game: Game, at: int) -> bool:
-    """Whether the round is won, and nobody else is there to use its grace period."""
-    win = game.round.win
-    return win is not None and taking_part(game, at) == {win.player}
-
-
-def begin_round(game: Game, deal: Deal, at: int, before: Round | None) -> Result:
-    """`before` is the place's previous round, of this game or of another."""
+def begin_round(game: Game, deal: Deal, at: int) -> Result:
+    before = as_before(game)
     first = game.latest is None
     # Whoever set off endless play may be long gone, and must not be waited for.
     starter_is_here = first or game.mode.length is not Length.UNTIL_STOPPED
@@ -48,8 +34,10 @@ def begin_round(game: Game, deal: Deal, at: int, before: Round | None) -> Result
         closes=at + deal.duration,
         touched=at,
         roller=game.starter if starter_is_here and game.starter != NOBODY else None,
-        earlier=before.answered if before else {},
+        earlier=before.round.answered if before else {},
     )
+    if len(game.sides) > MAX_SIDES:
+        game = replace(game, sides=tuple(side for _, side in ranked(game)[:MAX_SIDES]))
     # Other names were needed only by the round before, and are not kept longer than that.
     still_named = {game.starter, *players_of(game)}
     game = replace(
@@ -57,18 +45,28 @@ def begin_round(game: Game, deal: Deal, at: int, before: Round | None) -> Result
         phase=Phase.OPEN,
         upcoming=None,
         latest=round_,
+        before=before,
         idle=0 if first else idle_rounds(game),
         names={player: name for player, name in game.names.items() if player in still_named},
     )
     return game, [Rolled(game)]
 
 
-def end_round(game: Game, ending: Ending, at: int, now: int, *, last: bool = False) -> Result:
-    """Answers stamped before `at` still count. `last` ends the game too, whatever its mode."""
-    closes = at - 1 if game.round.closes is None else min(at - 1, game.round.closes)
+def end_round(
+    game: Game, ending: Ending, at: int, now: int, *, last: bool = False, keep_grace: bool = False
+) -> Result:
+    """Answers stamped before `at` still count, or with `keep_grace`, until they would have.
+
+    `last` ends the game too, whatever its mode.
+    """
+    closes = game.round.closes
+    if not keep_grace:
+        closes = at - 1 if closes is None else min(at - 1, closes)
     game = with_round(game, ending=ending, closes=closes)
+    if game.mode.contest is Contest.SEALED:
+        game = party.settle(game)
     if not last and goes_on(game):
-        game = replace(game, phase=Phase.BETWEEN, wakes=now + PAUSE)
+        game = replace(game, phase=Phase.BETWEEN, wakes=now + game.mode.pause)
         return game, [RoundEnded(game)]
     game = replace(game, phase=Phase.OVER, wakes=now)
     events: list[Event] = [RoundEnded(game)]
@@ -93,8 +91,14 @@ def goes_on(game: Game) -> bool:
 
 
 def idle_rounds(game: Game) -> int:
-    """How many rounds in a row, the latest included, have had no attempt."""
-    return 0 if game.round.answered else game.idle + 1
+    """How many rounds in a row, the latest included, nobody has played.
+
+    In a party a round counts as played while it has anybody to wait for, and elsewhere once it has
+    had an attempt.
+    """
+    sealed = game.mode.contest is Contest.SEALED
+    played = party.present(game) if sealed else game.round.answered
+    return 0 if played else game.idle + 1
 
 
 def is_deserted(game: Game) -> bool:

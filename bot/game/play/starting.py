@@ -1,26 +1,28 @@
-"""Starting a game in a place that may already have one, and replying to a challenge."""
+"""Starting a game in a place that may already have one."""
 
 from dataclasses import replace
 from typing import assert_never
 
-from bot.game.actions import Respond, Start
-from bot.game.events import CalledOff, Challenged, Queued, Result, ShownAgain
+from bot.game.actions import Start
+from bot.game.events import Queued, Result, ShownAgain
 from bot.game.modes import Length, Opening, Replacement
-from bot.game.play.rounds import begin_round, end_round, goes_on, won_alone
-from bot.game.play.sides import may_play
+from bot.game.play.company import in_company
+from bot.game.play.invitations import open_game, why_waiting
+from bot.game.play.rounds import end_round, goes_on, with_round
 from bot.game.refusals import Refusal, Why
-from bot.game.state import Ending, Game, Phase, Round
+from bot.game.state import Ending, Game, Phase
 
 #: A roll that nobody has touched for this long is abandoned.
 ABANDONED = 120_000
-CHALLENGE_LASTS = 120_000
+#: The least time between two messages that show the channel the same roll.
+SHOWN_AGAIN_AFTER = 30_000
 
 
 def start(current: Game | None, action: Start, now: int) -> Result:
     """A place has one game at a time, so what becomes of a new one depends on the current one.
 
     With none, or a finished one, the new game opens. While the current game is waiting for
-    something (a reply to its challenge, or its next roll) the new one is refused. During a round
+    something (its players, or its next roll) the new one is refused. During a round
     it depends on whether that round has been won: see `_after_a_win` and `_before_a_win`.
     """
     new, at = action.game, action.at
@@ -31,30 +33,33 @@ def start(current: Game | None, action: Start, now: int) -> Result:
     if new.id == current.id or (current.queued and new.id == current.queued.id):
         return current, []  # Discord delivered the same request twice.
     match current.phase:
+        case Phase.WAITING if current.mode.opening is Opening.LOBBY and not new.accepted:
+            return current, [ShownAgain(current, public=False)]
         case Phase.WAITING:
-            raise Refusal(Why.CHALLENGE_PENDING, until=current.wakes)
+            raise why_waiting(current)
         case Phase.BETWEEN:
             raise Refusal(Why.NEXT_ROUND_SOON)
         case Phase.OVER:
-            return open_game(_next_game(current, new), at, current.latest)
+            return open_game(_next_game(current, new), at, current)
         case Phase.OPEN:
             start_in_round = _after_a_win if current.round.win else _before_a_win
-            return start_in_round(current, new, at, now)
+            return start_in_round(current, action, now)
     assert_never(current.phase)
 
 
 def _start_daily(current: Game, new: Game, at: int, now: int) -> Result:
     """The player gets the game that they already have, unless a later puzzle has come out."""
     if new.daily <= current.daily:
-        return current, [ShownAgain(current)]
+        return current, [ShownAgain(current, public=False)]
     if current.phase is Phase.OVER:
-        return open_game(new, at, current.latest)
+        return open_game(new, at, current)
     return _give_way(current, new, Ending.REPLACED, at, now)
 
 
-def _after_a_win(current: Game, new: Game, at: int, now: int) -> Result:
-    """The round is in its grace period, which is cut short only if nobody else could use it."""
-    alone = won_alone(current, at)
+def _after_a_win(current: Game, action: Start, now: int) -> Result:
+    """The round is in its grace period, and in company the next roll waits for that to end."""
+    new, at = action.game, action.at
+    alone = not new.accepted and not in_company(current, new.starter, at, action.others_wrote)
     # A find in the grace period can still tie the standings, and so bring a deciding round.
     if goes_on(current) or current.mode.deciders:
         if alone and new.request.any_roll_will_do:
@@ -63,22 +68,42 @@ def _after_a_win(current: Game, new: Game, at: int, now: int) -> Result:
     following = _next_game(current, new)
     closes = current.round.closes
     if not alone and closes is not None and at <= closes:
-        current = replace(current, queued=following)
-        return current, [Queued(current)]
+        return _queue(current, following)
     return _give_way(current, following, Ending.SOLVED, at, now)
 
 
-def _before_a_win(current: Game, new: Game, at: int, now: int) -> Result:
+def _before_a_win(current: Game, action: Start, now: int) -> Result:
     """The round stays, unless it is abandoned and its mode lets an abandoned one be replaced."""
-    mode = current.mode
+    new, at, mode = action.game, action.at, current.mode
     if mode.replacement is Replacement.WHEN_ABANDONED and at - current.round.touched >= ABANDONED:
         if mode.length is not Length.ONE_ROUND and new.request.any_roll_will_do:
             return _move_along(current, Ending.REPLACED, at, now)
-        return _give_way(current, new, Ending.REPLACED, at, now)
-    # Showing the open roll is an answer only to somebody who wanted a roll, or this kind of game.
-    if new.mode.any_roll_will_do or (new.mode is mode and mode.open_to_all):
-        return current, [ShownAgain(current)]
+        return _give_way(current, _next_game(current, new), Ending.REPLACED, at, now)
+    if new.accepted and mode.any_roll_will_do:
+        return _queue(current, _next_game(current, new))
+    # Showing the open roll is an answer only to somebody who wanted a roll, or this very game.
+    if new.mode.any_roll_will_do or mode.private or _asks_for(new, current):
+        return _show_again(current, at)
     raise Refusal(Why.OTHER_GAME_RUNNING)
+
+
+def _asks_for(new: Game, running: Game) -> bool:
+    """Whether whoever asked for `new` can join a game just like it, whatever its dice are."""
+    any_dice = replace(running.request, dice=None, target=None)
+    return running.mode.open_to_all and new.request in (running.request, any_dice)
+
+
+def _show_again(game: Game, at: int) -> Result:
+    last_shown = max(game.round.started, game.round.shown_again)
+    if game.mode.private or at - last_shown < SHOWN_AGAIN_AFTER:
+        return game, [ShownAgain(game, public=False)]
+    game = with_round(game, shown_again=at)
+    return game, [ShownAgain(game, public=True)]
+
+
+def _queue(current: Game, following: Game) -> Result:
+    current = replace(current, queued=following)
+    return current, [Queued(current)]
 
 
 def _next_game(current: Game, new: Game) -> Game:
@@ -89,7 +114,7 @@ def _next_game(current: Game, new: Game) -> Game:
     queued = current.queued
     if queued is None:
         return new
-    if new.request.any_roll_will_do or (new.request, new.sides) == (queued.request, queued.sides):
+    if _asks_for(new, queued) or (new.request.any_roll_will_do and queued.mode.open_to_all):
         return queued
     if queued.request.any_roll_will_do:
         return new
@@ -98,40 +123,13 @@ def _next_game(current: Game, new: Game) -> Game:
 
 def _move_along(game: Game, ending: Ending, at: int, now: int) -> Result:
     """End the round, and have the timer bring the same game's next roll without the usual pause."""
-    game, events = end_round(game, ending, at, now)
+    game, events = end_round(game, ending, at, now, keep_grace=ending is Ending.SOLVED)
     return replace(game, wakes=now), events
 
 
 def _give_way(current: Game, new: Game, ending: Ending, at: int, now: int) -> Result:
-    ended, events = end_round(current, ending, at, now, last=True)
-    game, opened = open_game(new, at, ended.round)
+    ended, events = end_round(
+        current, ending, at, now, last=True, keep_grace=ending is Ending.SOLVED
+    )
+    game, opened = open_game(new, at, ended)
     return game, events + opened
-
-
-def open_game(game: Game, at: int, before: Round | None) -> Result:
-    """`before` is the place's previous round, whose players may still be there."""
-    assert game.upcoming is not None
-    match game.mode.opening:
-        case Opening.AT_ONCE:
-            return begin_round(game, game.upcoming, at, before)
-        case Opening.CHALLENGE:
-            game = replace(game, phase=Phase.WAITING, wakes=at + CHALLENGE_LASTS)
-            return game, [Challenged(game)]
-    assert_never(game.mode.opening)
-
-
-def respond(game: Game, action: Respond, now: int) -> Result:
-    """Anybody in a challenge can call it off, and anybody but its starter can accept it."""
-    if game.phase is not Phase.WAITING or game.upcoming is None:
-        raise Refusal(Why.CHALLENGE_OVER)
-    player = action.player.id
-    if not may_play(game, player) or (action.accept and player == game.starter):
-        raise Refusal(Why.NOT_CHALLENGED)
-    if action.accept:
-        return begin_round(game, game.upcoming, action.at, None)
-    return call_off(game, action.player.name, now)
-
-
-def call_off(game: Game, by: str | None, now: int) -> Result:
-    game = replace(game, phase=Phase.OVER, wakes=now, upcoming=None)
-    return game, [CalledOff(game, by)]

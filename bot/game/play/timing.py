@@ -1,9 +1,12 @@
 """A game's clock: when it starts, when the game next needs attention, and what happens then."""
 
+from dataclasses import replace
+
 from bot.game.actions import Posted, Tick
-from bot.game.events import Event, Result, Updated
+from bot.game.events import Event, InvitationUpdated, Moved, Result, Updated
+from bot.game.play.company import given_up_at
+from bot.game.play.invitations import has_guests, open_game, time_is_up
 from bot.game.play.rounds import begin_round, end_round, rest, should_rest, with_round
-from bot.game.play.starting import call_off, open_game
 from bot.game.state import Ending, Game, Phase
 
 #: The timer's allowance for messages on their way.
@@ -15,7 +18,9 @@ SLOW_POST = 3_000
 def due(game: Game) -> int | None:
     """When the game next needs a `Tick`."""
     if game.phase is Phase.OPEN:
-        return None if game.round.closes is None else game.round.closes + IN_FLIGHT
+        closes = game.round.closes
+        moments = (given_up_at(game), None if closes is None else closes + IN_FLIGHT)
+        return min((moment for moment in moments if moment is not None), default=None)
     return None if game.phase is Phase.OVER and game.queued is None else game.wakes
 
 
@@ -24,32 +29,44 @@ def tick(game: Game, action: Tick, now: int) -> Result:
     if when is None or now < when:
         return game, []
     if game.phase is Phase.WAITING:
-        return call_off(game, None, now)
+        return time_is_up(game, now)
     if game.phase is Phase.BETWEEN:
         if action.deal is None:
             return game, []
-        return begin_round(game, action.deal, now, game.round)
+        return begin_round(game, action.deal, now)
     events: list[Event] = []
     if game.phase is Phase.OPEN:
-        if should_rest(game, now):
+        if should_rest(game, now) and _ending(game, when) is Ending.TIME:
             return rest(game)
-        game, events = end_round(game, Ending.SOLVED if game.round.win else Ending.TIME, now, now)
+        game, events = end_round(game, _ending(game, when), now, now)
     if game.queued:
-        game, opened = open_game(game.queued, now, game.latest)
+        game, opened = open_game(game.queued, now, game)
         events += opened
     return game, events
 
 
+def _ending(game: Game, when: int) -> Ending:
+    if game.round.win:
+        return Ending.SOLVED
+    return Ending.GAVE_UP if when == given_up_at(game) else Ending.TIME
+
+
 def posted(game: Game, action: Posted) -> Result:
-    """Note which message shows the roll. The first to show it starts the round's clock."""
-    if game.latest is None or game.aim != (action.game, action.number):
+    """Note which message shows the roll. The first to show it starts the round's clock.
+
+    If play has moved on while the message was on its way, the message is already out of date.
+    """
+    if (action.game, action.number) == (game.id, 0):
+        game = replace(game, invitation=action.message)
+        moved_on = game.phase is not Phase.WAITING or has_guests(game)
+        return game, [InvitationUpdated(game)] if moved_on else []
+    if game.aim != (action.game, action.number) or game.round.message == action.message:
         return game, []
     before = game.round
     game = with_round(game, message=action.message)
     if before.message is not None:
-        return game, []
+        return game, [Moved(game, before.message), Updated(game)]
     if before.finds or before.ending:
-        # Play has moved on while the message was on its way, so it is already out of date.
         return game, [Updated(game)]
     game = with_round(game, started=action.at, touched=max(before.touched, action.at))
     if before.closes is not None and action.at - before.started > SLOW_POST:

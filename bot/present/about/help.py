@@ -1,4 +1,4 @@
-"""How to play, in one screen."""
+"""How to play, on one phone screen."""
 
 from bot.game.settings import GuildSettings
 from bot.present.language import Language, marked
@@ -11,27 +11,26 @@ from solver import Puzzle
 _PUZZLE, _ANSWER = Puzzle((1, 3, 3, 4, 6), 25), "3x6+4+3x1"
 
 
-def how_to_play(t: Language, settings: GuildSettings, *, reads_chat: bool) -> Reply:
+def how_to_play(t: Language, settings: GuildSettings, *, in_chat: bool) -> Reply:
+    """`in_chat`: the player can answer by typing in the channel."""
     example = (
         marked("For {puzzle}, type {answer} in chat.")
-        if reads_chat
+        if in_chat
         else marked("For {puzzle}, press **Answer** and type {answer}.")
     )
     lines = [
-        t("## How to play Jamaica"),
+        t("### How to play Jamaica"),
+        t("🎉 `/jamaica party` everybody can score"),
+        t("🎲 `/jamaica roll` the first to solve it wins"),
+        t("📅 `/jamaica daily` one puzzle a day"),
+        "",
         t("Make the target from **all five dice**, each used once, with + − × ÷ and brackets."),
         t(example, puzzle=code(_PUZZLE), answer=code(_ANSWER)),
-        t("`x` or `*` multiplies, and `/` divides."),
-        rules_in_force(t, settings.rules()),
-        t("The first right answer earns 2 to 5 points. A different one just after it earns 1."),
-        t("✅ scored · ❌ wrong · 🔁 already found · ⏰ too late · 👀 sitting out"),
-        "",
-        t("`/jamaica roll` one round · `hint` · `solutions` · `stop`"),
-        t("`/jamaica match` several rounds, or a duel"),
-        t("`/jamaica endless` roll after roll"),
-        t("`/jamaica hunt` find every solution"),
-        t("`/jamaica daily` one private puzzle a day"),
-        t("`/jamaica leaderboard` · `stats` · `odds` · `privacy`"),
-        t("`/prob` exact dice odds · `/d7` a fair 7-sided die"),
+        f"{t('`x` multiplies and `/` divides.')} {rules_in_force(t, settings.rules())}",
+        t("-# ✅ scored · ❌ wrong · 🔁 already found · ⏰ too late · 👀 sitting out"),
+        t(
+            "-# Also `match` `endless` `hunt` `answer` `hint` `solutions` `stop` `leaderboard` "
+            "`stats` `odds` `privacy`, and `/prob` `/d7`"
+        ),
     ]
     return Reply("\n".join(lines), private=True)

@@ -14,7 +14,8 @@ def notice(t: Language) -> Reply:
         t("## What Jamaica stores about you"),
         t(
             "Your Discord ID and display name, your scoring answers and their times, your points, "
-            "ratings and daily streaks, and whether you took part in a channel's latest game."
+            "ratings and daily streaks, which parties you joined, and whether you took part in a "
+            "channel's latest two rounds. For two days, also which puzzles' solutions you saw."
         ),
         t("Chat is read only to spot answers, and is never stored."),
         t(

@@ -13,11 +13,12 @@ from bot.present.reply import Reply
 def settings_shown(t: Language, settings: GuildSettings, *, changed: bool) -> Reply:
     lines = [t("## Settings · season {number}", number=settings.season)]
     for name, setting in SETTINGS.items():
-        lines.append(f"{code(t.name(name))} **{_value(t, setting.type, getattr(settings, name))}**")
+        value = _value(t, setting.type, getattr(settings, name))
+        lines += [f"{code(t.name(name))} **{value}**", f"-# {t(setting.description)}"]
     if changed:
-        lines.append(t("-# Saved. An open round keeps the rules that it began with."))
+        lines.append(t("Saved. An open round keeps the rules that it began with."))
     else:
-        lines.append(t("-# To change one, use this command again with that option."))
+        lines.append(t("To change one, use this command again with that option."))
     return Reply("\n".join(lines), private=True)
 
 

@@ -71,7 +71,9 @@ def refusal(t: Language, refused: Refusal, request: Request) -> str:
         case Why.NO_MORE_HINTS:
             give_up = _listed(t, "giveup")
             return t("That was the last hint. If you're stuck, type: {command}", command=give_up)
-        case Why.UNSOLVABLE | Why.NEEDS_FRACTIONS | Why.NO_SUCH_ROLL if least > 1:
+        case Why.UNSOLVABLE | Why.NEEDS_FRACTIONS | Why.NO_SUCH_ROLL | Why.TOO_FEW_SOLUTIONS if (
+            least > 1
+        ):
             return t(
                 "A hunt needs a roll with at least {count} solutions. "
                 "Change or leave out --dice, --target or --difficulty.",

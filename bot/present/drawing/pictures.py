@@ -30,17 +30,39 @@ _PALETTE = bytes(
 
 
 def dice_picture(puzzle: Puzzle) -> bytes:
-    """A PNG of the white dice above the black dice. Two rows keep them large on a phone."""
-    step = _DIE + _GAP
-    width = len(puzzle.dice) * step - _GAP + 2 * _MARGIN
+    """A PNG of the white dice, above the sum that makes the target. Two rows suit a phone."""
+    width = len(puzzle.dice) * (_DIE + _GAP) - _GAP + 2 * _MARGIN
     picture = Image.new("P", (width, 2 * _DIE + 3 * _MARGIN))
     picture.putpalette(_PALETTE)
-    rows = map(_white_die, puzzle.dice), map(_black_die, black_dice(puzzle.target))
-    for index, row in enumerate(map(list, rows)):
-        left = (width - len(row) * step + _GAP) // 2
-        for column, die in enumerate(row):
-            picture.paste(die, (left + column * step, _MARGIN + index * (_DIE + _MARGIN)))
+    tens, units = black_dice(puzzle.target)
+    white = [_white_die(face) for face in puzzle.dice]
+    black = [_black_die(tens), _sign("+"), _black_die(units), _sign("="), _target(puzzle.target)]
+    for index, row in enumerate((white, black)):
+        left = (width - sum(part.width + _GAP for part in row) + _GAP) // 2
+        for part in row:
+            picture.paste(part, (left, _MARGIN + index * (_DIE + _MARGIN)))
+            left += part.width + _GAP
     return png(picture, compression=2)
+
+
+@lru_cache(maxsize=2)
+def _sign(sign: str) -> Image.Image:
+    return _on_felt(sign, width=0.45, size=0.7)
+
+
+@lru_cache(maxsize=36)
+def _target(target: int) -> Image.Image:
+    return _on_felt(str(target), width=1.4, size=1.12)
+
+
+def _on_felt(text: str, *, width: float, size: float) -> Image.Image:
+    """White characters, as high as a die. Their width and size are in dice too."""
+    large = Image.new("RGB", (round(_DIE * width) * OVERSAMPLING, _LARGE), FELT)
+    pen, letters, weight = ImageDraw.Draw(large), font(round(_LARGE * size)), _LARGE // 70
+    left, top, right, bottom = pen.textbbox((0, 0), text, letters)
+    corner = ((large.width - left - right) / 2, (large.height - top - bottom) / 2)
+    pen.text(corner, text, WHITE, letters, stroke_width=weight)
+    return _sprite(large)
 
 
 @lru_cache(maxsize=6)

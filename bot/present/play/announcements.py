@@ -1,11 +1,13 @@
 """What the whole channel is told when something happens."""
 
+from typing import assert_never
+
 from bot.game.modes import Contest, Length
-from bot.game.play.rounds import is_deserted, won_alone
+from bot.game.play.rounds import goes_on, is_deserted
 from bot.game.state import DIRECT_MESSAGES, Ending, Find, Game, Phase
 from bot.present.language import Language, marked
-from bot.present.markdown import code, escape
-from bot.present.play import buttons, phrases, rolls, standings
+from bot.present.markdown import code
+from bot.present.play import buttons, party, party_results, phrases, rolls, standings
 from bot.present.reply import Reply
 from solver import solve
 
@@ -18,40 +20,12 @@ _UNSOLVED = {
 }
 
 
-def challenge(t: Language, game: Game) -> Reply:
-    offer = t("-# The offer ends {when}.", when=phrases.countdown(game.wakes))
-    return Reply(f"{challenge_closed(t, game).text}\n{offer}", buttons=buttons.challenge(t, game))
-
-
-def challenge_closed(t: Language, game: Game) -> Reply:
-    """What the challenge's message says once it has had its reply."""
-    text = t.plural(
-        "⚔️ **{one}** challenges **{other}** to a duel of {n} round.",
-        "⚔️ **{one}** challenges **{other}** to a duel of {n} rounds.",
-        game.request.rounds,
-        one=phrases.who(t, game, game.starter),
-        other=_challenged(t, game),
-    )
-    return Reply(text)
-
-
-def _challenged(t: Language, game: Game) -> str:
-    others = (side for side in game.sides if game.starter not in side.players)
-    return ", ".join(standings.side_name(t, game, side) for side in others)
-
-
-def called_off(t: Language, game: Game, by: str | None) -> Reply:
-    if by is not None:
-        return Reply(t("**{name}** called off the duel.", name=escape(by)))
-    name = _challenged(t, game)
-    return Reply(t("**{name}** didn't accept in time, so the duel is off.", name=name))
-
-
 def _earned(t: Language, game: Game, find: Find) -> str:
     return f" · **+{phrases.points(t, find.points)}**" if game.round.deal.scoring else ""
 
 
-def win(t: Language, game: Game, find: Find) -> Reply:
+def win(t: Language, game: Game, find: Find, *, alone: bool) -> Reply:
+    """`alone`: nobody else seems to be playing, so the winner is offered the next roll."""
     round_ = game.round
     name, time = phrases.who(t, game, find.player), phrases.duration(t, round_.time_of(find))
     if find is round_.win:
@@ -59,20 +33,21 @@ def win(t: Language, game: Game, find: Find) -> Reply:
     else:
         headline = t("🏆 **{name}** shares the win, in {time}", name=name, time=time)
     lines = [headline + _earned(t, game, find), phrases.working(t, game, find)]
-    if find is round_.win and game.phase is Phase.OPEN and game.guild != DIRECT_MESSAGES:
+    has_others = game.guild != DIRECT_MESSAGES and not game.mode.private
+    if find is round_.win and game.phase is Phase.OPEN and has_others:
         grace = round_.deal.grace // 1000
         lines.append(t("-# Others have {seconds} s to find a different solution.", seconds=grace))
     choices = buttons.after_round(t, game)
     more_rounds = game.mode.length is not Length.ONE_ROUND
-    if more_rounds and game.phase is Phase.OPEN and won_alone(game, find.at):
+    if more_rounds and game.phase is Phase.OPEN and alone and goes_on(game):
         choices += (buttons.next_roll(t),)
     return Reply("\n".join(lines), buttons=choices)
 
 
-def find_told(t: Language, game: Game, find: Find) -> Reply:
+def find_told(t: Language, game: Game, find: Find, *, alone: bool) -> Reply:
     """A scoring answer that the channel did not see being typed."""
     if find.won:
-        news = win(t, game, find)
+        news = win(t, game, find, alone=alone)
         return Reply(f"✅ {news.text}", buttons=news.buttons)
     headline = t("✅ **{name}** found a new solution", name=phrases.who(t, game, find.player))
     return Reply(f"{headline}{_earned(t, game, find)}\n{phrases.working(t, game, find)}")
@@ -85,24 +60,24 @@ def round_ended(t: Language, game: Game) -> Reply | None:
             return _race_ended(t, game)
         case Contest.HUNT:
             return _hunt_ended(t, game)
+        case Contest.SEALED:
+            return party.reveal(t, game) if game.round.finds else _unsolved(t, game)
+    assert_never(game.mode.contest)
 
 
 def _race_ended(t: Language, game: Game) -> Reply | None:
-    round_, between = game.round, game.phase is Phase.BETWEEN
-    assert round_.ending is not None
-    lines = []
-    if not round_.win and round_.ending in _UNSOLVED:
-        lines.append(t(_UNSOLVED[round_.ending], puzzle=code(round_.deal.puzzle)))
-        lines.append(_easiest(t, game))
-    elif round_.ending is Ending.STOPPED and game.mode.length is Length.ONE_ROUND:
-        lines.append(t(_UNSOLVED[Ending.STOPPED], puzzle=code(round_.deal.puzzle)))
-    if between and any(side.points for side in game.sides):
-        scores = standings.on_one_line(t, game)
-        lines.append(t("After round {number}: {scores}", number=round_.number, scores=scores))
-    if not lines:
-        return None
-    choices = () if round_.win else buttons.after_round(t, game)
-    return Reply("\n".join(lines), buttons=choices)
+    round_ = game.round
+    if not round_.win:
+        return _unsolved(t, game)
+    if round_.ending is Ending.STOPPED and game.mode.length is Length.ONE_ROUND:
+        return Reply(t(_UNSOLVED[Ending.STOPPED], puzzle=code(round_.deal.puzzle)))
+    return None
+
+
+def _unsolved(t: Language, game: Game) -> Reply:
+    assert game.round.ending is not None
+    headline = t(_UNSOLVED[game.round.ending], puzzle=code(game.round.deal.puzzle))
+    return Reply(f"{headline}\n{_easiest(t, game)}", buttons=buttons.after_round(t, game))
 
 
 def _easiest(t: Language, game: Game) -> str:
@@ -132,17 +107,9 @@ def _hunt_ended(t: Language, game: Game) -> Reply:
 
 
 def game_ended(t: Language, game: Game) -> Reply:
-    rounds = game.round.number
-    if not game.mode.keeps_standings:
-        lines = [
-            t.plural(
-                "♾️ **Endless play is over**, after {n} round.",
-                "♾️ **Endless play is over**, after {n} rounds.",
-                rounds,
-            )
-        ]
-    else:
-        lines = [standings.result(t, game), *standings.podium(t, game)]
-        if rounds < game.request.rounds and is_deserted(game):
-            lines.append(t("-# It ended early, since nobody was answering."))
+    early = game.round.number < game.request.rounds and is_deserted(game)
+    footnotes = [t("-# It ended early, since nobody was answering.")] if early else []
+    if game.mode.contest is Contest.SEALED:
+        return party_results.podium(t, game, footnotes)
+    lines = [standings.result(t, game), *standings.podium(t, game), *footnotes]
     return Reply("\n".join(lines), buttons=buttons.again(t, game))

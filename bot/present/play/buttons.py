@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.game.modes import Length
+from bot.game.modes import Contest, Length
+from bot.game.play.hints import next_public_hint
 from bot.game.state import Ending, Game, Request
 from bot.present import presses
 from bot.present.language import Language
@@ -12,12 +13,30 @@ from bot.present.reply import Button
 
 
 def during_round(t: Language, game: Game) -> tuple[Button, ...]:
+    round_, sealed = game.round, game.mode.contest is Contest.SEALED
     buttons = [Button(t("Answer"), presses.OpenForm.of(game), "primary")]
-    if game.round.deal.blind:
+    if round_.win:
+        return *buttons, how_to_play(t)
+    if round_.deal.blind:
         buttons.append(Button(t("Impossible"), presses.CallImpossible.of(game)))
-    elif game.mode.hints and not game.round.finds:
+    elif game.mode.hints and (not round_.hints or next_public_hint(round_)):
         buttons.append(Button(t("Hint"), presses.Hint.of(game)))
-    return *buttons, Button(t("Give up"), presses.GiveUp.of(game))
+    buttons.append(Button(t("Give up"), presses.GiveUp.of(game)))
+    if sealed:
+        buttons.append(Button(t("Join"), presses.Join(game.id)))
+    return *buttons, how_to_play(t, sealed=sealed or game.mode.private)
+
+
+def how_to_play(t: Language, *, sealed: bool = False) -> Button:
+    return Button(t("How to play"), presses.HowToPlay(sealed))
+
+
+def lobby(t: Language, game: Game) -> tuple[Button, ...]:
+    return (
+        Button(t("Join"), presses.Join(game.id), "primary"),
+        Button(t("Start"), presses.Begin(game.id)),
+        how_to_play(t, sealed=True),
+    )
 
 
 def after_round(t: Language, game: Game) -> tuple[Button, ...]:
@@ -37,7 +56,7 @@ def again(t: Language, game: Game) -> tuple[Button, ...]:
 
 
 def next_roll(t: Language) -> Button:
-    return Button(t("Next roll"), presses.PlayAgain.of(Request()), "primary")
+    return Button(t("Next roll"), presses.PlayAgain.of(Request()), "primary", fleeting=True)
 
 
 def challenge(t: Language, game: Game) -> tuple[Button, ...]:

@@ -4,6 +4,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.game.events import NoPoints
+from bot.game.modes import Contest
+from bot.game.play.company import given_up_at
 from bot.game.state import Find, Game
 from bot.present.language import Language, marked
 from bot.present.markdown import code, escape
@@ -44,6 +46,7 @@ _NO_POINTS = {
     ),
     NoPoints.ALREADY_SCORED: (Mark.REPEAT, marked("Right again, but you score only once a round.")),
     NoPoints.LATE: (Mark.LATE, marked("Right, but the round had already closed.")),
+    NoPoints.PARTY_FULL: (Mark.BYSTANDER, marked("This party is full, so you can only watch.")),
 }
 
 
@@ -83,11 +86,21 @@ def addressed(name: str, feedback: Feedback) -> str:
     return f"{feedback.mark} **{escape(name)}**" + (f": {feedback.line}" if feedback.line else "")
 
 
-def sat_out(t: Language) -> str:
+def sat_out(t: Language, game: Game) -> str:
+    if game.mode.contest is Contest.SEALED:
+        return t("🏳️ You're out of this roll, and will see how the others solved it.")
+    if (ends := given_up_at(game)) is not None:
+        return t(
+            "🏳️ You're out of this roll. Others may be thinking, so it stays open, "
+            "and ends {when} if nobody answers.",
+            when=phrases.countdown(ends),
+        )
     return t("🏳️ You're out of this roll. It ends when everybody playing has given up.")
 
 
 def queued(t: Language, game: Game) -> str:
+    if game.queued and game.queued.accepted:
+        return t("The duel starts as soon as the open roll ends.")
     when = phrases.countdown(game.round.closes or 0)
     return t("Others may still find a different solution. The next roll comes {when}.", when=when)
 

@@ -14,8 +14,11 @@ class ModeWords:
     decider_title: str = ""
     #: The label of the button that starts another such game; empty for no button.
     again: str = marked("Play again")
-    #: The headline over the podium, if one side has won.
+    #: The headline over the podium: if one side has won, if several lead, and if none has scored.
+    #: Each may use the number of {rounds} played.
     winner: str = marked("🏁 **{name} wins the match!**")
+    draw: str = marked("🏁 **The match is over**, and it's a draw.")
+    no_score: str = marked("🏁 **The match is over.** Nobody scored.")
     #: For a button or form of a round that has ended.
     over: str = marked("That round is over. `/jamaica roll` shows the open roll, or a new one.")
     #: For a private mode: the question before `/jamaica stop` ends it.
@@ -30,8 +33,22 @@ WORDS = {
         decider_title=marked("⚔️ {sides} · deciding round"),
         again="",
         winner=marked("⚔️ **{name} wins the duel!**"),
+        draw=marked("⚔️ **The duel is over**, and it's a draw."),
+        no_score=marked("⚔️ **The duel is over.** Nobody scored."),
     ),
-    modes.ENDLESS: ModeWords(title=marked("♾️ **Endless** · round {number}")),
+    modes.ENDLESS: ModeWords(
+        title=marked("♾️ **Endless** · round {number}"),
+        winner=marked("♾️ **Endless play is over**, after round {rounds}. **{name}** came first!"),
+        draw=marked("♾️ **Endless play is over**, after round {rounds}. It's a draw."),
+        no_score=marked("♾️ **Endless play is over**, after round {rounds}."),
+    ),
+    modes.PARTY: ModeWords(
+        title=marked("🎉 **Party** · round {number} of {rounds}"),
+        again=marked("Party again"),
+        winner=marked("🎉 **{name} wins the party!**"),
+        draw=marked("🎉 **The party is over**, and the win is shared."),
+        no_score=marked("🎉 **The party is over.** Nobody scored."),
+    ),
     modes.HUNT: ModeWords(
         title=marked("🔎 **Hunt** · find as many different solutions as you can")
     ),

@@ -1,11 +1,15 @@
 """Small pieces that many of the game's messages share."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from bot.game.play.answers import IMPOSSIBLE
 from bot.game.state import Find, Game
 from bot.present.language import Language
 from bot.present.markdown import code, escape
 from solver import Rules
 
+_SHORT_NAME = 20
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -13,8 +17,39 @@ def who(t: Language, game: Game, player: int) -> str:
     return escape(game.names[player]) if player in game.names else t("a former player")
 
 
-def points(t: Language, count: int) -> str:
-    return t.plural("{n} point", "{n} points", count)
+def short(name: str) -> str:
+    """A name for a list of many, ready to show."""
+    return escape(name if len(name) <= _SHORT_NAME else f"{name[: _SHORT_NAME - 1]}…")
+
+
+def listed(t: Language, game: Game, player: int) -> str:
+    return short(game.names[player]) if player in game.names else t("a former player")
+
+
+def names(t: Language, game: Game, players: Sequence[int], most: int) -> str:
+    shown = ", ".join(listed(t, game, player) for player in players[:most])
+    more = len(players) - most
+    return t("{names} and {count} more", names=shown, count=more) if more > 0 else shown
+
+
+def points(t: Language, count: int | Fraction) -> str:
+    if count.denominator > 1:
+        return t("{amount} points", amount=amount(count))
+    return t.plural("{n} point", "{n} points", int(count))
+
+
+def amount(count: int | Fraction) -> str:
+    """A team's points need not be whole.
+
+    >>> amount(7), amount(Fraction(7, 2)), amount(Fraction(20, 3))
+    ('7', '3.5', '6.67')
+    """
+    whole, hundredths = divmod(round(count * 100), 100)
+    return f"{whole}.{hundredths:02}".rstrip("0").rstrip(".")
+
+
+def link(game: Game, message: int) -> str:
+    return f"https://discord.com/channels/{game.guild or '@me'}/{game.channel}/{message}"
 
 
 def seconds(t: Language, count: int | str) -> str:

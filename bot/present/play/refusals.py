@@ -15,10 +15,25 @@ _REFUSALS = {
     Why.NOT_CHALLENGED: marked(
         "Only the challenged player can do that. Start your own duel with `/jamaica match`."
     ),
+    Why.BAD_OPPONENT: marked(
+        "A duel needs another person in this server. Leave out `opponent` for an open match."
+    ),
+    Why.CANNOT_ACCEPT_NOW: marked(
+        "Another game is running here. Accept when it is over: the challenge ends {when}."
+    ),
+    Why.IN_LOBBY: marked("A party is gathering here, and has no roll yet. Press **Join** to play."),
+    Why.NOT_YOURS_TO_START: marked(
+        "Only whoever opened this party can start it early. Press **Join**, and it starts soon."
+    ),
+    Why.PARTY_FULL: marked(
+        "This party is full, with {number} players. Start another in a different channel."
+    ),
+    Why.PARTY_OVER: marked("That party is over. Start another with `/jamaica party`."),
+    Why.PARTY_UNDER_WAY: marked("That party has started. Press **Join** on its roll to play."),
     Why.NEXT_ROUND_SOON: marked("A game is running here, and its next roll is seconds away."),
     Why.OTHER_GAME_RUNNING: marked(
         "Another game is running here, so yours hasn't started. "
-        "Wait for its end, use `/jamaica stop`, or play in another channel."
+        "Join in, ask whoever started it to use `/jamaica stop`, or play in another channel."
     ),
     Why.OTHER_GAME_QUEUED: marked(
         "Another game is about to start here, so yours won't. Join in, or play in another channel."
@@ -30,6 +45,9 @@ _REFUSALS = {
     ),
     Why.ALREADY_SOLVED: marked("Hints stop once a solution has been found. Look for another!"),
     Why.ALREADY_SCORED: marked("You've already scored in this round. It ends in a moment."),
+    Why.ALREADY_DONE: marked(
+        "You've solved this one. The next roll comes when the others are done."
+    ),
     Why.NO_HINTS: marked("This roll has no hints. If you're stuck, press **Give up**."),
     Why.NO_MORE_HINTS: marked("That was the last hint. If you're stuck, press **Give up**."),
     Why.HINT_NOT_YET: marked("Hints lower everybody's prize, so the next one opens {when}."),
@@ -39,6 +57,9 @@ _REFUSALS = {
     ),
     Why.NO_SUCH_ROLL: marked(
         "No solvable roll fits all of that. Leave out the difficulty, the dice or the target."
+    ),
+    Why.TOO_FEW_SOLUTIONS: marked(
+        "A hunt needs a roll with at least {number} solutions. Try other dice or another target."
     ),
     Why.WOULD_SPOIL: marked(
         "That puzzle is being played for points in this server. Choose another, or wait."
@@ -72,10 +93,6 @@ def refusal(t: Language, refused: Refusal) -> str:
 
 def unexpected(t: Language) -> str:
     return t("Something went wrong on my side. Try again; if it goes on, tell the bot's host.")
-
-
-def bad_opponent(t: Language) -> str:
-    return t("A duel needs another person in this server. Leave out `opponent` for an open match.")
 
 
 def one_at_a_time(t: Language) -> str:

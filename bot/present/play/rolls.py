@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from bot.game.modes import Contest
 from bot.game.play.answers import prize
+from bot.game.play.party import POINTS as PARTY_POINTS
 from bot.game.state import DIRECT_MESSAGES, Ending, Game
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from bot.present.play import buttons, phrases, standings
+from bot.present.play import buttons, party, phrases, standings
 from bot.present.play.modes import WORDS
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Attachment, Reply
-from solver.expression import Number
-from solver.hints import HintStep, hints
 
 _ENDINGS = {
     Ending.SOLVED: marked("Solved."),
@@ -29,9 +28,9 @@ _FINDERS_SHOWN = 10
 def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = True) -> Reply:
     round_, puzzle = game.round, game.round.deal.puzzle
     lines = [f"# {puzzle}", *terms(t, game), *_progress(t, game)]
-    if round_.ending is None:
+    if round_.ending is None and not round_.win:
         lines.append(_how_and_when(t, game, reads_chat=reads_chat))
-    elif round_.ending is not Ending.SOLVED or not round_.win:
+    elif round_.ending and (round_.ending is not Ending.SOLVED or not round_.finds):
         lines.append(t(_ENDINGS[round_.ending]))
     return Reply(
         "\n".join(lines),
@@ -45,6 +44,20 @@ def shown_again(t: Language, game: Game, *, reads_chat: bool) -> Reply:
     reply = roll(t, game, reads_chat=reads_chat)
     why = t("-# This roll is still open. `/jamaica stop` ends it.")
     return replace(reply, text=f"{reply.text}\n{why}")
+
+
+def reminder(t: Language, game: Game) -> Reply:
+    """For one player who asked for a roll that the channel has only just been shown."""
+    if game.mode.private:
+        return roll(t, game)
+    text = t("{puzzle} is still open here.", puzzle=code(game.round.deal.puzzle))
+    where = f" {phrases.link(game, game.round.message)}" if game.round.message else ""
+    return Reply(text + where, private=True)
+
+
+def moved(t: Language, game: Game) -> Reply:
+    """What is left of a roll's message once a newer one has taken over."""
+    return Reply(f"# {game.round.deal.puzzle}\n{t('-# This roll goes on further down.')}")
 
 
 def _picture(t: Language, game: Game) -> Attachment:
@@ -61,19 +74,31 @@ def _picture(t: Language, game: Game) -> Attachment:
 
 
 def terms(t: Language, game: Game) -> list[str]:
-    """Which game this is, what it is worth, and its rules."""
-    deal = game.round.deal
+    """Which game this is, how it stands, what the roll is worth, and its rules."""
+    deal, before = game.round.deal, _round_before(game)
     tens, units = black_dice(deal.puzzle.target)
     facts = [t("Black dice {tens} + {units}", tens=tens, units=units)]
     if not deal.blind:
         facts.append(f"**{level_name(t, deal.level)}**")
     facts.append(_worth(t, game))
-    task = t("Make {target} with + − × ÷, using each white die once.", target=deal.puzzle.target)
-    rules = phrases.rules_in_force(t, deal.rules)
-    lines = [_title(t, game), " · ".join(filter(None, facts)), f"{task} {rules}"]
-    if deal.blind:
+    lines = [_title(t, game), " · ".join(filter(None, facts))]
+    # After a game's first round, the rules are repeated only if a setting has changed them.
+    if before is None or before.round.deal.rules != deal.rules:
+        task = t(
+            "Make {target} with + − × ÷, using each white die once.", target=deal.puzzle.target
+        )
+        lines.append(f"{task} {phrases.rules_in_force(t, deal.rules)}")
+    if deal.blind and not (before and before.round.deal.blind):
         lines.append(t("It may have no solution: if you think so, say `impossible`."))
+    if before and any(side.points for side in before.sides):
+        scores = standings.on_one_line(t, before)
+        lines.append(t("After round {number}: {scores}", number=before.round.number, scores=scores))
     return list(filter(None, lines))
+
+
+def _round_before(game: Game) -> Game | None:
+    """The same game, as its round before this one left it."""
+    return game.before if game.before and game.before.id == game.id else None
 
 
 def _title(t: Language, game: Game) -> str:
@@ -92,6 +117,8 @@ def _worth(t: Language, game: Game) -> str:
         return t("set by hand, no points")
     if game.mode.contest is Contest.HUNT:
         return t("1 point each")
+    if game.mode.contest is Contest.SEALED:
+        return t("{points} each", points=phrases.points(t, PARTY_POINTS[round_.deal.level]))
     # The prize would give away the level, and with it whether the roll can be solved.
     if round_.deal.blind:
         return ""
@@ -106,6 +133,8 @@ def tally(t: Language, game: Game) -> str:
 
 def _progress(t: Language, game: Game) -> list[str]:
     round_ = game.round
+    if game.mode.contest is Contest.SEALED:
+        return [] if round_.ending else party.progress(t, game)
     if game.mode.contest is Contest.HUNT:
         return [" · ".join(filter(None, [tally(t, game), standings.on_one_line(t, game)]))]
     lines = [
@@ -122,41 +151,21 @@ def _progress(t: Language, game: Game) -> list[str]:
 
 def _how_and_when(t: Language, game: Game, *, reads_chat: bool) -> str:
     closes = game.round.closes
-    if game.mode.private:
-        how = t("Your clock is running. Press **Answer** to answer in private.")
-    elif reads_chat or game.guild == DIRECT_MESSAGES:
-        how = t("Type your answer here, with `x` for × and `/` for ÷.")
-    else:
-        how = t("To answer, press **Answer**, use `/jamaica answer`, or @mention me.")
     if closes is None:
-        return f"{how} {t('No deadline: this roll waits for whoever comes by.')}"
-    return f"{how} {t('Ends {when}.', when=phrases.countdown(closes))}"
+        when = t("No deadline: this roll waits for whoever comes by.")
+    else:
+        when = t("Ends {when}.", when=phrases.countdown(closes))
+    return f"{_how(t, game, reads_chat=reads_chat)} {when}" if game.round.number == 1 else when
 
 
-def hint(t: Language, game: Game) -> Reply:
-    round_ = game.round
-    every = hints(round_.deal.puzzle, round_.deal.rules)
-    last, *earlier = every[len(round_.hints) - 1].steps
-    lines = [
-        t("💡 **Hint {number} of {total}**", number=len(round_.hints), total=len(every)),
-        t("It can end {step}.", step=_operation(last)),
-        *(
-            t("{value} can be {step}.", value=step.result, step=_operation(step))
-            for step in earlier
-        ),
-    ]
-    if round_.deal.scoring and game.mode.contest is Contest.RACE:
-        worth = phrases.points(t, prize(round_, round_.hints[-1]))
-        lines.append(t("-# The round is now worth {points}.", points=worth))
-    return Reply("\n".join(lines))
-
-
-def _operation(step: HintStep) -> str:
-    return code(f"{_number(step.left)} {step.operator} {_number(step.right)}")
-
-
-def _number(number: Number) -> str:
-    return str(number) if number.denominator == 1 else f"({number})"
+def _how(t: Language, game: Game, *, reads_chat: bool) -> str:
+    if game.mode.private:
+        return t("Your clock is running. Press **Answer** to answer in private.")
+    if game.mode.contest is Contest.SEALED:
+        return t("Press **Answer**, and only you will see it. `x` multiplies and `/` divides.")
+    if reads_chat or game.guild == DIRECT_MESSAGES:
+        return t("Type your answer here, with `x` for × and `/` for ÷.")
+    return t("To answer, press **Answer**, use `/jamaica answer`, or @mention me.")
 
 
 def answer_form(t: Language, game: Game) -> tuple[str, str, str]:

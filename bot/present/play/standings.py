@@ -5,15 +5,28 @@ from functools import reduce
 from bot.game.modes import Contest
 from bot.game.play.sides import leaders, ranked
 from bot.game.state import Game, Side
-from bot.present.language import Language
+from bot.present.language import Language, marked
 from bot.present.play import phrases
 from bot.present.play.modes import WORDS
 
 _SHOWN = 10
+#: By a team's number.
+TEAM_MARKS = ("", "🔴", "🔵", "🟢", "🟡")
+_TEAM_NAMES = (
+    "",
+    marked("Red team"),
+    marked("Blue team"),
+    marked("Green team"),
+    marked("Yellow team"),
+)
+
+
+def team_name(t: Language, team: int) -> str:
+    return f"{TEAM_MARKS[team]} {t(_TEAM_NAMES[team])}"
 
 
 def side_name(t: Language, game: Game, side: Side) -> str:
-    return " & ".join(phrases.who(t, game, player) for player in side.players)
+    return team_name(t, side.team) if side.team else phrases.who(t, game, side.players[0])
 
 
 def versus(t: Language, game: Game) -> str:
@@ -22,16 +35,16 @@ def versus(t: Language, game: Game) -> str:
 
 
 def on_one_line(t: Language, game: Game) -> str:
-    scores = [f"{side_name(t, game, side)} **{side.points}**" for _, side in ranked(game)[:_SHOWN]]
+    scores = [
+        f"{side_name(t, game, side)} **{phrases.amount(side.points)}**"
+        for _, side in ranked(game)[:_SHOWN]
+    ]
     return " · ".join(scores + _the_rest(t, game))
 
 
 def podium(t: Language, game: Game) -> list[str]:
-    # A hunt that earns no points is still worth counting, in solutions.
-    in_solutions = game.mode.contest is Contest.HUNT and not game.round.deal.scoring
-    worth = _solutions if in_solutions else phrases.points
     lines = [
-        f"{phrases.rank_mark(rank)} **{side_name(t, game, side)}** · {worth(t, side.points)}"
+        f"{phrases.rank_mark(rank)} **{side_name(t, game, side)}** · {_worth(t, game, side)}"
         for rank, side in ranked(game)[:_SHOWN]
     ]
     return lines + _the_rest(t, game)
@@ -39,16 +52,23 @@ def podium(t: Language, game: Game) -> list[str]:
 
 def result(t: Language, game: Game) -> str:
     """Who has won the game."""
+    words, rounds = WORDS[game.mode], game.round.number
+    if quitter := next((side for side in game.sides if side.forfeited), None):
+        winner = t(words.winner, name=side_name(t, game, leaders(game)[0]), rounds=rounds)
+        return f"{winner} {t('It was forfeited by {name}.', name=side_name(t, game, quitter))}"
+    if game.stopped and game.mode.forfeits:
+        return t("⏹️ **A moderator stopped the game**, so it has no winner.")
     ahead = [side for side in leaders(game) if side.points]
-    if not ahead:
-        return t("🏁 **The match is over.** Nobody scored.")
-    if len(ahead) > 1:
-        return t("🏁 **The match is over**, and it's a draw.")
-    return t(WORDS[game.mode].winner, name=side_name(t, game, ahead[0]))
+    if len(ahead) != 1:
+        return t(words.draw if ahead else words.no_score, rounds=rounds)
+    return t(words.winner, name=side_name(t, game, ahead[0]), rounds=rounds)
 
 
-def _solutions(t: Language, count: int) -> str:
-    return t.plural("{n} solution", "{n} solutions", count)
+def _worth(t: Language, game: Game, side: Side) -> str:
+    # A hunt that earns no points is still worth counting, in solutions.
+    if game.mode.contest is Contest.HUNT and not game.round.deal.scoring:
+        return t.plural("{n} solution", "{n} solutions", int(side.points))
+    return phrases.points(t, side.points)
 
 
 def _the_rest(t: Language, game: Game) -> list[str]:

@@ -1,15 +1,17 @@
 """How each event is shown. This is the one place that says so, for every front end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from bot.game import events
 from bot.game.events import Event
-from bot.game.state import Game
+from bot.game.modes import Contest
+from bot.game.state import Game, Phase
 from bot.present.language import Language
-from bot.present.play import announcements, feedback, rolls
+from bot.present.play import announcements, feedback, hints, invitations, party
 from bot.present.play.feedback import Feedback, Mark
+from bot.present.play.rolls import moved
 from bot.present.reply import Reply
 
 
@@ -18,6 +20,15 @@ class Showing(Enum):
 
     NEW = auto()
     AGAIN = auto()
+    #: Again, but only to the player who asked.
+    REMINDER = auto()
+
+
+class Rewrite(NamedTuple):
+    """What a message that is already posted should now say."""
+
+    message: int
+    reply: Reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +45,12 @@ class Telling:
     roll: Showing | None = None
     #: The message that shows the roll is out of date.
     outdates_roll: bool = False
+    rewrite: Rewrite | None = None
+    #: A crowd can cause this all at once, so its edit may wait a moment and be made with others.
+    in_crowds: bool = False
     #: It is the first that anybody sees of a round or a game.
     opens: bool = False
+    ends_round: bool = False
     #: An answer has just earned its ✅.
     scored: bool = False
 
@@ -46,23 +61,40 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
     Nobody else has seen what such a player did, and they can be answered in private.
     """
     game, own = event.game, asker or t
+    sealed = game.mode.contest is Contest.SEALED
     match event:
-        case events.Challenged():
-            return Telling(game, t, news=announcements.challenge(t, game), opens=True)
+        case events.Challenged() | events.LobbyOpened():
+            return Telling(game, t, news=invitations.invitation(t, game), opens=True)
+        case events.Accepted() | events.InvitationUpdated():
+            return Telling(game, t, rewrite=_invitation(t, game))
         case events.CalledOff():
-            return Telling(game, t, news=announcements.called_off(t, game, event.by))
+            news = invitations.called_off(t, game, event.by, left=event.left)
+            return Telling(game, t, news=news, rewrite=_invitation(t, game))
+        case events.Joined():
+            telling = Telling(game, t, aside=party.joined(own, game, event.player))
+            return _party_changed(telling) if event.news else telling
         case events.Rolled():
-            return Telling(game, t, roll=Showing.NEW, opens=True)
-        case events.ShownAgain():
+            closed = _invitation(t, game) if game.round.number == 1 else None
+            return Telling(game, t, roll=Showing.NEW, rewrite=closed, opens=True)
+        case events.ShownAgain() if game.latest is None:
+            return Telling(game, t, aside=invitations.still_gathering(own, game))
+        case events.ShownAgain() if event.public:
             return Telling(game, t, roll=Showing.AGAIN)
+        case events.ShownAgain():
+            return Telling(game, own, roll=Showing.REMINDER)
+        case events.Moved():
+            return Telling(game, t, rewrite=Rewrite(event.old, moved(t, game)))
         case events.Queued():
             return Telling(game, t, aside=feedback.queued(own, game))
         case events.Updated():
             return Telling(game, t, outdates_roll=True)
+        case events.Scored() if sealed:
+            line = party.solved(asker, game, event.find) if asker else party.solved_in_chat(t)
+            return _party_changed(Telling(game, t, Feedback(Mark.RIGHT, line), scored=True))
         case events.Scored():
             return _scored(event, t, seen_in_chat=asker is None)
         case events.Redelivered():
-            return Telling(game, t, feedback.redelivered(own))
+            return Telling(game, t, feedback.redelivered(own) if asker else Feedback(Mark.RIGHT))
         case events.Missed():
             return Telling(game, t, feedback.missed(own, game, event.verdict))
         case events.Unscored():
@@ -71,25 +103,37 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             return Telling(game, t, feedback.repeated(own, game, event.original, own=event.own))
         case events.Miscalled():
             return Telling(game, t, feedback.miscalled(own))
+        case events.Hinted() if sealed:
+            return Telling(game, t, aside=hints.hint(own, game, event.player))
         case events.Hinted():
-            return Telling(game, t, news=rolls.hint(t, game))
+            news = Reply(hints.hint(t, game, event.player))
+            return Telling(game, t, news=news, outdates_roll=True)
         case events.SatOut():
-            return Telling(game, t, aside=feedback.sat_out(own))
+            telling = Telling(game, t, aside=feedback.sat_out(own, game))
+            return _party_changed(telling) if sealed else telling
         case events.RoundEnded():
-            return Telling(game, t, news=announcements.round_ended(t, game), outdates_roll=True)
+            ended = announcements.round_ended(t, game)
+            return Telling(game, t, news=ended, outdates_roll=True, ends_round=True)
         case events.GameEnded():
             return Telling(game, t, news=announcements.game_ended(t, game))
     assert_never(event)
 
 
+def _invitation(t: Language, game: Game) -> Rewrite | None:
+    return Rewrite(game.invitation, invitations.invitation(t, game)) if game.invitation else None
+
+
+def _party_changed(telling: Telling) -> Telling:
+    """Also bring up to date whichever message lists the party's members."""
+    if telling.game.phase is Phase.WAITING:
+        return replace(telling, rewrite=_invitation(telling.t, telling.game), in_crowds=True)
+    return replace(telling, outdates_roll=True, in_crowds=True)
+
+
 def _scored(event: events.Scored, t: Language, *, seen_in_chat: bool) -> Telling:
     game, find = event.game, event.find
-    # A win has a message of its own, so the roll can wait until the round ends to show it.
-    outdates_roll = find is not game.round.win
     if not seen_in_chat:
-        news = announcements.find_told(t, game, find)
-        return Telling(game, t, news=news, outdates_roll=outdates_roll, scored=True)
-    win = announcements.win(t, game, find) if find.won else None
-    return Telling(
-        game, t, Feedback(Mark.RIGHT), news=win, outdates_roll=outdates_roll, scored=True
-    )
+        news = announcements.find_told(t, game, find, alone=event.alone)
+        return Telling(game, t, news=news, outdates_roll=True, scored=True)
+    win = announcements.win(t, game, find, alone=event.alone) if find.won else None
+    return Telling(game, t, Feedback(Mark.RIGHT), news=win, outdates_roll=True, scored=True)

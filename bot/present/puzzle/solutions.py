@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from bot.game.reports import Listing
+from bot.game.reports import Listing, Subject
 from bot.present.language import Language
-from bot.present.markdown import code, escape
-from bot.present.play import buttons
+from bot.present.markdown import code
+from bot.present.play import buttons, phrases
 from bot.present.presses import SolutionsPage
 from bot.present.puzzle.levels import level_name
-from bot.present.reply import Reply
+from bot.present.reply import Button, Reply
 from solver import Puzzle, Rules, difficulty, solve
 
 PAGE = 20
@@ -25,7 +25,7 @@ def solutions(t: Language, listing: Listing, page: int) -> Reply:
     page = max(min(page, pages - 1), 0)
     lines = [f"## {puzzle}", _summary(t, puzzle, rules)]
     for solution in found[page * PAGE : (page + 1) * PAGE]:
-        names = ", ".join(escape(_short(name)) for name in finders.get(solution.key, ())[:3])
+        names = ", ".join(phrases.short(name) for name in finders.get(solution.key, ())[:3])
         lines.append(code(solution) + (f" ✅ {names}" if names else ""))
     if pages > 1:
         lines.append(t("-# Page {page} of {pages}", page=page + 1, pages=pages))
@@ -46,8 +46,10 @@ def secret_solutions(t: Language, listing: Listing, page: int) -> Reply:
     return Reply(f"{why}\n{reply.text}", buttons=reply.buttons + stop, private=True)
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= 20 else f"{name[:19]}…"
+def confirm_look(t: Language, subject: Subject, page: int) -> Reply:
+    text = t("This puzzle is still open. If you look at its solutions, you can't score on it.")
+    look = Button(t("Look, and sit out"), SolutionsPage.of(subject, page, sure=True), "danger")
+    return Reply(text, buttons=(look, buttons.cancel(t)), private=True)
 
 
 def _summary(t: Language, puzzle: Puzzle, rules: Rules) -> str:

@@ -17,7 +17,7 @@ async def test_the_daily_is_private_timed_from_first_sight_across_a_restart_and_
     puzzle = await world.slash(world.alice, "jamaica daily")
     assert puzzle.private
     assert re.search("Medium|Hard", puzzle.text)
-    assert puzzle.buttons == ["Answer", "Give up"]
+    assert puzzle.buttons == ["Answer", "Give up", "How to play"]
     right = solutions_to(puzzle.text)[0]
 
     await world.restart(down_for=30)
@@ -28,7 +28,7 @@ async def test_the_daily_is_private_timed_from_first_sight_across_a_restart_and_
     assert "**Daily puzzle 1** solved in 30.0 s" in result.text
     assert "Streak: 1 day" in result.text
 
-    for label in puzzle.buttons:
+    for label in ("Answer", "Give up"):
         assert "shows your result" in (await world.press(world.alice, puzzle, label)).text
     assert (await world.slash(world.alice, "jamaica daily")).text == result.text
     assert world.posts() == []

@@ -1,3 +1,4 @@
+from tests.support.club import rows_with
 from tests.support.world import RIGHT, WRONG
 
 
@@ -11,7 +12,8 @@ async def test_a_lone_player_gets_three_hints_at_once_and_each_lowers_the_prize(
     assert not first.private
     assert "18 can be `6 × 3`" in (await world.slash(world.alice, "jamaica hint")).text
     assert "Hint 3 of 3" in (await world.press(world.alice, roll, "Hint")).text
-    assert "That was the last hint" in (await world.press(world.alice, roll, "Hint")).text
+    assert "Hint" not in roll.buttons
+    assert "That was the last hint" in (await world.slash(world.alice, "jamaica hint")).text
     await world.say(world.alice, RIGHT)
     assert "**+1 point**" in world.last.text
 
@@ -43,5 +45,15 @@ async def test_the_round_ends_only_when_everybody_taking_part_has_given_up(world
     out = await world.press(world.alice, roll, "Give up")
     assert out.private
     assert await world.say(world.alice, RIGHT) == "👀"
+    await world.wait(30)
     assert not (await world.press(world.bob, roll, "Give up")).private
     assert "Given up." in roll.text
+
+
+async def test_somebody_who_has_only_chatted_is_given_time_to_think(world, roll):
+    await world.say(world.bob, "hard one, thinking")
+    assert "the next one opens" in (await world.press(world.alice, roll, "Hint")).text
+    assert "Others may be thinking" in (await world.press(world.alice, roll, "Give up")).text
+    assert await rows_with(world.db, world.bob.id, "Bob") == {}
+    await world.wait(25)
+    assert await world.say(world.bob, RIGHT) == "✅"

@@ -41,3 +41,15 @@ async def test_even_an_expert_hunt_has_five_solutions_and_can_be_stopped(world):
     assert "**Expert**" in hunt.text
     assert len(solutions_to(hunt.text)) >= 5
     assert "**The hunt is over**" in (await world.slash(world.alice, "jamaica stop")).text
+
+
+async def test_a_hunt_takes_its_time_dice_and_target_from_options(world):
+    deadline = int(world.env.now().timestamp()) + 60
+    hunt = await world.slash(world.alice, "jamaica hunt", seconds=60, dice="22456", target=23)
+    assert hunt.text.startswith("# 2 2 4 5 6 → 23")
+    assert f"<t:{deadline}:R>" in hunt.text
+    await world.win(world.alice)
+    assert "nobody has found" in (await world.press(world.alice, hunt, "Hint")).text
+    await world.slash(world.alice, "jamaica stop")
+    refused = await world.slash(world.alice, "jamaica hunt", dice="11134", target=23)
+    assert "at least 5 solutions" in refused.text

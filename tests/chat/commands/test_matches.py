@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.world import ANOTHER, RIGHT
+from tests.support.world import ANOTHER, RIGHT, WRONG
 
 pytestmark = pytest.mark.usefixtures("loaded")
 
@@ -18,12 +18,17 @@ async def test_a_match_keeps_standings_across_a_restart_and_ends_on_a_podium(wor
     await world.say(world.bob, RIGHT)
     await world.say(world.alice, ANOTHER)
     await world.wait(13)
-    assert world.last.text == "After round 1: Bob **3** · Alice **1**"
     assert "seconds away" in (await world.slash(world.carol, "jamaica roll")).text
 
     await world.restart()
     await world.wait(3)
-    assert "round 2 of 2" in world.last.text
+    assert world.last.text.splitlines()[:4] == [
+        "# 2 2 4 5 6 → 23",
+        "🏁 **Match** · round 2 of 2",
+        "Black dice 20 + 3 · **Medium** · 3 points",
+        "After round 1: Bob **3** · Alice **1**",
+    ]
+    assert world.last.text.splitlines()[4].startswith("Ends <t:")
     await world.say(world.alice, RIGHT)
     await world.wait(13)
     assert world.last.text.splitlines() == [
@@ -34,12 +39,18 @@ async def test_a_match_keeps_standings_across_a_restart_and_ends_on_a_podium(wor
     assert "round 1 of 2" in (await world.press(world.carol, world.last, "Play again")).text
 
 
-async def test_a_lone_player_need_not_wait_between_rounds(world):
-    await world.slash(world.alice, "jamaica match")
-    await world.say(world.alice, RIGHT)
-    await world.press(world.alice, world.last, "Next roll")
-    await world.wait(1)
-    assert "round 2 of 5" in world.last.text
+async def test_a_round_takes_four_messages_at_most_however_slowly_the_answers_come(world):
+    await world.configure(grace=60)
+    roll = await world.slash(world.alice, "jamaica match", seconds=300)
+    for player, text in [(world.bob, WRONG), (world.carol, WRONG), (world.alice, RIGHT)]:
+        await world.say(player, text)
+        await world.wait(15)
+    assert "<t:" not in roll.text
+    assert await world.say(world.bob, RIGHT) == "🔁"
+    await world.wait(15)
+    await world.slash(world.carol, "jamaica answer", expression=ANOTHER)
+    await world.wait(40)
+    assert [post.text[0] for post in world.posts()] == ["#", "❌", "🏆", "✅", "#"]
 
 
 async def test_stopping_a_match_shows_the_podium_so_far(world):
@@ -84,7 +95,7 @@ async def test_only_the_challenged_player_accepts_and_either_can_call_it_off(wor
     challenge = await duel(world, 1)
     for player, label in [(world.alice, "Accept"), (world.carol, "Decline")]:
         assert "Only the challenged" in (await world.press(player, challenge, label)).text
-    assert "waiting for a reply" in (await world.slash(world.carol, "jamaica roll")).text
+    assert "waiting for a reply" in (await duel(world, 1)).text
     declined = await world.press(world.bob, challenge, "Decline")
     assert declined.text == "**Bob** called off the duel."
     withdrawn = await world.press(world.alice, await duel(world, 1), "Decline")
@@ -95,7 +106,61 @@ async def test_an_ignored_challenge_lapses(world):
     challenge = await duel(world, 1)
     await world.come_back_after(120)
     assert "**Bob** didn't accept in time" in world.last.text
-    assert "challenge is closed" in (await world.press(world.bob, challenge, "Accept")).text
+    assert challenge.buttons == []
+
+
+async def test_a_challenge_pings_its_opponent_and_nobody_else(world):
+    challenge = await duel(world, 1)
+    assert f"<@{world.bob.id}>" in challenge.text
+    (response,) = world.requests("POST", "/callback")
+    assert response.json["data"]["allowed_mentions"] == {"parse": [], "users": [world.bob.id]}
+
+
+async def test_others_play_while_a_challenge_waits_and_its_duel_follows_their_roll(world):
+    challenge = await duel(world, 1)
+    await world.slash(world.carol, "jamaica roll")
+    assert (
+        "as soon as the open roll ends" in (await world.press(world.bob, challenge, "Accept")).text
+    )
+    assert challenge.buttons == []
+    await world.restart()
+    assert await world.say(world.carol, RIGHT) == "✅"
+    await world.wait(13)
+    assert "**Alice** vs **Bob**" in world.last.text
+
+
+async def test_during_a_longer_game_accept_is_refused_and_the_challenge_stands(world):
+    challenge = await duel(world, 1)
+    await world.slash(world.carol, "jamaica match")
+    assert "Accept when it is over" in (await world.press(world.bob, challenge, "Accept")).text
+    await world.slash(world.carol, "jamaica stop")
+    assert "**Alice** vs **Bob**" in (await world.press(world.bob, challenge, "Accept")).text
+
+
+async def test_stop_withdraws_a_challenge(world):
+    challenge = await duel(world, 1)
+    assert "called off" in (await world.slash(world.alice, "jamaica stop")).text
+    assert challenge.buttons == []
+
+
+@pytest.mark.parametrize(
+    ("stopper", "headline"),
+    [("alice", "⚔️ **Bob wins the duel!** It was forfeited by Alice."), ("admin", "no winner")],
+)
+async def test_stopping_a_duel_never_wins_it(world, stopper, headline):
+    await world.press(world.bob, await duel(world, 3), "Accept")
+    await world.win(world.alice)
+    await world.slash(getattr(world, stopper), "jamaica stop")
+    assert headline in world.last.text.splitlines()[0]
+
+
+async def test_a_duellist_who_deletes_their_data_forfeits_in_public(world):
+    await world.press(world.bob, await duel(world, 3), "Accept")
+    await world.win(world.alice)
+    notice = await world.slash(world.alice, "jamaica privacy")
+    question = await world.press(world.alice, notice, "Delete my data")
+    await world.press(world.alice, question, "Yes, delete everything")
+    assert world.last.text.startswith("⚔️ **Bob wins the duel!** It was forfeited by a former")
 
 
 async def test_a_duel_needs_another_person(world):

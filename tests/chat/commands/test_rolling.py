@@ -11,7 +11,7 @@ async def test_a_roll_shows_its_dice_level_prize_rules_and_deadline(world, roll)
         "Make 23 with + − × ÷, using each white die once. No fractions, no negative steps.",
         f"Type your answer here, with `x` for × and `/` for ÷. Ends <t:{deadline}:R>.",
     ]
-    assert roll.buttons == ["Answer", "Hint", "Give up"]
+    assert roll.buttons == ["Answer", "Hint", "Give up", "How to play"]
     assert roll.raw.attachments[0].description.startswith("White dice 2, 2, 4, 5, 6.")
     assert not roll.private
 
@@ -86,11 +86,18 @@ async def test_roll_again_keeps_the_options_but_not_dice_set_by_hand(world):
     assert "Time ran out." in again.text
 
 
-async def test_rolling_during_a_round_shows_it_again(world, roll):
-    world.rng.loaded = None
+async def test_rolling_during_a_round_shows_it_again_in_public_at_most_every_30_s(world, roll):
+    world.rng.loaded, first = None, roll.text
+    for _ in range(10):
+        reminder = await world.slash(world.bob, "jamaica roll")
+        assert reminder.private and not reminder.buttons
+        assert reminder.text.startswith("`2 2 4 5 6 → 23` is still open")
+        assert reminder.text.endswith(f"/{roll.id}")
+    await world.wait(31)
     again = await world.slash(world.bob, "jamaica roll")
-    assert again.text.startswith(roll.text)
-    assert "still open" in again.text
+    assert again.text.startswith(first)
+    assert (await world.slash(world.carol, "jamaica roll")).private
+    assert [bool(post.buttons) for post in world.posts()] == [False, True]
 
 
 async def test_a_roll_untouched_for_two_minutes_is_replaced(world):
@@ -118,7 +125,7 @@ async def test_a_new_roll_waits_for_the_other_players_grace_period(world, roll):
 async def test_a_lone_winner_rolls_again_at_once(world, roll):
     await world.say(world.alice, RIGHT)
     again = await world.press(world.alice, world.last, "Roll again")
-    assert again.buttons == ["Answer", "Hint", "Give up"]
+    assert again.buttons == ["Answer", "Hint", "Give up", "How to play"]
 
 
 async def test_only_the_starter_or_a_moderator_stops_a_game(world, roll):
@@ -143,7 +150,7 @@ async def test_calling_an_impossible_roll_wins_it_as_a_medium_one(world):
     roll = await world.slash(world.alice, "jamaica roll")
     assert "Medium" not in roll.text
     assert "points" not in roll.text
-    assert roll.buttons == ["Answer", "Impossible", "Give up"]
+    assert roll.buttons == ["Answer", "Impossible", "Give up", "How to play"]
     assert "no hints" in (await world.slash(world.alice, "jamaica hint")).text
     assert await world.say(world.bob, "Impossible!") == "✅"
     assert "**+3 points**\nThe roll is impossible." in world.last.text

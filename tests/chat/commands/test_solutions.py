@@ -1,4 +1,4 @@
-from tests.support.world import ANOTHER, RIGHT
+from tests.support.world import A_THIRD, ANOTHER, RIGHT
 
 
 async def test_any_puzzle_is_listed_in_public_easiest_first(world):
@@ -73,7 +73,20 @@ async def test_a_teacher_who_peeks_gets_a_button_to_stop_the_game(world, roll):
     stopped = await world.press(world.admin, listed, "Stop the game")
     assert not stopped.private
     assert "Stopped." in roll.text
-    assert (await world.press(world.admin, listed, "Stop the game")).private
+    assert listed.buttons == []
+
+
+async def test_a_solutions_button_asks_first_if_it_would_sit_the_player_out(world, roll):
+    await world.say(world.bob, RIGHT)
+    win = world.last
+    asked = await world.press(world.alice, win, "Solutions")
+    assert asked.private and asked.buttons == ["Look, and sit out", "Cancel"]
+    await world.press(world.alice, asked, "Cancel")
+    assert await world.say(world.alice, ANOTHER) == "✅"
+
+    asked = await world.press(world.carol, win, "Solutions")
+    assert "17 solutions" in (await world.press(world.carol, asked, "Look, and sit out")).text
+    assert await world.say(world.carol, A_THIRD) == "👀"
 
 
 async def test_the_winner_looks_freely_and_the_list_marks_who_found_which(world, roll):

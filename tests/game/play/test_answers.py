@@ -215,8 +215,11 @@ class TestTimestamps:
         table.start(mode="endless")
         aim = table.game.id, 1
         table.next_round()
+        answer = Answer(BOB, table.now, aim, text=right(table.game), source=1, direct=True)
+        assert table.do(answer)[0].why is NoPoints.LATE
+        table.next_round()
         with refused(Why.ROUND_OVER):
-            table.do(Answer(BOB, table.now, aim, text=right(table.game), source=1, direct=True))
+            table.do(answer)
 
 
 class TestReplay:

@@ -44,7 +44,7 @@ def test_their_solution_stays_found_and_the_round_goes_on(table):
     assert kinds(table.at(6).solve(CAROL, 0)) == [Repeated]
     table.solve(CAROL, 1)
     table.miss(DAVE)
-    assert merits(table.round) == {CAROL.id: 1, DAVE.id: 0}
+    assert merits(table.game) == {CAROL.id: 1, DAVE.id: 0}
 
 
 def test_reading_the_channel_back_does_not_restore_their_win(table):

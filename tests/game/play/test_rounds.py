@@ -14,7 +14,7 @@ from bot.game.events import (
     ShownAgain,
     Updated,
 )
-from bot.game.play.rounds import taking_part
+from bot.game.play.company import taking_part
 from bot.game.play.timing import due
 from bot.game.refusals import Why
 from bot.game.state import Ending, Phase
@@ -206,7 +206,7 @@ class TestGivingUp:
         table.miss(BOB)
         assert kinds(table.at(1).give_up(BOB)) == [SatOut]
         assert table.at(2).solve(BOB)[0].why is NoPoints.SITTING_OUT
-        assert kinds(table.give_up(ALICE)) == [RoundEnded]
+        assert kinds(table.at(30).give_up(ALICE)) == [RoundEnded]
 
     def test_a_passer_by_cannot_end_the_round(self, table):
         table.start(ALICE)

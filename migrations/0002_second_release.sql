@@ -68,6 +68,27 @@ CREATE TABLE erased_dailies (
     PRIMARY KEY (guild_id, number, fingerprint)
 );
 
+-- Who was in each party that has ended, whether or not they scored. Their points are in finds.
+CREATE TABLE party_members (
+    game_id BIGINT NOT NULL,
+    player_id BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    -- 0 in a party without teams.
+    team INTEGER NOT NULL,
+    PRIMARY KEY (game_id, player_id)
+);
+CREATE INDEX party_members_by_player ON party_members (guild_id, player_id);
+
+-- When a player was last shown a puzzle's solutions or hints, in any server or none. Kept briefly.
+CREATE TABLE looks (
+    player_id BIGINT NOT NULL,
+    dice TEXT NOT NULL,
+    target INTEGER NOT NULL,
+    seen BIGINT NOT NULL,
+    PRIMARY KEY (player_id, dice, target)
+);
+CREATE INDEX looks_by_age ON looks (seen);
+
 -- In format 1 on PostgreSQL, a point that landed during its player's deletion could leave rows
 -- with no player. They belong to somebody who asked to be forgotten, and they break the boards.
 DELETE FROM finds WHERE NOT EXISTS (

@@ -1,0 +1,51 @@
+"""A party's own buttons: joining it, starting it, and its full lists."""
+
+import logging
+
+from bot.chat.commands.ask import Ask
+from bot.chat.commands.declaring import on_press
+from bot.chat.outgoing.stage import tellings_of
+from bot.game.state import Aim
+from bot.present import presses
+from bot.present.play import party_results
+from bot.present.reply import Reply
+from bot.service import parties
+from bot.store.database import StoreError
+
+log = logging.getLogger(__name__)
+
+
+@on_press(presses.Join)
+async def join(ask: Ask, press: presses.Join) -> None:
+    await ask.tell(await parties.join(ask.games, ask.visit, press.game))
+
+
+@on_press(presses.Begin)
+async def begin(ask: Ask, press: presses.Begin) -> None:
+    await ask.tell(await parties.begin(ask.games, ask.visit, press.game))
+
+
+@on_press(presses.SolversPage)
+async def list_solvers(ask: Ask, press: presses.SolversPage) -> None:
+    round_ = Aim(press.game, press.number)
+    solvers = await parties.solvers(ask.games, ask.visit, round_)
+    await _show_page(ask, party_results.solvers_page(ask.t, solvers, round_, press.page))
+
+
+@on_press(presses.ResultsPage)
+async def list_results(ask: Ask, press: presses.ResultsPage) -> None:
+    results = await parties.results(ask.games, ask.visit, press.game)
+    page = party_results.results_page(ask.t, results, press.game, press.rounds, press.page)
+    await _show_page(ask, page)
+
+
+async def _show_page(ask: Ask, page: Reply) -> None:
+    await (ask.replace if ask.on_private_message else ask.reply)(page)
+
+
+async def note_sign_of_life(ask: Ask) -> None:
+    """A press of any button shows that a party's member is still there."""
+    try:
+        ask.bot.stage.refresh(tellings_of(await parties.note_sign_of_life(ask.games, ask.visit)))
+    except StoreError as error:
+        log.warning("Could not note a press in channel %s: %r", ask.visit.channel, error)

@@ -1,0 +1,39 @@
+"""What the bot says when it joins a server, or is spoken to."""
+
+from bot.game.modes import DEFAULT_ROUNDS, PARTY
+from bot.game.state import Game, Phase, Request
+from bot.present import presses
+from bot.present.language import Language
+from bot.present.markdown import code
+from bot.present.play import buttons
+from bot.present.reply import Button, Reply
+
+
+def hello(t: Language) -> Reply:
+    text = t(
+        "👋 Hello! I'm **Jamaica**, a maths game. I roll five dice and a target, "
+        "and you make the target with + − × ÷. Try it here, or use `/jamaica roll` in any channel."
+    )
+    return Reply(text, buttons=_ways_in(t))
+
+
+def pointer(t: Language, game: Game | None) -> Reply:
+    """For a mention that is not an answer. `game` is the channel's latest."""
+    if game is None or game.phase is Phase.OVER:
+        return Reply(
+            t("🎲 Fancy a game? `/jamaica help` lists all that I do."), buttons=_ways_in(t)
+        )
+    if game.phase is not Phase.OPEN:
+        text = t("🎲 A roll is coming. `/jamaica help` says how to play.")
+    else:
+        puzzle = code(game.round.deal.puzzle)
+        text = t("🎲 The open roll is {puzzle}. Press **Answer** on it to play.", puzzle=puzzle)
+    return Reply(text, buttons=(buttons.how_to_play(t),))
+
+
+def _ways_in(t: Language) -> tuple[Button, ...]:
+    return (
+        Button(t("Roll the dice"), presses.PlayAgain.of(Request()), "primary"),
+        Button(t("Start a party"), presses.PlayAgain.of(Request(PARTY, rounds=DEFAULT_ROUNDS))),
+        buttons.how_to_play(t),
+    )

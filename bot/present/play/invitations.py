@@ -1,0 +1,101 @@
+"""The message that shows a challenge or a lobby. It is edited until the first roll."""
+
+from bot.game.modes import Opening
+from bot.game.play.invitations import has_guests
+from bot.game.state import Game, Phase
+from bot.present.language import Language
+from bot.present.markdown import escape
+from bot.present.play import buttons, phrases, standings
+from bot.present.reply import Reply
+
+#: In all, so that the longest names still fit in one message.
+_NAMES_SHOWN = 36
+
+
+def invitation(t: Language, game: Game) -> Reply:
+    return _lobby(t, game) if game.mode.opening is Opening.LOBBY else _challenge(t, game)
+
+
+def _challenge(t: Language, game: Game) -> Reply:
+    text = t.plural(
+        "⚔️ **{one}** challenges **{other}** to a duel of {n} round.",
+        "⚔️ **{one}** challenges **{other}** to a duel of {n} rounds.",
+        game.request.rounds,
+        one=phrases.who(t, game, game.starter),
+        other=_challenged_names(t, game),
+    )
+    if game.accepted:
+        return Reply(f"{text}\n{t('-# Accepted.')}")
+    if game.phase is not Phase.WAITING:
+        return Reply(text)
+    challenged = _challenged(game)
+    offer = t(
+        "{mention}, do you accept? The offer ends {when}.",
+        mention=" ".join(f"<@{player}>" for player in challenged),
+        when=phrases.countdown(game.wakes),
+    )
+    return Reply(f"{text}\n{offer}", buttons=buttons.challenge(t, game), pings=challenged)
+
+
+def _challenged(game: Game) -> tuple[int, ...]:
+    return tuple(player for side in game.sides for player in side.players if player != game.starter)
+
+
+def _challenged_names(t: Language, game: Game) -> str:
+    return ", ".join(phrases.who(t, game, player) for player in _challenged(game))
+
+
+def _lobby(t: Language, game: Game) -> Reply:
+    starter, teams = phrases.who(t, game, game.starter), game.request.teams
+    headline = t.plural(
+        "🎉 **{name}** is throwing a party of {n} round.",
+        "🎉 **{name}** is throwing a party of {n} rounds.",
+        game.request.rounds,
+        name=starter,
+    )
+    lines = [headline, t("Everybody who solves a roll scores, and answers are private.")]
+    if teams and game.latest is None:
+        lines.append(t("It is played in {count} teams, drawn at the start.", count=teams))
+    lines += _line_up(t, game)
+    if game.phase is not Phase.WAITING:
+        return Reply("\n".join(lines))
+    when = phrases.countdown(game.wakes)
+    if has_guests(game):
+        lines.append(
+            t("-# It starts {when}, or when {name} presses Start.", when=when, name=starter)
+        )
+    else:
+        lines.append(
+            t("-# Press Join to play. If nobody does, it is called off {when}.", when=when)
+        )
+    return Reply("\n".join(lines), buttons=buttons.lobby(t, game))
+
+
+def _line_up(t: Language, game: Game) -> list[str]:
+    if teams := [side for side in game.sides if side.team and side.players]:
+        most = _NAMES_SHOWN // len(teams)
+        return [
+            f"**{standings.team_name(t, team.team)}** · "
+            + phrases.names(t, game, team.players, most)
+            for team in teams
+        ]
+    names = phrases.names(t, game, list(game.members), _NAMES_SHOWN)
+    return [t("**{count} joined:** {names}", count=len(game.members), names=names)]
+
+
+def called_off(t: Language, game: Game, by: str | None, *, left: bool) -> Reply:
+    if game.mode.opening is Opening.LOBBY:
+        if by is None:
+            return Reply(t("Nobody joined, so the party is off."))
+        return Reply(t("**{name}** called off the party.", name=escape(by)))
+    if left:
+        return Reply(t("One of its players has left, so the duel is off."))
+    if by is not None:
+        return Reply(t("**{name}** called off the duel.", name=escape(by)))
+    name = _challenged_names(t, game)
+    return Reply(t("**{name}** didn't accept in time, so the duel is off.", name=name))
+
+
+def still_gathering(t: Language, game: Game) -> str:
+    text = t("A party is gathering here. Press **Join** on its message to play.")
+    return f"{text} {phrases.link(game, game.invitation)}" if game.invitation else text

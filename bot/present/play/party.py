@@ -1,0 +1,136 @@
+"""What a party's members are told in private, and the message that ends each round."""
+
+from collections import Counter
+
+from bot.game.play import party
+from bot.game.play.sides import team_of
+from bot.game.state import NOBODY, Bonus, Find, Game, Phase
+from bot.present import presses
+from bot.present.language import Language
+from bot.present.markdown import code
+from bot.present.play import buttons, phrases, standings
+from bot.present.reply import Button, Reply, fits
+from solver import solve
+
+#: With more solvers than this, the end of a round shows counts and the fastest few.
+_ALL_SHOWN = 25
+_FASTEST_SHOWN, _SOLUTIONS_COUNTED, _DONE_SHOWN = 10, 5, 15
+_BONUS_MARKS = {Bonus.FASTEST: "⚡", Bonus.UNIQUE: "✨"}
+
+
+def joined(t: Language, game: Game, player: int) -> str:
+    if game.phase is Phase.WAITING:
+        return t("🎉 You're in. When the dice come, press **Answer** to answer in private.")
+    welcome = t("🎉 You're in. Press **Answer** on the roll to answer in private.")
+    team = team_of(game, player)
+    return (
+        f"{welcome} {t('Your team: {team}', team=standings.team_name(t, team))}"
+        if team
+        else welcome
+    )
+
+
+def solved(t: Language, game: Game, find: Find) -> str:
+    """For the solver alone, who may be too far down the standings to see themselves there."""
+    line = t(
+        "Right, in {time} · **+{points}**",
+        time=phrases.duration(t, game.round.time_of(find)),
+        points=phrases.points(t, find.points),
+    )
+    if member := game.members.get(find.player):
+        total = t("You have {points} in this party.", points=phrases.points(t, member.points))
+        team = team_of(game, find.player)
+        line += f"\n{total} {standings.team_name(t, team) if team else ''}".rstrip()
+    return line
+
+
+def solved_in_chat(t: Language) -> str:
+    return t("Right, for 1 point. Next time press **Answer**: it's private, and worth more.")
+
+
+def progress(t: Language, game: Game) -> list[str]:
+    """Who is done, in the order in which they joined, which says nothing of how they did."""
+    here, finished = party.present(game), party.done(game.round)
+    done = [player for player in game.members if player in here and player in finished]
+    if not done:
+        return []
+    names = phrases.names(t, game, done, _DONE_SHOWN)
+    return [t("**{done} of {count} done:** {names}", done=len(done), count=len(here), names=names)]
+
+
+def reveal(t: Language, game: Game) -> Reply:
+    """For a round that somebody solved."""
+    finds = sorted((find for find in game.round.finds if find.player != NOBODY), key=lambda f: f.at)
+    top, bottom = _headline(t, game, finds), [*_not_found(t, game), *_legend(t, finds)]
+    choices = (buttons.solutions(t, game),)
+    if len(finds) <= _ALL_SHOWN:
+        text = "\n".join([top, *_by_solution(t, game, finds), *bottom])
+        if fits(text):
+            return Reply(text, buttons=choices)
+    text = "\n".join([top, *_fastest(t, game, finds), *_counts(t, finds), *bottom])
+    return Reply(
+        text, buttons=(Button(t("Full list"), presses.SolversPage(*game.aim, 0)), *choices)
+    )
+
+
+def _headline(t: Language, game: Game, finds: list[Find]) -> str:
+    return t.plural(
+        "🎉 **{solved} of {count} solved** {puzzle}",
+        "🎉 **{solved} of {count} solved** {puzzle}, in {n} different ways",
+        len({find.key for find in finds}) or 1,
+        solved=len(finds),
+        count=len(party.present(game).union(find.player for find in finds)),
+        puzzle=code(game.round.deal.puzzle),
+    )
+
+
+def _grouped(finds: list[Find]) -> list[list[Find]]:
+    """By solution, in the order in which each was first given."""
+    groups: dict[str, list[Find]] = {}
+    for find in finds:
+        groups.setdefault(find.key, []).append(find)
+    return list(groups.values())
+
+
+def _solver(t: Language, game: Game, find: Find) -> str:
+    time = phrases.duration(t, game.round.time_of(find))
+    marks = "".join(_BONUS_MARKS[bonus] for bonus in find.bonuses)
+    return f"**{phrases.listed(t, game, find.player)}** {time} {marks}".rstrip()
+
+
+def _by_solution(t: Language, game: Game, finds: list[Find]) -> list[str]:
+    return [
+        f"{code(same[0].expression)} " + ", ".join(_solver(t, game, find) for find in same)
+        for same in _grouped(finds)
+    ]
+
+
+def _fastest(t: Language, game: Game, finds: list[Find]) -> list[str]:
+    return [
+        f"{phrases.rank_mark(rank)} {_solver(t, game, find)} {code(find.expression)}"
+        for rank, find in enumerate(finds[:_FASTEST_SHOWN], 1)
+    ]
+
+
+def _counts(t: Language, finds: list[Find]) -> list[str]:
+    popular = sorted(_grouped(finds), key=len, reverse=True)[:_SOLUTIONS_COUNTED]
+    counts = [
+        f"{code(same[0].expression)} · {t.plural('{n} player', '{n} players', len(same))}"
+        for same in popular
+    ]
+    return [t("Given most often:"), *counts]
+
+
+def _not_found(t: Language, game: Game) -> list[str]:
+    deal, given = game.round.deal, {find.key for find in game.round.finds}
+    missed = [each for each in solve(deal.puzzle, deal.rules) if each.key not in given]
+    if not missed:
+        return [t("Together you found every solution!")] if len(given) > 1 else []
+    return [t("Nobody thought of {solution}", solution=code(missed[0]))]
+
+
+def _legend(t: Language, finds: list[Find]) -> list[str]:
+    earned = Counter(bonus for find in finds for bonus in find.bonuses)
+    meanings = {Bonus.FASTEST: t("fastest, +1"), Bonus.UNIQUE: t("a solution of their own, +1")}
+    parts = [f"{_BONUS_MARKS[bonus]} {meanings[bonus]}" for bonus in Bonus if earned[bonus]]
+    return [f"-# {' · '.join(parts)}"] if parts else []

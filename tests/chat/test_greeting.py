@@ -1,0 +1,18 @@
+from tests.support.world import RIGHT
+
+
+async def test_a_mention_that_is_no_answer_gets_a_pointer_once_a_minute(world, loaded):
+    mention = f"<@{world.bot.user.id}>"
+    for player in (world.alice, world.bob):
+        await world.say(player, f"{mention} hello?")
+    (pointer,) = world.posts()
+    assert "press **Answer**" not in (await world.press(world.bob, pointer, "How to play")).text
+    await world.press(world.bob, pointer, "Roll the dice")
+    await world.wait(61)
+    await world.say(world.alice, f"{mention} I have 2 or 4 or 5 or 6 questions")
+    assert "The open roll is `2 2 4 5 6 → 23`" in world.last.text
+
+
+async def test_a_mention_that_is_an_answer_gets_none(world, roll):
+    assert await world.say(world.bob, f"<@{world.bot.user.id}> {RIGHT}") == "✅"
+    assert [post.text[0] for post in world.posts()] == ["#", "🏆"]
