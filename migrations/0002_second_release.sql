@@ -89,6 +89,14 @@ CREATE TABLE looks (
 );
 CREATE INDEX looks_by_age ON looks (seen);
 
+-- Answers in chat that have scored, until Discord has taken their ✅. That is seldom over a second.
+CREATE TABLE owed_marks (
+    message_id BIGINT PRIMARY KEY,
+    channel_id BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    player_id BIGINT NOT NULL
+);
+
 -- In format 1 on PostgreSQL, a point that landed during its player's deletion could leave rows
 -- with no player. They belong to somebody who asked to be forgotten, and they break the boards.
 DELETE FROM finds WHERE NOT EXISTS (

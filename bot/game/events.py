@@ -86,6 +86,8 @@ class InvitationUpdated(_InGame):
 @dataclass(frozen=True, slots=True)
 class Scored(_InGame):
     find: Find
+    #: It was typed in the channel, where everybody has seen it.
+    in_chat: bool
     #: Nobody else seems to be there, so the player need not wait for the grace period to end.
     alone: bool = False
 

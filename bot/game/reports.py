@@ -125,6 +125,14 @@ class DailyResult(NamedTuple):
     next_at: int
 
 
+class OwedMark(NamedTuple):
+    """A message that has scored, and may still lack its ✅."""
+
+    guild: int
+    channel: int
+    message: int
+
+
 class Solver(NamedTuple):
     """One right answer in a round of a party."""
 

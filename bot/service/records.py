@@ -10,7 +10,7 @@ from bot.game.modes import Contest
 from bot.game.settings import GuildSettings
 from bot.game.state import NOBODY, Find, Game, Player
 from bot.service import looks
-from bot.store import games, guilds, parties, scores
+from bot.store import games, guilds, marks, parties, scores
 from bot.store.database import Database, Statement
 
 #: Rating costs the square of the number of players; past this many it leaves the event loop.
@@ -37,7 +37,8 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
         case events.Rolled():
             return Record([guilds.add(game.guild), games.add_round(game)])
         case events.Scored():
-            return Record(_scored(game, event.find, settings), verdict="scored")
+            owed = [marks.owe(game, event.find)] if event.in_chat else []
+            return Record(_scored(game, event.find, settings) + owed, verdict="scored")
         case events.Missed():
             return Record(verdict=event.verdict.kind.value, fruitless=True)
         case events.Repeated():

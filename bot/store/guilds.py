@@ -11,7 +11,7 @@ from solver import Level
 #: Every table that holds a server's data.
 TABLES = (
     *("games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
-    *("party_members", "players", "dailies", "erased_dailies", "settings", "guilds"),
+    *("party_members", "owed_marks", "players", "dailies", "erased_dailies", "settings", "guilds"),
 )
 
 

@@ -13,6 +13,7 @@ COLUMNS = {
     "ratings": "guild_id season mu sigma rating rounds",
     "best_times": "guild_id season solve_time",
     "party_members": "guild_id game_id team",
+    "owed_marks": "guild_id channel_id message_id",
     "players": "guild_id name streak last_daily",
 }
 #: The same for the tables that know a player by their fingerprint.

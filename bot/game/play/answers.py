@@ -236,7 +236,8 @@ def _right(
 
     find = Find(player, key, expression, action.at, points, won, action.source)
     alone = won and not in_company(game, player, action.at, action.others_wrote)
-    return _score(game, find, now, alone=alone)
+    game, ended = _score(game, find, now)
+    return game, [Scored(game, find, not action.direct, alone), *ended]
 
 
 def _solution_of(right: Attempt) -> tuple[str, str]:
@@ -247,7 +248,8 @@ def _solution_of(right: Attempt) -> tuple[str, str]:
     return right.key, show(right.expression)
 
 
-def _score(game: Game, find: Find, now: int, *, alone: bool) -> Result:
+def _score(game: Game, find: Find, now: int) -> Result:
+    """Add the find. The events are those of the round's end, if it brings that about."""
     round_, deal = game.round, game.round.deal
     closes = round_.closes
     if find.won and round_.win is None:
@@ -268,7 +270,7 @@ def _score(game: Game, find: Find, now: int, *, alone: bool) -> Result:
         # time would make other delayed answers count as too late.
         newest = max(other.at for other in game.round.finds)
         game, ended = end_round(game, Ending.SOLVED, newest, now)
-    return game, [Scored(game, find, alone), *ended]
+    return game, ended
 
 
 def award(game: Game, find: Find, *, settled: bool) -> Game:

@@ -89,10 +89,10 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
         case events.Updated():
             return Telling(game, t, outdates_roll=True)
         case events.Scored() if sealed:
-            line = party.solved(asker, game, event.find) if asker else party.solved_in_chat(t)
+            line = party.solved_in_chat(t) if event.in_chat else party.solved(own, game, event.find)
             return _party_changed(Telling(game, t, Feedback(Mark.RIGHT, line), scored=True))
         case events.Scored():
-            return _scored(event, t, seen_in_chat=asker is None)
+            return _scored(event, t)
         case events.Redelivered():
             return Telling(game, t, feedback.redelivered(own) if asker else Feedback(Mark.RIGHT))
         case events.Missed():
@@ -130,9 +130,9 @@ def _party_changed(telling: Telling) -> Telling:
     return replace(telling, outdates_roll=True, in_crowds=True)
 
 
-def _scored(event: events.Scored, t: Language, *, seen_in_chat: bool) -> Telling:
+def _scored(event: events.Scored, t: Language) -> Telling:
     game, find = event.game, event.find
-    if not seen_in_chat:
+    if not event.in_chat:
         news = announcements.find_told(t, game, find, alone=event.alone)
         return Telling(game, t, news=news, outdates_roll=True, scored=True)
     win = announcements.win(t, game, find, alone=event.alone) if find.won else None
