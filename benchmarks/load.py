@@ -4,7 +4,7 @@
     python -m benchmarks.load rounds          # memory over 100,000 rounds
     python -m benchmarks.load answers --postgres
 
-Rate limits are off, and every write is flushed to disk.
+Rate limits are off, the bot is told so, and every write is flushed to disk.
 """
 
 import argparse
@@ -91,6 +91,7 @@ async def rig(program, guilds, url=None, **size):
             for _ in range(guilds):
                 discord.add_guild(**size)
             settings = {"DATABASE_URL": postgres.create_database(url)} if url else {}
+            settings["DISCORD_REQUESTS_PER_SECOND"] = "100000"
             bot = await discord.bot(Path(directory), program, **settings).start()
             ready = Rig(discord, bot, program is JAMAICA)
             await ready.ping()

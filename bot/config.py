@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 1_000_000
 MAX_SHARDS = 100_000
 MAX_GUILD_ID = 2**63 - 1
 MAX_PORT = 65_535
+MAX_REQUESTS_PER_SECOND = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,13 @@ class Config:
     shard_ids: tuple[int, ...] | None = None
     health_port: int | None = None
     health_host: str = "127.0.0.1"
+    #: For the whole bot, over all its processes.
+    requests_per_second: int = 50
+
+    @property
+    def share(self) -> float:
+        """This process's part of the bot's shards."""
+        return len(self.shard_ids) / self.shard_count if self.shard_ids and self.shard_count else 1
 
 
 class Fault(Enum):
@@ -84,6 +92,8 @@ def load_config(environ: Mapping[str, str], directory: Path) -> Config:
         shard_ids=values.shard_ids("SHARD_IDS", shard_count),
         health_port=values.number("HEALTH_PORT", MAX_PORT),
         health_host=values.hostname("HEALTH_HOST") or Config().health_host,
+        requests_per_second=values.number("DISCORD_REQUESTS_PER_SECOND", MAX_REQUESTS_PER_SECOND)
+        or Config().requests_per_second,
     )
 
 

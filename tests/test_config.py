@@ -207,3 +207,15 @@ def test_secrets_stay_out_of_repr(load):
 @pytest.mark.parametrize("fault", Fault)
 def test_every_fault_has_a_sentence_that_names_its_subject(fault):
     assert "SUBJECT" in bad_config(language("en"), ConfigError(fault, "SUBJECT"))
+
+
+def test_processes_share_the_request_limit_by_their_shards(tmp_path):
+    variables = {"DISCORD_REQUESTS_PER_SECOND": "1200", "SHARD_COUNT": "8", "SHARD_IDS": "0,5"}
+    config = load_config(variables, tmp_path)
+    assert (config.requests_per_second, config.share) == (1_200, 0.25)
+    assert (load_config({}, tmp_path).requests_per_second, load_config({}, tmp_path).share) == (
+        50,
+        1,
+    )
+    with pytest.raises(ConfigError):
+        load_config({"DISCORD_REQUESTS_PER_SECOND": "100001"}, tmp_path)

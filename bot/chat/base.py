@@ -13,15 +13,17 @@ import discord
 
 from bot.chat.background import Background
 from bot.chat.clock import Clock
-from bot.chat.outgoing.lanes import ATTEMPT
+from bot.chat.outgoing.gate import Gate
+from bot.chat.outgoing.lanes import ATTEMPT, Lanes
 from bot.chat.outgoing.notes import Notes
 from bot.chat.outgoing.sender import Sender
-from bot.chat.outgoing.stage import Stage
+from bot.chat.outgoing.stage import Stage, tellings_of
 from bot.chat.permissions import intents
 from bot.chat.workers import Workers
 from bot.config import Config
 from bot.game.state import TERMINAL
 from bot.service.games import Games
+from bot.service.marks import OwedMarks
 from bot.store.database import Database
 from solver import Rules
 from solver.odds import solvable_chances
@@ -42,7 +44,9 @@ class BaseBot(discord.AutoShardedClient):
         sharding: dict[str, Any] = {"shard_count": config.shard_count}
         if config.shard_ids is not None:
             sharding["shard_ids"] = list(config.shard_ids)
+        self.gate = Gate(config.requests_per_second, config.share)
         super().__init__(
+            http_trace=self.gate.trace,
             intents=intents(reads_chat=reads_chat),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -56,9 +60,12 @@ class BaseBot(discord.AutoShardedClient):
         self.clock = Clock()
         self.background = Background()
         self.games = Games(db, self.clock.now, rng, alone=config.shard_ids is None)
-        self.sender = Sender(self, self.background, self.clock)
+        self.lanes = Lanes(self.gate, self.background, self.clock.now)
+        self.sender = Sender(self, self.lanes, self.clock)
+        self.owed_marks = OwedMarks(self.games)
         self.notes = Notes(self.sender)
         self.stage = Stage(self.games, self.sender, self.background, reads_chat=reads_chat)
+        self.games.on_recovered = lambda outcome: self.stage.show(tellings_of(outcome))
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.
         self.connected: set[int] = set()

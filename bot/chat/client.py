@@ -45,6 +45,8 @@ class Jamaica(BaseBot):
         self._greeter = Greeter(self)
         self._listener = Listener(self, self._greeter)
         self._winding_down = False
+        # After a suspension, answers that were sent in time come before any round's expiry.
+        self.clock.on_leap = lambda: self._fall_behind(self.owns)
 
     async def setup_hook(self) -> None:
         assert self.application_id is not None
@@ -56,6 +58,7 @@ class Jamaica(BaseBot):
         await self.games.resume(self.owns)
         if self.config.shard_ids is None or 0 in self.config.shard_ids:
             await self._sync_commands()
+        await self._listener.give_owed_marks()
         self.timers.start()
 
     async def _sync_commands(self) -> None:
@@ -71,6 +74,7 @@ class Jamaica(BaseBot):
             self._winding_down = True
             self.timers.stop()
             await self.background.finish(_WIND_DOWN, lambda: self.games.turns.busy)
+            await self.timers.store_marks()
             self.workers.close()
         await super().close()
 
@@ -98,10 +102,13 @@ class Jamaica(BaseBot):
         This runs before the session's first message is heard.
         """
         self._greeter.session_began()
-        for game in self.games.live():
-            if self.shard_of(game.guild) == shard and not game.mode.private:
-                self.games.behind.add(game.place, self._listener.replay)
+        self._fall_behind(lambda guild: self.shard_of(guild) == shard)
         self.connected.add(shard)
+
+    def _fall_behind(self, concerns: Callable[[int], bool]) -> None:
+        for game in self.games.live():
+            if concerns(game.guild) and not game.mode.private:
+                self.games.behind.add(game.place, self._listener.replay)
 
     async def on_shard_resumed(self, shard: int) -> None:
         self.connected.add(shard)

@@ -1,11 +1,19 @@
 """Discord's time, which decides lateness, rather than the host's."""
 
+import logging
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
 
 import aiohttp
 import discord
+
+log = logging.getLogger(__name__)
+
+#: A clock that moves by more than this at once has leapt, rather than drifted.
+_LEAP = 3_000
 
 
 def stamp(snowflake: int) -> int:
@@ -21,35 +29,76 @@ def milliseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
+def ticks() -> int:
+    """Milliseconds on the host's monotonic clock. It never steps, but stops during a suspension."""
+    return round(time.monotonic() * 1000)
+
+
 class Clock:
-    """The host's clock, nudged whenever Discord's timestamps prove it wrong."""
+    """The monotonic clock, set by Discord's timestamps whenever they prove it wrong.
+
+    The host's own time of day is only the first guess. A later step in it is never followed, though
+    it is a reason to ask Discord: it is also how waking from a suspension looks.
+    """
 
     def __init__(self) -> None:
-        self._offset = 0
+        #: Called when it turns out that much more time has passed than was thought.
+        self.on_leap: Callable[[], None] = lambda: None
+        #: From `ticks` to Discord's time, and to the host's when that was last compared.
+        self._offset: int | None = None
+        self._host_offset = 0
 
     def now(self) -> int:
-        return milliseconds(discord.utils.utcnow()) + self._offset
+        if self._offset is None:
+            self._offset = self._host_offset = _host_offset()
+        return ticks() + self._offset
+
+    def witness(self, made: int) -> None:
+        """Discord has already made this id, so its moment has passed."""
+        if (behind := stamp(made) - self.now()) > 0:
+            self._move(behind)
 
     def observe(self, made: int, asked: int) -> None:
-        """Discord made the id `made` for a request sent at `asked`, which has just returned."""
-        self._nudge(stamp(made), stamp(made), asked)
+        """Discord made the id for a request that has just returned, sent at the `ticks` `asked`."""
+        self._agree(stamp(made), stamp(made), asked)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether the host's time of day has stepped since Discord was last asked."""
+        return self._offset is not None and abs(_host_offset() - self._host_offset) > _LEAP
 
     async def set_by_discord(self) -> None:
         """Set the clock to within a second or so, by the date on a reply from Discord.
 
-        A failure is ignored here, since logging in comes next and will report it.
+        If that fails, the clock stays `in_doubt`.
         """
+        self.now()
         url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=5)
-        asked = self.now()
+        asked, host_offset = ticks(), _host_offset()
         with suppress(aiohttp.ClientError, OSError, KeyError, ValueError):
             async with aiohttp.request("GET", url, timeout=timeout) as response:
                 second = milliseconds(parsedate_to_datetime(response.headers["Date"]))
-            self._nudge(second, second + 1000, asked)
+            self._agree(second, second + 1000, asked)
+            self._host_offset = host_offset
 
-    def _nudge(self, earliest: int, latest: int, asked: int) -> None:
+    def _agree(self, earliest: int, latest: int, asked: int) -> None:
         """Move as little as will agree with what Discord has shown of its time.
 
         It was between `earliest` and `latest` at some moment from `asked` until now. So this clock
-        is fast if `asked` is after `latest`, and slow if now is before `earliest`.
+        is fast if it had passed `latest` by then, and slow if it has not yet reached `earliest`.
         """
-        self._offset += min(latest - asked, 0) + max(earliest - self.now(), 0)
+        now = self.now()
+        then = now - (ticks() - asked)
+        self._move(min(latest - then, 0) + max(earliest - now, 0))
+
+    def _move(self, by: int) -> None:
+        assert self._offset is not None
+        self._offset += by
+        if abs(by) > _LEAP:
+            log.warning("Moved the bot's clock by %+.0f s to agree with Discord's", by / 1000)
+        if by > _LEAP:
+            self.on_leap()
+
+
+def _host_offset() -> int:
+    return milliseconds(discord.utils.utcnow()) - ticks()

@@ -3,6 +3,7 @@
 import discord
 
 from bot.chat.base import BaseBot
+from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel
 from bot.chat.recent import Recent
 from bot.game.state import DIRECT_MESSAGES, Place
@@ -37,7 +38,9 @@ class Greeter:
         channels = (Channel(guild.id, channel.id) for channel in candidates)
         if channel := next((each for each in channels if not bot.sender.lacks(each) & FATAL), None):
             hello = greetings.hello(await self._language(guild))
-            bot.sender.post(channel, hello, nonce=f"hello{guild.id:x}")
+            bot.sender.post(
+                channel, hello, nonce=f"hello{guild.id:x}", priority=Priority.BACKGROUND
+            )
 
     def is_called(self, message: discord.Message) -> bool:
         """By a mention of the bot or its own role. Replying to its message is not enough."""
@@ -59,7 +62,7 @@ class Greeter:
         reply = greetings.pointer(
             await self._language(message.guild), bot.games.game_at(Place(channel.id))
         )
-        bot.sender.post(channel, reply, answering=message.id, urgent=False)
+        bot.sender.post(channel, reply, answering=message.id, priority=Priority.FEEDBACK)
 
     async def _language(self, guild: discord.Guild | None) -> Language:
         if guild is None:

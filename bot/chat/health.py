@@ -12,10 +12,11 @@ from prometheus_client import (
     ProcessCollector,
     generate_latest,
 )
-from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from bot.chat.base import BaseBot
+from bot.chat.outgoing.pacer import Priority
 from bot.game.state import Phase
 from bot.service.installation import database_answers
 from bot.service.meter import Meter
@@ -52,7 +53,7 @@ class Metrics(Meter, Collector):
     def committed(self, seconds: float) -> None:
         self._committing.observe(seconds)
 
-    def collect(self) -> Iterator[GaugeMetricFamily]:
+    def collect(self) -> Iterator[Metric]:
         running = sum(game.phase is not Phase.OVER for game in self._bot.games.live())
         yield GaugeMetricFamily("jamaica_open_games", "Games that are running.", running)
         latency = GaugeMetricFamily(
@@ -64,6 +65,28 @@ class Metrics(Meter, Collector):
             if shard in self._bot.connected and math.isfinite(seconds):
                 latency.add_metric([str(shard)], seconds)
         yield latency
+        yield from self._requests()
+
+    def _requests(self) -> Iterator[Metric]:
+        lanes, gate = self._bot.lanes, self._bot.gate
+        queued = GaugeMetricFamily(
+            "jamaica_requests_queued", "Requests that wait to be sent.", labels=["priority"]
+        )
+        dropped = CounterMetricFamily(
+            "jamaica_requests_dropped", "Requests that were given up.", labels=["priority"]
+        )
+        for priority in Priority:
+            queued.add_metric([priority.name.lower()], lanes.queued[priority])
+            dropped.add_metric([priority.name.lower()], lanes.dropped[priority])
+        refused = CounterMetricFamily(
+            "jamaica_requests_refused", "Responses that count toward a ban.", labels=["status"]
+        )
+        for status, count in gate.refused.items():
+            refused.add_metric([str(status)], count)
+        yield from (queued, dropped, refused)
+        yield GaugeMetricFamily(
+            "jamaica_paused_seconds", "How much longer the bot holds back.", gate.pacer.paused_for
+        )
 
 
 async def serve(bot: BaseBot) -> web.AppRunner:

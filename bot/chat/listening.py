@@ -1,15 +1,18 @@
 """Answers typed in chat: as they come, and from the channel's history after an outage."""
 
 import logging
+from functools import partial
 
 import discord
 
 from bot.chat.base import BaseBot
 from bot.chat.clock import milliseconds, snowflake_at, stamp
 from bot.chat.greeting import Greeter
-from bot.chat.history import History
+from bot.chat.history import read_back
+from bot.chat.outgoing.lanes import STALE
 from bot.chat.outgoing.notes import Note
-from bot.chat.outgoing.sender import STALE
+from bot.chat.outgoing.pacer import Priority
+from bot.chat.outgoing.sender import Channel
 from bot.chat.outgoing.stage import channel_of, language_of, tellings_of
 from bot.chat.recent import Recent
 from bot.game.actions import Answer
@@ -34,7 +37,6 @@ class Listener:
     def __init__(self, bot: BaseBot, greeter: Greeter) -> None:
         self._bot, self._greeter = bot, greeter
         self._games, self._sender, self._stage = bot.games, bot.sender, bot.stage
-        self._history = History(bot.clock.now)
         #: The id and time of each message judged lately, since Discord can deliver one twice.
         self._heard: Recent[tuple[int, int], None] = Recent(5_000)
 
@@ -43,6 +45,7 @@ class Listener:
         if not _is_by_a_person(message):
             return
         place = Place(message.channel.id)
+        self._bot.clock.witness(message.id)
         self._games.chatter.note(place.id, message.author.id, stamp(message.id))
         game = self._games.game_at(place)
         may_be_answer = game is not None and not is_plainly_chat(game, message.content)
@@ -80,6 +83,8 @@ class Listener:
             if delivery not in self._heard and _needs_mark(message, tellings):
                 fresh = self._games.now() - answer.at < STALE
                 self._mark(message, tellings, outcome.settings, explain=fresh)
+            elif _has_mark(message, Mark.RIGHT) and any(each.scored for each in tellings):
+                self._bot.owed_marks.given(message.id)
             self._heard[delivery] = None
             self._stage.show(tellings)
 
@@ -90,7 +95,7 @@ class Listener:
         before = None if (until := heard_until(game)) is None else snowflake_at(until)
         source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
         try:
-            messages = await self._history.read(source, heard_since(game), before)
+            messages = await read_back(self._bot.gate, source, heard_since(game), before)
         except discord.Forbidden:
             self._sender.deny(channel, Lack.HISTORY)
             messages = []
@@ -147,7 +152,9 @@ class Listener:
         def say() -> None:
             note = _note(message, feedback)
             if scored and not feedback.line:
-                self._sender.post(channel, Reply(note.addressed), answering=message.id)
+                self._sender.post(
+                    channel, Reply(note.addressed), answering=message.id, priority=Priority.SCORE
+                )
             else:
                 self._bot.notes.add(channel, topic, note)
 
@@ -155,12 +162,28 @@ class Listener:
             channel,
             message.id,
             feedback.mark.value,
-            urgent=scored,
+            priority=Priority.SCORE if scored else Priority.FEEDBACK,
+            over=partial(self._settle, message.id) if scored else None,
             otherwise=(lambda: None) if feedback.line else say,
             replacing=Mark.WRONG.value if scored and message.edited_at else None,
         )
         if feedback.line:
             say()
+
+    def _settle(self, message: int, done: bool) -> None:
+        if done:
+            self._bot.owed_marks.given(message)
+
+    async def give_owed_marks(self) -> None:
+        for guild, channel, message in await self._bot.owed_marks.from_before(self._bot.owns):
+            self._sender.react(
+                Channel(guild, channel),
+                message,
+                Mark.RIGHT.value,
+                priority=Priority.SCORE,
+                otherwise=lambda: None,
+                over=partial(self._settle, message),
+            )
 
     def _failed(self, place: Place, message: discord.Message, error: Exception) -> None:
         game = self._games.game_at(place)
@@ -193,11 +216,14 @@ def _answer_in(message: discord.Message) -> Answer:
     return Answer(player, at, text=message.content, source=message.id)
 
 
+def _has_mark(message: discord.Message, mark: Mark) -> bool:
+    return any(reaction.me and str(reaction.emoji) == mark for reaction in message.reactions)
+
+
 def _needs_mark(message: discord.Message, tellings: list[Telling]) -> bool:
     """An answer that scored must have its ✅. Any other keeps whatever mark it got at the time."""
-    marks = {str(reaction.emoji) for reaction in message.reactions if reaction.me}
     scored = any(each.feedback and each.feedback.mark is Mark.RIGHT for each in tellings)
-    return Mark.RIGHT not in marks if scored else not marks
+    return not any(_has_mark(message, mark) for mark in ([Mark.RIGHT] if scored else Mark))
 
 
 def _buttons_on(message: discord.Message) -> set[str | None]:

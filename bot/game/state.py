@@ -28,6 +28,10 @@ class Place(NamedTuple):
     owner: int = 0
     slot: int = 0
 
+    @property
+    def is_private(self) -> bool:
+        return self.slot > 0
+
     @classmethod
     def of(cls, slot: int, guild: int, channel: int, player: int) -> "Place":
         """Where a player who is in that channel plays the modes of that slot."""

@@ -4,32 +4,35 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from random import Random
 from time import perf_counter
 
 from bot.game.actions import Action, Answer, Forget, Move, Start, Tick
 from bot.game.dealing import deal
-from bot.game.play.timing import IN_FLIGHT, due
+from bot.game.play.timing import IN_FLIGHT
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Request
 from bot.game.step import step
 from bot.service import looks
 from bot.service.chatter import Chatter
+from bot.service.doubts import Doubts
 from bot.service.guilds import Guilds
 from bot.service.lags import Lags
+from bot.service.live import LINGER, LiveGames, is_finished
 from bot.service.meter import Meter
 from bot.service.outcome import Outcome, nothing
 from bot.service.records import Record, new_ratings, record_of
 from bot.service.turns import Turns
 from bot.store import erasures, games
-from bot.store.database import Conflict, Database, Statement
+from bot.store.database import Conflict, Database, Statement, StoreError
 from bot.store.games import Stored
 
-#: A finished game still hears its channel for this long, for answers that were held up.
-LINGER = 120_000
 #: How often an action is tried again on a game that another process keeps changing.
 _TRIES = 3
+#: The most finished games that are let go at a time, so that it never takes long.
+_LET_GO = 2_000
 
 
 class Games:
@@ -42,7 +45,10 @@ class Games:
         self.guilds = Guilds(db)
         self.now = now
         self.rng = rng
-        self._live: dict[Place, Stored] = {}
+        self._live = LiveGames()
+        self._doubts = Doubts(db)
+        #: Given what happened in a commit that seemed to fail, once it is found to be stored.
+        self.on_recovered: Callable[[Outcome], None] = lambda outcome: None
         self.behind = Lags(now)
         self.chatter = Chatter()
         self.turns = Turns()
@@ -52,21 +58,22 @@ class Games:
         """Take up the stored games of the servers that this process serves."""
         for stored in await games.recent(self.db, self.now() - LINGER):
             if stored.game and owns(stored.game.guild):
-                self._live[stored.game.place] = stored
+                self._live.put(stored.game.place, stored)
 
     def game_at(self, place: Place) -> Game | None:
         """The game that is running there, or has only just ended."""
-        return self._live[place].game if place in self._live else None
+        stored = self._live.get(place)
+        return stored.game if stored else None
 
     def live(self) -> Iterator[Game]:
-        return (game for game, _ in list(self._live.values()) if game)
+        return iter(self._live)
 
     async def load(self, place: Place) -> Stored:
         """The place's latest game, however long ago it ended and whichever process has it."""
         return self._live.get(place) or await games.load(self.db, place)
 
     async def act(self, place: Place, action: Action, *also: Statement) -> Outcome:
-        """`also` is written with the game. After `Refusal` or `StoreError`, nothing has changed."""
+        """`also` is written with the game. Raises `Refusal` or `StoreError`."""
         arrived, action = perf_counter(), self._with_chatter(place, action)
         held_up = isinstance(action, Answer) and self.now() - action.at > IN_FLIGHT
         async with self.turns.at(place):
@@ -91,8 +98,7 @@ class Games:
             else:
                 start = Start(game, self.now())
                 events += (await self.act(game.place, start, games.delete(place))).events
-            self._live.pop(place, None)
-            self.behind.drop(place)
+            self._let_go(place)
         return Outcome(events, await self.guilds.settings(game.guild))
 
     async def deal(self, guild: int, request: Request) -> Deal:
@@ -100,23 +106,27 @@ class Games:
         scoring = guild != DIRECT_MESSAGES
         return await asyncio.to_thread(deal, request, settings, self.rng, scoring=scoring)
 
-    def overdue(self) -> Iterator[Game]:
-        """The games that need `tick`: their time has come, or they have answers to catch up."""
+    def overdue(self, *, private: bool = False) -> Iterator[Game]:
+        """The games that need `tick`, in channels or else in private. Use them up before an await.
+
+        Their time has come, or they have answers to catch up, or a commit is in doubt.
+        """
         now = self.now()
-        for place, (game, _) in list(self._live.items()):
-            if game is not None:
-                when = self.behind.due(place) if place in self.behind else _due_or_broken(game)
-                if when is not None and when <= now:
-                    yield game
+        for place in self._live.ringing(now, private=private):
+            game = self.game_at(place)
+            if game and not is_finished(game) and place not in self.behind:
+                yield game
+        if not private:
+            yield from filter(None, map(self.game_at, self.behind.due()))
+        yield from (game for place, game in self._doubts.due(now) if place.is_private == private)
 
     def let_finished_go(self) -> None:
         """Drop from memory the games that ended long enough ago. Their rows stay."""
-        long_ago = self.now() - LINGER
-        for place, (game, _) in list(self._live.items()):
-            if game is None or game.phase is not Phase.OVER or game.queued:
-                continue
-            if game.wakes < long_ago and place not in self.behind:
-                del self._live[place]
+        for private in (False, True):
+            for place in list(islice(self._live.ringing(self.now(), private=private), _LET_GO)):
+                game = self.game_at(place)
+                if game and is_finished(game) and place not in self.behind:
+                    self._live.drop(place)
 
     async def tick(self, place: Place) -> Outcome:
         async with self.turns.at(place):
@@ -137,8 +147,11 @@ class Games:
         """Delete a place's game, in one write with `also`. Its points stay."""
         async with self.turns.at(place):
             await self.db.write([games.delete(place), *also])
-            self._live.pop(place, None)
-            self.behind.drop(place)
+            self._let_go(place)
+
+    def _let_go(self, place: Place) -> None:
+        for kept in (self._live, self.behind, self._doubts):
+            kept.drop(place)
 
     def _with_chatter(self, place: Place, action: Action) -> Action:
         if not isinstance(action, Move | Start):
@@ -148,6 +161,10 @@ class Games:
         return action if wrote is None else replace(action, others_wrote=wrote)
 
     async def _catch_up(self, place: Place) -> None:
+        if place in self._doubts and (landed := await self._doubts.resolve(place, self.now())):
+            stored, outcome = landed
+            self._live.put(place, stored)
+            self.on_recovered(outcome)
         if place in self.behind:
             apply = partial(self._apply_missed, place)
             await self.behind.catch_up(place, self.game_at(place), apply)
@@ -170,12 +187,12 @@ class Games:
             try:
                 return await self._step(place, stored, action, also)
             except Conflict:
-                # Another process has the same game, or a commit that seemed to fail did not.
+                # Another process has changed the same game.
                 stored = await games.load(self.db, place)
                 if stored.game is None:
-                    self._live.pop(place, None)
+                    self._let_go(place)
                 elif place in self._live:
-                    self._live[place] = stored
+                    self._live.put(place, stored)
         raise Refusal(Why.BUSY)
 
     async def _step(
@@ -190,18 +207,24 @@ class Games:
             game, events = step(game, action, self.now())
             records = [record_of(event, settings) for event in sat_out]
         records += [record_of(event, settings) for event in events]
+        outcome = Outcome(events, settings)
         if game is not stored.game:
             version = stored.version
             # Another process deletes a player's data from what is stored, and cannot see a name
             # that is only in this one's memory.
             new_name = stored.game is None or game.names.keys() != stored.game.names.keys()
             if not _history_holds(action, records) or (new_name and not self._alone):
-                await self._commit(game, version, [*records, Record(also)], settings)
                 version += 1
+                try:
+                    await self._commit(game, stored.version, [*records, Record(also)], settings)
+                except StoreError as error:
+                    if not isinstance(error, Conflict) and not isinstance(action, Forget):
+                        self._doubts.add(place, Stored(game, version), outcome, self.now())
+                    raise
             # Forgetting reaches into the games of other processes, which must not be taken over.
             if place in self._live or not isinstance(action, Forget):
-                self._live[place] = Stored(game, version)
-        return Outcome(events, settings), records
+                self._live.put(place, Stored(game, version))
+        return outcome, records
 
     async def _commit(
         self, game: Game, version: int, records: list[Record], settings: GuildSettings
@@ -220,14 +243,6 @@ class Games:
         else:
             await self.db.write(statements)
         self.meter.committed(perf_counter() - began)
-
-
-def _due_or_broken(game: Game) -> int | None:
-    """A broken game is always due: its fault then shows in its own tick, not in the loop."""
-    try:
-        return due(game)
-    except Exception:
-        return 0
 
 
 def _history_holds(action: Action, records: list[Record]) -> bool:

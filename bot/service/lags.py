@@ -44,8 +44,9 @@ class Lags:
     def drop(self, place: Place) -> None:
         self._lags.pop(place, None)
 
-    def due(self, place: Place) -> int:
-        return self._lags[place].retry
+    def due(self) -> list[Place]:
+        now = self._now()
+        return [place for place, lag in self._lags.items() if lag.retry <= now]
 
     async def catch_up(self, place: Place, game: Game | None, apply: Apply) -> None:
         """Call this in the place's turn. If Discord fails, the place stays behind."""

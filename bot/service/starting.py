@@ -60,7 +60,7 @@ def open_with(games: Games, puzzle: Puzzle, at: int) -> list[Game]:
         game
         for latest in games.live()
         for game in (latest, latest.before)
-        if game and takes_answers(game, at) and game.round.deal.puzzle == puzzle
+        if game and game.latest and game.latest.deal.puzzle == puzzle and takes_answers(game, at)
     ]
 
 

@@ -28,6 +28,12 @@ class Classroom:
     def say(self, player, text, **how):
         return player.say(self.channel, text, **how)
 
+    async def win(self):
+        """Ben solves the latest roll."""
+        return await marks(
+            self.say(self.ben, solutions_to(self.channel.posts("# ")[-1].content)[0])
+        )
+
     def wins(self):
         """The announcements of winners."""
         return [post for post in self.channel.posts() if post.content.startswith("🏆")]

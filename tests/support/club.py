@@ -97,7 +97,8 @@ class Club:
         """Let time pass, and then do what the timer loop does."""
         self.wait(seconds)
         self.games.let_finished_go()
-        outcomes = [await self.games.tick(game.place) for game in list(self.games.overdue())]
+        overdue = [*self.games.overdue(), *self.games.overdue(private=True)]
+        outcomes = [await self.games.tick(game.place) for game in overdue]
         return [event for outcome in outcomes for event in outcome.events]
 
     async def act(self, action, place=None):

@@ -13,7 +13,7 @@ async def survive_kills(directory, kills, rng):
     """Raises AssertionError if a point was lost or doubled. Returns the answers owed, and ✅s."""
     async with Discord() as discord:
         tables = lay_tables(discord, 12, rng)
-        bot = await discord.bot(directory).start()
+        bot = await discord.bot(directory, DISCORD_REQUESTS_PER_SECOND="1000").start()
         async with playing(tables):
             await asyncio.sleep(0.5)
             for number in range(kills):

@@ -16,6 +16,7 @@ async def test_metrics_count_what_was_played(discord, room, tmp_path):
     port = free_port()
     await discord.bot(tmp_path, HEALTH_PORT=str(port)).start()
     first, *_ = await room.roll()
+    discord.spoil("add_reaction", status=429)
     room.say(room.ben, "just chatting about 1 2 3 4 5 6")
     await marks(*(room.say(room.ben, text) for text in (f"{first} + 99", first, first)))
 
@@ -30,6 +31,9 @@ async def test_metrics_count_what_was_played(discord, room, tmp_path):
     assert values["jamaica_judge_seconds_count",] == 3
     assert values["jamaica_commit_seconds_count",] >= 2
     assert values["jamaica_open_games",] == 1
+    assert values["jamaica_requests_refused_total", "429"] == 1
+    assert values["jamaica_requests_dropped_total", "score"] == 0
+    assert values["jamaica_requests_queued", "score"] == 0
     assert values["jamaica_shard_latency_seconds", "0"] >= 0
 
 

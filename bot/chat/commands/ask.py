@@ -8,7 +8,7 @@ from typing import TypeAlias
 import discord
 
 from bot.chat.base import BaseBot
-from bot.chat.clock import stamp
+from bot.chat.clock import stamp, ticks
 from bot.chat.outgoing import payloads
 from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
 from bot.chat.outgoing.stage import channel_of, tellings_of
@@ -39,6 +39,7 @@ class Ask:
         self.interaction = interaction
         self.bot = interaction.client
         self.games = self.bot.games
+        self.bot.clock.witness(interaction.id)
         #: The language of private replies.
         self.t = language(interaction.locale.value)
         self.visit = Visit(
@@ -111,7 +112,7 @@ class Ask:
         arguments["ephemeral"] = reply.private
         async with self._responding, asyncio.timeout(ATTEMPT):
             if not self.interaction.response.is_done():
-                asked = self.bot.clock.now()
+                asked = ticks()
                 made = (await self.interaction.response.send_message(**arguments)).message_id
                 if made:
                     self.bot.clock.observe(made, asked)
@@ -198,7 +199,7 @@ class Ask:
         await self.whisper(feedback.roll_coming(self.t))
 
     async def _reply_or_post(self, telling: Telling, reply: Reply) -> None:
-        stage = self.bot.stage
+        stage, began = self.bot.stage, self.bot.clock.now()
         try:
             stage.posted(telling, await self.reply(reply))
         except (discord.HTTPException, *OUTAGE) as error:
@@ -207,7 +208,9 @@ class Ask:
             # The game has moved on all the same, so the channel must still hear of it.
             log.warning("Could not reply to a command, so posting instead: %r", error)
             channel = channel_of(telling.game)
-            self.bot.sender.post(channel, reply, then=lambda made: stage.posted(telling, made))
+            self.bot.sender.post(
+                channel, reply, then=lambda made: stage.posted(telling, made), in_doubt_since=began
+            )
 
     async def fail(self, error: BaseException) -> None:
         """Tell the asker, in private, why it did not work."""

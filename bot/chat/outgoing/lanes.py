@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,73 +11,110 @@ import aiohttp
 import discord
 
 from bot.chat.background import Background
+from bot.chat.outgoing.gate import Gate
+from bot.chat.outgoing.pacer import Claim, Priority
 
 log = logging.getLogger(__name__)
 
 #: What a request raises when Discord, or the way to it, is failing for the moment.
 OUTAGE = (discord.DiscordServerError, aiohttp.ClientError, OSError, TimeoutError)
 
-MAX_URGENT, MAX_CASUAL = 1_000, 40
+#: The most jobs of one priority that a lane holds.
+MAX_JOBS, MAX_FEEDBACK = 1_000, 40
+#: Feedback that has waited this long is no longer worth sending.
+STALE = 10_000
 #: Seconds that Discord gets to answer a request. One must not be cancelled from outside: if it
 #: is sitting out a global rate limit just then, discord.py never lets another request through.
 ATTEMPT = 10
-#: Seconds before each further attempt at an urgent request: about ten minutes in all.
+#: Seconds before each further attempt at a request, other than feedback: about ten minutes in all.
 _PAUSES = (1, 2, 4, 8, 15, *[30] * 20)
 
 
 class Job(NamedTuple):
     run: Callable[[], Awaitable[object]]
-    #: When it stops being worth doing. A job without such a moment is urgent, and is retried.
-    stale_at: int | None = None
-    #: Called when the job is over, whether it worked, failed or was dropped.
-    over: Callable[[], None] | None = None
+    priority: Priority
+    #: Called when the job is over: with True if Discord took it or refused it for good, and with
+    #: False if it was dropped or given up.
+    over: Callable[[bool], None] | None = None
 
 
 @dataclass(slots=True)
 class _Lane:
-    urgent: deque[Job] = field(default_factory=deque)
-    casual: deque[Job] = field(default_factory=deque)
+    #: The lane's place in the pacer's queue, which is that of its most urgent job.
+    claim: Claim
+    #: By priority, each job and when it was added.
+    jobs: dict[Priority, deque[tuple[Job, int]]] = field(default_factory=dict)
 
 
 class Lanes:
     """A lane has a task only while it has work. When one is full, its oldest job is dropped."""
 
-    def __init__(self, background: Background, now: Callable[[], int]) -> None:
+    def __init__(self, gate: Gate, background: Background, now: Callable[[], int]) -> None:
+        self._gate = gate
         self._background = background
         self._now = now
         self._lanes: dict[Hashable, _Lane] = {}
+        #: By priority, how many jobs are waiting, and how many were never done.
+        self.queued: Counter[Priority] = Counter()
+        self.dropped: Counter[Priority] = Counter()
 
-    def add(self, key: Hashable, job: Job) -> None:
+    def add(self, key: Hashable, guild: int, job: Job) -> None:
         lane = self._lanes.get(key)
         if lane is None:
-            lane = self._lanes[key] = _Lane()
+            lane = self._lanes[key] = _Lane(Claim(job.priority, guild))
             self._background.spawn(self._drain(key, lane))
-        urgent = job.stale_at is None
-        queue, limit = (lane.urgent, MAX_URGENT) if urgent else (lane.casual, MAX_CASUAL)
-        queue.append(job)
-        if len(queue) > limit and (over := queue.popleft().over):
-            over()
+        queue = lane.jobs.setdefault(job.priority, deque())
+        queue.append((job, self._now()))
+        self.queued[job.priority] += 1
+        self._gate.pacer.hurry(lane.claim, job.priority)
+        if len(queue) > (MAX_FEEDBACK if job.priority is Priority.FEEDBACK else MAX_JOBS):
+            self._end(self._take(lane, job.priority)[0], done=False)
 
     async def _drain(self, key: Hashable, lane: _Lane) -> None:
         try:
-            while queue := lane.urgent or lane.casual:
-                job = queue.popleft()
-                if job.stale_at is None:
-                    await _insist(key, job)
-                elif self._now() < job.stale_at:
-                    await _attempt(key, job)
-                if job.over:
-                    job.over()
+            while lane.jobs:
+                lane.claim.priority = min(lane.jobs)
+                # The job is chosen only once it can be sent, so that a ✅ that comes meanwhile does
+                # not wait behind a ❌.
+                async with self._gate.permit(lane.claim):
+                    if (job := self._most_urgent(lane)) is None:
+                        continue
+                    done = await _attempt(key, job)
+                if not done and job.priority is not Priority.FEEDBACK:
+                    done = await self._insist(key, job, lane.claim.guild)
+                self._end(job, done=done)
         finally:
             del self._lanes[key]
 
+    def _most_urgent(self, lane: _Lane) -> Job | None:
+        while lane.jobs:
+            job, added = self._take(lane, min(lane.jobs))
+            if job.priority is not Priority.FEEDBACK or self._now() - added < STALE:
+                return job
+            self._end(job, done=False)
+        return None
 
-async def _insist(key: Hashable, job: Job) -> None:
-    for pause in _PAUSES:
-        if await _attempt(key, job):
-            return
-        await asyncio.sleep(pause)
-    log.error("Gave up on a request to Discord for %s", key)
+    def _take(self, lane: _Lane, priority: Priority) -> tuple[Job, int]:
+        oldest = lane.jobs[priority].popleft()
+        self.queued[priority] -= 1
+        if not lane.jobs[priority]:
+            del lane.jobs[priority]
+        return oldest
+
+    def _end(self, job: Job, *, done: bool) -> None:
+        if not done:
+            self.dropped[job.priority] += 1
+        if job.over:
+            job.over(done)
+
+    async def _insist(self, key: Hashable, job: Job, guild: int) -> bool:
+        for pause in _PAUSES:
+            await asyncio.sleep(pause)
+            async with self._gate.permit(Claim(job.priority, guild)):
+                if await _attempt(key, job):
+                    return True
+        log.error("Gave up on a request to Discord for %s", key)
+        return False
 
 
 async def _attempt(key: Hashable, job: Job) -> bool:

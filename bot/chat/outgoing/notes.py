@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel, Sender
 from bot.chat.recent import Recent
 from bot.present.admin.diagnosis import Lack
@@ -57,7 +58,9 @@ class Notes:
         sheet.posting = True
         as_reply = len(sheet.notes) == 1 and Lack.HISTORY not in self._sender.lacks(channel)
         reply, answering = (Reply(newest.alone), newest.about) if as_reply else (_all(sheet), None)
-        self._sender.post(channel, reply, answering=answering, then=posted, urgent=False)
+        self._sender.post(
+            channel, reply, answering=answering, then=posted, priority=Priority.FEEDBACK
+        )
 
     def _edit(self, channel: Channel, sheet: _Sheet, message: int) -> None:
         def gone() -> None:
@@ -65,7 +68,7 @@ class Notes:
                 sheet.message = None
                 self._post(channel, sheet)
 
-        self._sender.edit(channel, message, _all(sheet), gone=gone)
+        self._sender.edit(channel, message, _all(sheet), priority=Priority.FEEDBACK, gone=gone)
 
 
 def _all(sheet: _Sheet) -> Reply:

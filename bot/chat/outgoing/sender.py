@@ -7,17 +7,19 @@ from typing import NamedTuple
 
 import discord
 
-from bot.chat.background import Background
-from bot.chat.clock import Clock
+from bot.chat.clock import Clock, snowflake_at
 from bot.chat.outgoing import payloads
-from bot.chat.outgoing.lanes import Job, Lanes
+from bot.chat.outgoing.lanes import OUTAGE, Job, Lanes
+from bot.chat.outgoing.pacer import Priority
 from bot.chat.permissions import lacks_in
 from bot.chat.recent import Recent
 from bot.present.admin.diagnosis import FATAL, Lack
 from bot.present.reply import Reply
 
-#: Feedback that has waited this long is no longer worth sending.
-STALE = 10_000
+#: How long Discord is trusted to drop a second message with the same nonce.
+_NONCE_LASTS = 90_000
+#: Its clock and the bot's may differ by this much.
+_CLOCK_ERROR = 1_000
 #: Seconds from one unhurried edit of a message to the next.
 _BETWEEN_EDITS = 2
 #: How long a refusal that the cache did not predict is believed.
@@ -33,10 +35,10 @@ class Channel(NamedTuple):
 class Sender:
     """Nothing here waits: each method queues its request and returns."""
 
-    def __init__(self, client: discord.Client, background: Background, clock: Clock) -> None:
+    def __init__(self, client: discord.Client, lanes: Lanes, clock: Clock) -> None:
         self._client = client
         self._clock = clock
-        self._lanes = Lanes(background, clock.now)
+        self._lanes = lanes
         self._edits: Recent[int, Reply] = Recent(10_000)
         #: The messages that were edited just now, and whether each has another edit waiting.
         self._resting: dict[int, bool] = {}
@@ -65,20 +67,47 @@ class Sender:
         answering: int | None = None,
         nonce: str | None = None,
         then: Callable[[int | None], None] | None = None,
-        urgent: bool = True,
+        priority: Priority = Priority.RESULT,
+        in_doubt_since: int | None = None,
     ) -> None:
-        """`then` gets the message's id, or None if it could not be sent."""
-        # Discord drops a second message with the same nonce, so a retry cannot post twice.
+        """`then` gets the message's id, or None if it could not be sent.
+
+        `in_doubt_since` is when an attempt was made that may have posted it after all.
+        """
+        # Discord drops a second message with the same nonce, which covers the retries that
+        # discord.py makes within seconds. Before a later one, the channel is looked at.
         nonce = nonce or secrets.token_hex(8)
         message = None
 
         async def run() -> None:
-            nonlocal message
-            message = await self._send(channel, reply, answering, nonce)
+            nonlocal message, in_doubt_since
+            began = self._clock.now()
+            if in_doubt_since is not None:
+                if Lack.HISTORY in self.lacks(channel) and began - in_doubt_since > _NONCE_LASTS:
+                    return  # There is no telling, and twice would be worse than never.
+                if message := await self._find_posted(channel, reply, in_doubt_since):
+                    return
+            try:
+                message = await self._send(channel, reply, answering, nonce)
+            except OUTAGE:
+                in_doubt_since = in_doubt_since or began
+                raise
 
-        self._lanes.add(
-            ("post", channel.id), Job(run, self._stale_at(urgent), then and (lambda: then(message)))
-        )
+        self._add("post", channel, Job(run, priority, then and (lambda _: then(message))))
+
+    async def _find_posted(self, channel: Channel, reply: Reply, since: int) -> int | None:
+        if self.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
+            return None
+        source, text = self._client.get_partial_messageable(channel.id), reply.text.strip()
+        try:
+            async for message in source.history(
+                limit=100, after=snowflake_at(since - _CLOCK_ERROR)
+            ):
+                if message.author == self._client.user and message.content == text:
+                    return message.id
+        except discord.Forbidden:
+            self.deny(channel, Lack.HISTORY)
+        return None
 
     def edit(
         self,
@@ -86,6 +115,7 @@ class Sender:
         message: int,
         reply: Reply,
         *,
+        priority: Priority = Priority.EDIT,
         gone: Callable[[], None] | None = None,
     ) -> None:
         """Of several edits that are waiting, only the last is made.
@@ -93,7 +123,7 @@ class Sender:
         `gone` is called if the message turns out to have been deleted.
         """
         self._edits[message] = reply
-        self._queue_edit(channel, message, gone)
+        self._queue_edit(channel, message, priority, gone)
 
     def edit_unhurried(self, channel: Channel, message: int, reply: Reply) -> None:
         """However often this is called, the message is edited only every few seconds."""
@@ -108,11 +138,13 @@ class Sender:
             if self._resting.pop(message):
                 self._edit_and_rest(channel, message)
 
-        self._queue_edit(channel, message, None)
+        self._queue_edit(channel, message, Priority.EDIT, None)
         self._resting[message] = False
         asyncio.get_running_loop().call_later(_BETWEEN_EDITS, wake)
 
-    def _queue_edit(self, channel: Channel, message: int, gone: Callable[[], None] | None) -> None:
+    def _queue_edit(
+        self, channel: Channel, message: int, priority: Priority, gone: Callable[[], None] | None
+    ) -> None:
         async def run() -> None:
             if (latest := self._edits.get(message)) is None:
                 return
@@ -126,7 +158,7 @@ class Sender:
             if self._edits.get(message) is latest:
                 del self._edits[message]
 
-        self._lanes.add(("edit", channel.id), Job(run))
+        self._add("edit", channel, Job(run, priority))
 
     def react(
         self,
@@ -134,11 +166,12 @@ class Sender:
         message: int,
         mark: str,
         *,
-        urgent: bool,
+        priority: Priority,
         otherwise: Callable[[], None],
         replacing: str | None = None,
+        over: Callable[[bool], None] | None = None,
     ) -> None:
-        """`otherwise` is called where the bot may not react."""
+        """`otherwise` is called where the bot may not react. For `over`, see `Job`."""
 
         async def run() -> None:
             if self.lacks(channel) & {Lack.VIEW, Lack.REACT, Lack.HISTORY}:
@@ -154,10 +187,10 @@ class Sender:
                 await target.remove_reaction(replacing, self._client.user)
             return None
 
-        self._lanes.add(("react", channel.id), Job(run, self._stale_at(urgent)))
+        self._add("react", channel, Job(run, priority, over))
 
-    def _stale_at(self, urgent: bool) -> int | None:
-        return None if urgent else self._clock.now() + STALE
+    def _add(self, route: str, channel: Channel, job: Job) -> None:
+        self._lanes.add((route, channel.id), channel.guild, job)
 
     async def _send(
         self, channel: Channel, reply: Reply, answering: int | None, nonce: str | None = None

@@ -6,7 +6,7 @@ from functools import partial
 
 from aiohttp import web
 
-from tests.support.loopback.http import Refusal, read_call, respond
+from tests.support.loopback.http import Ban, Refusal, read_call, respond
 from tests.support.loopback.limits import too_many
 from tests.support.loopback.rest import ROUTES
 
@@ -54,6 +54,14 @@ class Api:
             status = 204 if body is None else 200
         except Refusal as refusal:
             status, body, headers = refusal.status, refusal.body, headers | refusal.headers
+        except Ban as ban:
+            call.status = 429
+            return web.Response(
+                status=429,
+                text="<html>Error 1015</html>",
+                content_type="text/html",
+                headers={"Retry-After": str(ban.seconds)},
+            )
         except Exception as error:
             self.errors.append(error)
             raise
@@ -74,8 +82,10 @@ class Api:
             if request.transport:
                 request.transport.abort()
             return None
+        if fault.ban:
+            raise Ban(fault.retry_after)
         if fault.status == 429:
             raise too_many(fault.retry_after, scope=fault.scope)
         if fault.status:
-            raise Refusal(fault.status, 0, "Injected fault")
+            raise Refusal(fault.status, fault.code, "Injected fault")
         return body if fault.applied else handle()

@@ -27,6 +27,10 @@ class Fault:
     #: What a `status` of 429 tells the bot to wait, and with "global", for every request.
     retry_after: float = 0.1
     scope: str = "shared"
+    #: The 429 is a ban at the edge, which has a page of HTML for a body.
+    ban: bool = False
+    #: Discord's own code for the error.
+    code: int = 0
 
     def __post_init__(self):
         assert self.route in (None, *ROUTES), f"no route is called {self.route}"

@@ -34,6 +34,11 @@ class Refusal(Exception):
         self.headers = headers or {}
 
 
+class Ban(Exception):
+    def __init__(self, seconds):
+        self.seconds = seconds
+
+
 async def read_call(route, request):
     body, files = {}, {}
     if request.content_type == "application/json":
