@@ -146,8 +146,9 @@ class Listener:
         Where the bot may not react, the mark is written out instead.
         """
         scored, channel = feedback.mark is Mark.RIGHT, channel_of(game)
-        # The answer may be to the round before, whose notes have scrolled away.
-        topic = (self._games.game_at(game.place) or game).aim
+        # The notes of the round before, or from before a game's last message, have scrolled away.
+        latest = self._games.game_at(game.place) or game
+        topic = latest.aim, latest.phase is Phase.OVER
 
         def say() -> None:
             note = _note(message, feedback)

@@ -99,6 +99,13 @@ class Join(Move):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Leave(Move):
+    """Step out of a lobby, as a teacher does who opens a party only to watch it."""
+
+    game: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Begin(Move):
     """Close a lobby and have the first roll."""
 
@@ -107,5 +114,17 @@ class Begin(Move):
 
 
 Action: TypeAlias = (
-    Start | Tick | Posted | Forget | Answer | Hint | GiveUp | Look | Stop | Respond | Join | Begin
+    Start
+    | Tick
+    | Posted
+    | Forget
+    | Answer
+    | Hint
+    | GiveUp
+    | Look
+    | Stop
+    | Respond
+    | Join
+    | Leave
+    | Begin
 )

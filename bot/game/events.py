@@ -49,6 +49,11 @@ class Joined(_InGame):
 
 
 @dataclass(frozen=True, slots=True)
+class Left(_InGame):
+    """A player has stepped out of a lobby."""
+
+
+@dataclass(frozen=True, slots=True)
 class Rolled(_InGame):
     pass
 
@@ -160,6 +165,7 @@ Event: TypeAlias = (
     | Accepted
     | LobbyOpened
     | Joined
+    | Left
     | Rolled
     | ShownAgain
     | Moved

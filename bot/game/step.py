@@ -46,6 +46,8 @@ def step(game: Game | None, action: Action, now: int) -> Result:
             return invitations.respond(game, action, now)
         case actions.Join():
             return invitations.join(game, action)
+        case actions.Leave():
+            return invitations.leave(game, action)
         case actions.Begin():
             return invitations.begin(game, action)
         case actions.Forget():

@@ -119,6 +119,12 @@ class Join(Press):
 
 
 @dataclass(frozen=True)
+class Leave(Press):
+    code = "leave"
+    game: int
+
+
+@dataclass(frozen=True)
 class Begin(Press):
     code = "begin"
     game: int

@@ -1,8 +1,8 @@
-"""Joining and starting a party, and its full lists."""
+"""Joining, leaving and starting a party, and its full lists."""
 
 from contextlib import suppress
 
-from bot.game.actions import Begin, Join
+from bot.game.actions import Begin, Join, Leave
 from bot.game.rating import Skill
 from bot.game.refusals import Refusal, Why
 from bot.game.reports import PartyResult, Solver
@@ -26,6 +26,11 @@ async def join(games: Games, visit: Visit, party: int) -> Outcome:
     return await games.act(visit.place(), action)
 
 
+async def leave(games: Games, visit: Visit, party: int) -> Outcome:
+    _require(games, visit, party)
+    return await games.act(visit.place(), Leave(visit.player, visit.at, game=party))
+
+
 async def begin(games: Games, visit: Visit, party: int) -> Outcome:
     _require(games, visit, party)
     action = Begin(visit.player, visit.at, game=party, moderator=visit.moderator)
@@ -41,7 +46,8 @@ def _require(games: Games, visit: Visit, party: int) -> None:
 async def note_sign_of_life(games: Games, visit: Visit) -> Outcome:
     """The visitor has done something in the channel, so a party that they are in waits for them."""
     game = games.game_at(visit.place())
-    if game and game.phase is not Phase.OVER:
+    # A press of Start was made in the lobby, though the first round has begun by now.
+    if game and game.phase is not Phase.OVER and game.latest and visit.at > game.round.started:
         member = game.members.get(visit.player.id)
         if member and member.last_seen < game.aim.number:
             with suppress(Refusal):  # The party may end while this waits for its turn.

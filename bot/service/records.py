@@ -57,6 +57,7 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
             events.CalledOff()
             | events.Accepted()
             | events.Joined()
+            | events.Left()
             | events.ShownAgain()
             | events.Moved()
             | events.Queued()

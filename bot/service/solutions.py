@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.game.actions import Look
 from bot.game.events import SatOut
-from bot.game.modes import DAILY
+from bot.game.modes import DAILY, Contest
 from bot.game.play.moves import has_a_chance, may_stop
 from bot.game.refusals import Refusal, Why
 from bot.game.reports import Listing, Subject
@@ -49,7 +49,11 @@ async def subject_of(games: Games, visit: Visit, round_: Aim) -> Subject:
 
 async def list_solutions(games: Games, visit: Visit, subject: Subject) -> Listing:
     secret, sat_out, here = await look(games, visit, subject.puzzle)
-    finders = await stored_games.finders(games.db, subject.played_in) if subject.played_in else {}
+    rounds = open_with(games, subject.puzzle, visit.at)
+    sealed = {game.aim for game in rounds if game.mode.contest is Contest.SEALED}
+    finders = {}
+    if subject.played_in and subject.played_in not in sealed:
+        finders = await stored_games.finders(games.db, subject.played_in)
     stoppable = here and may_stop(here, visit.player.id, moderator=visit.moderator)
     return Listing(subject, finders, secret, sat_out, here if stoppable else None)
 

@@ -20,6 +20,11 @@ async def join(ask: Ask, press: presses.Join) -> None:
     await ask.tell(await parties.join(ask.games, ask.visit, press.game))
 
 
+@on_press(presses.Leave)
+async def leave(ask: Ask, press: presses.Leave) -> None:
+    await ask.tell(await parties.leave(ask.games, ask.visit, press.game))
+
+
 @on_press(presses.Begin)
 async def begin(ask: Ask, press: presses.Begin) -> None:
     await ask.tell(await parties.begin(ask.games, ask.visit, press.game))

@@ -23,7 +23,8 @@ def is_meant(game: Game, action: Answer | Look | Posted) -> bool:
         return False
     if isinstance(action, Posted):
         return before.aim == (action.game, action.number)
-    if action.aim is not None or isinstance(action, Look):
+    # The latest roll has the only Answer button that is left, so its use proves nothing.
+    if action.aim not in (None, game.aim) or isinstance(action, Look):
         return action.aim == before.aim
     if _sent_before_the_roll(game, action):
         return True

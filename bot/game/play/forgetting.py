@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from bot.game.events import CalledOff, Event, Result
+from bot.game.events import CalledOff, Event, InvitationUpdated, Result, Updated
 from bot.game.play.moves import halt
+from bot.game.play.party import everybody_is_done
+from bot.game.play.rounds import end_sealed_round
 from bot.game.play.sides import forfeit, players_of
 from bot.game.state import NOBODY, Game, Phase, Round, Side
 
@@ -24,7 +26,19 @@ def forget(game: Game, player: int, now: int) -> Result:
     if game.queued and game.queued.accepted and player in game.queued.names:
         events.append(CalledOff(replace(game.queued, phase=Phase.OVER), None, left=True))
     # The events are stored and shown, so they must not know the player either.
-    return _scrub(game, player), [replace(each, game=_scrub(each.game, player)) for each in events]
+    events = [replace(each, game=_scrub(each.game, player)) for each in events]
+    if player in game.members:
+        return _go_on_without(_scrub(game, player), now)
+    return _scrub(game, player), events
+
+
+def _go_on_without(game: Game, now: int) -> Result:
+    """A party has lost a member, who may be the only one that its round was waiting for."""
+    if game.phase is Phase.WAITING:
+        return game, [InvitationUpdated(game)]
+    if game.phase is not Phase.OPEN:
+        return game, []
+    return end_sealed_round(game, now, now) if everybody_is_done(game) else (game, [Updated(game)])
 
 
 def knows(game: Game, player: int) -> bool:

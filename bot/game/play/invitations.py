@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import assert_never
 
-from bot.game.actions import Begin, Join, Respond
-from bot.game.events import Accepted, CalledOff, Challenged, Joined, LobbyOpened, Result
+from bot.game.actions import Begin, Join, Leave, Respond
+from bot.game.events import Accepted, CalledOff, Challenged, Joined, Left, LobbyOpened, Result
 from bot.game.modes import Opening
 from bot.game.play import party
 from bot.game.play.rounds import as_before, begin_round
@@ -81,11 +81,26 @@ def has_guests(game: Game) -> bool:
     return bool(game.members.keys() - {game.starter})
 
 
-def begin(game: Game, action: Begin) -> Result:
-    if game.id != action.game or game.phase is Phase.OVER:
+def _require_lobby(game: Game, meant: int) -> None:
+    if game.id != meant or game.phase is Phase.OVER:
         raise Refusal(Why.PARTY_OVER)
     if game.phase is not Phase.WAITING:
         raise Refusal(Why.PARTY_UNDER_WAY)
+
+
+def leave(game: Game, action: Leave) -> Result:
+    _require_lobby(game, action.game)
+    gone = action.player.id
+    game = replace(
+        game,
+        members={player: member for player, member in game.members.items() if player != gone},
+        sides=tuple(side for side in game.sides if gone not in side.players),
+    )
+    return game, [Left(game)]
+
+
+def begin(game: Game, action: Begin) -> Result:
+    _require_lobby(game, action.game)
     if action.player.id != game.starter and not action.moderator:
         raise Refusal(Why.NOT_YOURS_TO_START)
     return _first_round(game, action.at)

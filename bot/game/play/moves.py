@@ -8,7 +8,7 @@ from bot.game.modes import Contest
 from bot.game.play import party
 from bot.game.play.company import THINKING_TIME, in_company, taking_part
 from bot.game.play.invitations import call_off, why_waiting
-from bot.game.play.rounds import end_round, with_round
+from bot.game.play.rounds import end_round, end_sealed_round, with_round
 from bot.game.play.sides import forfeit, may_play, players_of
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Ending, Game, Phase
@@ -47,16 +47,14 @@ def give_up(game: Game, action: GiveUp, now: int) -> Result:
     game = with_round(_sit_out(game, action), gave_up=tuple(sorted(gave_up)))
     if sealed:
         game = party.arrive(game, action.player) if player in game.members else game
-        over = party.everybody_is_done(game)
+        if party.everybody_is_done(game):
+            return end_sealed_round(game, at, now)
     else:
         # If it is too early, the timer ends the round later: see `company.given_up_at`.
         too_early = at < game.round.started + THINKING_TIME
         must_wait = too_early and in_company(game, player, at, action.others_wrote)
-        over = taking_part(game, at) <= gave_up and not must_wait
-    if over:
-        return end_round(
-            game, Ending.SOLVED if sealed and game.round.finds else Ending.GAVE_UP, at, now
-        )
+        if taking_part(game, at) <= gave_up and not must_wait:
+            return end_round(game, Ending.GAVE_UP, at, now)
     return game, [SatOut(game, player)]
 
 
@@ -93,6 +91,9 @@ def stop(game: Game, action: Stop, now: int) -> Result:
     if game.phase is Phase.OVER:
         raise Refusal(Why.NO_GAME)
     if not may_stop(game, action.player.id, moderator=action.moderator):
+        if game.queued and game.queued.accepted and may_play(game.queued, action.player.id):
+            # They mean their own game, which is waiting for this one.
+            return replace(game, queued=None), call_off(game.queued, action.player.name, now)[1]
         raise Refusal(Why.NOT_YOURS_TO_STOP)
     if game.phase is Phase.WAITING:
         return call_off(game, action.player.name, now)

@@ -75,6 +75,11 @@ def end_round(
     return game, events
 
 
+def end_sealed_round(game: Game, at: int, now: int) -> Result:
+    """For one in which everybody is done."""
+    return end_round(game, Ending.SOLVED if game.round.finds else Ending.GAVE_UP, at, now)
+
+
 def goes_on(game: Game) -> bool:
     """Whether another round follows the latest, as things stand."""
     if is_deserted(game):

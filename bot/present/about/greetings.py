@@ -1,11 +1,12 @@
 """What the bot says when it joins a server, or is spoken to."""
 
-from bot.game.modes import DEFAULT_ROUNDS, PARTY
+from bot.game.modes import DEFAULT_ROUNDS, PARTY, Opening
 from bot.game.state import Game, Phase, Request
 from bot.present import presses
 from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import buttons
+from bot.present.play.invitations import still_gathering
 from bot.present.reply import Button, Reply
 
 
@@ -23,7 +24,9 @@ def pointer(t: Language, game: Game | None) -> Reply:
         return Reply(
             t("🎲 Fancy a game? `/jamaica help` lists all that I do."), buttons=_ways_in(t)
         )
-    if game.phase is not Phase.OPEN:
+    if game.phase is Phase.WAITING and game.mode.opening is Opening.LOBBY:
+        text = still_gathering(t, game)
+    elif game.phase is not Phase.OPEN:
         text = t("🎲 A roll is coming. `/jamaica help` says how to play.")
     else:
         puzzle = code(game.round.deal.puzzle)

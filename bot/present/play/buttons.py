@@ -35,6 +35,7 @@ def lobby(t: Language, game: Game) -> tuple[Button, ...]:
     return (
         Button(t("Join"), presses.Join(game.id), "primary"),
         Button(t("Start"), presses.Begin(game.id)),
+        Button(t("Just watch"), presses.Leave(game.id)),
         how_to_play(t, sealed=True),
     )
 

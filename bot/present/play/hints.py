@@ -24,7 +24,7 @@ def hint(t: Language, game: Game, player: int) -> str:
             for step in earlier
         ),
     ]
-    if contest is Contest.SEALED:
+    if contest is Contest.SEALED and player not in round_.out:
         lines.append(t("-# A right answer still earns its points, but no bonus."))
     elif contest is Contest.HUNT and round_.finds:
         lines.append(t("-# This leads to a solution that nobody has found."))

@@ -2,10 +2,10 @@
 
 from bot.game.modes import Opening
 from bot.game.play.invitations import has_guests
-from bot.game.state import Game, Phase
+from bot.game.state import NOBODY, Game, Phase
 from bot.present.language import Language
 from bot.present.markdown import escape
-from bot.present.play import buttons, phrases, standings
+from bot.present.play import buttons, party, phrases
 from bot.present.reply import Reply
 
 #: In all, so that the longest names still fit in one message.
@@ -24,7 +24,7 @@ def _challenge(t: Language, game: Game) -> Reply:
         one=phrases.who(t, game, game.starter),
         other=_challenged_names(t, game),
     )
-    if game.accepted:
+    if game.accepted and (game.latest or game.phase is Phase.WAITING):
         return Reply(f"{text}\n{t('-# Accepted.')}")
     if game.phase is not Phase.WAITING:
         return Reply(text)
@@ -60,7 +60,9 @@ def _lobby(t: Language, game: Game) -> Reply:
     if game.phase is not Phase.WAITING:
         return Reply("\n".join(lines))
     when = phrases.countdown(game.wakes)
-    if has_guests(game):
+    if game.starter == NOBODY and has_guests(game):
+        lines.append(t("-# It starts {when}.", when=when))
+    elif has_guests(game):
         lines.append(
             t("-# It starts {when}, or when {name} presses Start.", when=when, name=starter)
         )
@@ -72,13 +74,8 @@ def _lobby(t: Language, game: Game) -> Reply:
 
 
 def _line_up(t: Language, game: Game) -> list[str]:
-    if teams := [side for side in game.sides if side.team and side.players]:
-        most = _NAMES_SHOWN // len(teams)
-        return [
-            f"**{standings.team_name(t, team.team)}** · "
-            + phrases.names(t, game, team.players, most)
-            for team in teams
-        ]
+    if teams := party.teams(t, game, _NAMES_SHOWN):
+        return teams
     names = phrases.names(t, game, list(game.members), _NAMES_SHOWN)
     return [t("**{count} joined:** {names}", count=len(game.members), names=names)]
 

@@ -6,7 +6,7 @@ from bot.game.play import party
 from bot.game.play.sides import team_of
 from bot.game.state import NOBODY, Bonus, Find, Game, Phase
 from bot.present import presses
-from bot.present.language import Language
+from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases, standings
 from bot.present.reply import Button, Reply, fits
@@ -14,20 +14,39 @@ from solver import solve
 
 #: With more solvers than this, the end of a round shows counts and the fastest few.
 _ALL_SHOWN = 25
-_FASTEST_SHOWN, _SOLUTIONS_COUNTED, _DONE_SHOWN = 10, 5, 15
+_FASTEST_SHOWN, _SOLUTIONS_COUNTED, _DONE_SHOWN, _TEAM_NAMES_SHOWN = 10, 5, 15, 16
 _BONUS_MARKS = {Bonus.FASTEST: "⚡", Bonus.UNIQUE: "✨"}
 
 
 def joined(t: Language, game: Game, player: int) -> str:
     if game.phase is Phase.WAITING:
         return t("🎉 You're in. When the dice come, press **Answer** to answer in private.")
-    welcome = t("🎉 You're in. Press **Answer** on the roll to answer in private.")
+    if game.phase is Phase.OPEN and player not in party.done(game.round):
+        welcome = t("🎉 You're in. Press **Answer** on the roll to answer in private.")
+    else:
+        welcome = t("🎉 You're in for the next roll.")
     team = team_of(game, player)
     return (
         f"{welcome} {t('Your team: {team}', team=standings.team_name(t, team))}"
         if team
         else welcome
     )
+
+
+def left(t: Language) -> str:
+    return t(
+        "👀 You're only watching, so nobody will wait for you. Press **Join** to play after all."
+    )
+
+
+def teams(t: Language, game: Game, most: int) -> list[str]:
+    """A line for each team, with at most that many names in all."""
+    drawn = [side for side in game.sides if side.team and side.players]
+    return [
+        f"**{standings.team_name(t, team.team)}** · "
+        + phrases.names(t, game, team.players, most // len(drawn))
+        for team in drawn
+    ]
 
 
 def solved(t: Language, game: Game, find: Find) -> str:
@@ -49,13 +68,14 @@ def solved_in_chat(t: Language) -> str:
 
 
 def progress(t: Language, game: Game) -> list[str]:
-    """Who is done, in the order in which they joined, which says nothing of how they did."""
+    """The teams, at first, and who is done: in order of joining, which gives nothing away."""
+    lines = teams(t, game, _TEAM_NAMES_SHOWN) if game.round.number == 1 else []
     here, finished = party.present(game), party.done(game.round)
-    done = [player for player in game.members if player in here and player in finished]
-    if not done:
-        return []
-    names = phrases.names(t, game, done, _DONE_SHOWN)
-    return [t("**{done} of {count} done:** {names}", done=len(done), count=len(here), names=names)]
+    if done := [player for player in game.members if player in here and player in finished]:
+        names = phrases.names(t, game, done, _DONE_SHOWN)
+        line = marked("**{done} of {count} done:** {names}")
+        lines.append(t(line, done=len(done), count=len(here), names=names))
+    return lines
 
 
 def reveal(t: Language, game: Game) -> Reply:

@@ -23,7 +23,7 @@ _REFUSALS = {
     ),
     Why.IN_LOBBY: marked("A party is gathering here, and has no roll yet. Press **Join** to play."),
     Why.NOT_YOURS_TO_START: marked(
-        "Only whoever opened this party can start it early. Press **Join**, and it starts soon."
+        "Only whoever opened this party can start it early. Otherwise it starts by itself."
     ),
     Why.PARTY_FULL: marked(
         "This party is full, with {number} players. Start another in a different channel."
@@ -41,7 +41,7 @@ _REFUSALS = {
     Why.SPECTATOR: marked("Only the two players of this duel can do that. Enjoy the show!"),
     Why.NOT_YOURS_TO_STOP: marked(
         "Only whoever started this game, or somebody who can manage messages, can stop it. "
-        "To drop out yourself, press **Give up**."
+        "To sit out a roll, press **Give up** on it."
     ),
     Why.ALREADY_SOLVED: marked("Hints stop once a solution has been found. Look for another!"),
     Why.ALREADY_SCORED: marked("You've already scored in this round. It ends in a moment."),

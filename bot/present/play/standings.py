@@ -43,6 +43,8 @@ def on_one_line(t: Language, game: Game) -> str:
 
 
 def podium(t: Language, game: Game) -> list[str]:
+    if not any(side.points for side in game.sides):
+        return []
     lines = [
         f"{phrases.rank_mark(rank)} **{side_name(t, game, side)}** · {_worth(t, game, side)}"
         for rank, side in ranked(game)[:_SHOWN]

@@ -73,6 +73,8 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
         case events.Joined():
             telling = Telling(game, t, aside=party.joined(own, game, event.player))
             return _party_changed(telling) if event.news else telling
+        case events.Left():
+            return _party_changed(Telling(game, t, aside=party.left(own)))
         case events.Rolled():
             closed = _invitation(t, game) if game.round.number == 1 else None
             return Telling(game, t, roll=Showing.NEW, rewrite=closed, opens=True)

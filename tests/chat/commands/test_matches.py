@@ -129,6 +129,14 @@ async def test_others_play_while_a_challenge_waits_and_its_duel_follows_their_ro
     assert "**Alice** vs **Bob**" in world.last.text
 
 
+async def test_a_duellist_can_call_off_a_duel_that_waits_for_anothers_roll(world):
+    challenge = await duel(world, 1)
+    roll = await world.slash(world.carol, "jamaica roll")
+    await world.press(world.bob, challenge, "Accept")
+    assert "**Bob** called off the duel" in (await world.slash(world.bob, "jamaica stop")).text
+    assert "Answer" in roll.buttons
+
+
 async def test_during_a_longer_game_accept_is_refused_and_the_challenge_stands(world):
     challenge = await duel(world, 1)
     await world.slash(world.carol, "jamaica match")

@@ -22,7 +22,7 @@ async def submit(world, player, roll, text):
 @pytest.mark.parametrize("reads_chat", [False])
 async def test_a_party_from_lobby_to_podium_needs_no_chat_and_outlives_restarts(world):
     lobby = await world.slash(world.alice, "jamaica party", rounds=2)
-    assert lobby.buttons == ["Join", "Start", "How to play"]
+    assert lobby.buttons == ["Join", "Start", "Just watch", "How to play"]
     await world.restart()
     for guest in (world.bob, world.carol):
         assert (await world.press(guest, lobby, "Join")).private
@@ -62,6 +62,24 @@ async def test_a_party_from_lobby_to_podium_needs_no_chat_and_outlives_restarts(
     assert "party of 2 rounds" in (await world.press(world.bob, world.last, "Party again")).text
 
 
+async def test_a_teacher_who_just_watches_is_on_no_team_and_is_not_waited_for(world):
+    lobby = await world.slash(world.alice, "jamaica party", rounds=1, teams=2)
+    for player, label in [(world.bob, "Join"), (world.alice, "Just watch"), (world.alice, "Start")]:
+        roll = await world.press(player, lobby, label)
+    assert "**🔴 Red team** · Bob\n" in roll.text
+    await submit(world, world.bob, roll, RIGHT)
+    assert "wins the party" in world.last.text and "Alice" not in world.last.text
+
+
+async def test_the_list_of_solutions_does_not_say_who_gave_which_until_the_round_ends(world):
+    _, roll = await party(world, world.bob, world.carol)
+    for player, text in [(world.alice, RIGHT), (world.bob, ANOTHER)]:
+        await submit(world, player, roll, text)
+    assert "✅" not in (await world.slash(world.alice, "jamaica solutions")).text
+    await world.press(world.carol, roll, "Give up")
+    assert "✅ Bob" in (await world.slash(world.alice, "jamaica solutions")).text
+
+
 async def test_a_right_answer_in_chat_earns_a_point_and_a_pointer_to_the_button(world):
     await party(world, world.bob)
     assert await world.say(world.bob, RIGHT) == "✅"
@@ -89,6 +107,7 @@ async def test_teams_are_shown_with_their_members_and_their_mean(world):
 async def test_any_button_shows_that_a_player_is_still_there(world):
     _, roll = await party(world, world.bob, seconds=10)
     for _ in range(3):
+        await world.wait(0.1)
         await world.open_form(world.bob, roll)
         await submit(world, world.alice, roll, RIGHT)
         assert "Answer" in roll.buttons

@@ -39,6 +39,10 @@ def test_after_it_a_right_answer_is_late_and_is_not_rated(moved_on, at, direct, 
     assert merits(moved_on.game) == {}
 
 
+def test_it_holds_for_an_answer_given_with_the_new_rolls_button(moved_on):
+    assert kinds(moved_on.at(10).say(BOB, OLD[1], direct=True, aim=moved_on.game.aim)) == [Scored]
+
+
 def test_a_wrong_answer_with_the_old_dice_is_never_held_against_the_new_roll(moved_on):
     (missed,) = moved_on.at(10).say(BOB, "2+2+4+5+6")
     assert isinstance(missed, Missed) and missed.game.round.deal.puzzle == MANY

@@ -132,6 +132,11 @@ class TestWaiting:
         table.tick()
         assert present(table.game) == {ALICE.id, BOB.id}
 
+    def test_a_round_does_not_wait_for_a_player_who_has_deleted_their_data(self, table):
+        table.party(ALICE, BOB)
+        table.submit(ALICE)
+        assert kinds(table.forget(BOB)) == [RoundEnded]
+
     def test_two_rounds_with_nobody_to_wait_for_run_out_and_end_it(self, table):
         table.party(ALICE, BOB, rounds=50)
         assert kinds(table.run_until(10_000))[-1] is GameEnded
