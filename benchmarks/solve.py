@@ -3,6 +3,7 @@
     python benchmarks/solve.py [--rolls 40] [--seed 1] [--processes 9]
 
 Each measurement of `solve` is a fresh process, so nothing is remembered from an earlier one.
+The look-up that dealing uses instead of `solve` is timed in the same way.
 """
 
 import argparse
@@ -11,7 +12,8 @@ import random
 import time
 from statistics import median
 
-from solver import Puzzle, solve
+from solver import Puzzle, Rules, solve
+from solver.lookup import look_up
 from solver.puzzle import FACES, TARGETS
 
 
@@ -52,6 +54,14 @@ def time_solve(puzzles: list[Puzzle]) -> tuple[float, list[bool]]:
     return time.process_time() - start, solvable
 
 
+def time_look_up(puzzles: list[Puzzle]) -> float:
+    """The CPU seconds taken to read each puzzle's number of solutions and level from the table."""
+    rules, start = Rules(), time.process_time()
+    for puzzle in puzzles:
+        look_up(puzzle.dice, puzzle.target, rules)
+    return time.process_time() - start
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
@@ -71,6 +81,7 @@ def main() -> None:
     ]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
         runs = [fresh.apply(time_solve, (puzzles,)) for _ in range(args.processes)]
+        looked_up = median(fresh.apply(time_look_up, (puzzles,)) for _ in range(args.processes))
     slow, solvable = time_brute_force(puzzles)
     if any(found != solvable for _, found in runs):
         raise SystemExit("solve and the brute force disagree on which rolls can be solved")
@@ -81,6 +92,9 @@ def main() -> None:
     print(f"brute force {1000 * slow / args.rolls:8.2f} ms")
     print(f"solve       {1000 * fast / args.rolls:8.2f} ms")
     print(f"{slow / fast:.0f} times faster ({slow / max(times):.0f} to {slow / min(times):.0f})")
+    if looked_up:  # A coarse clock may not tick at all in so short a time.
+        each = 1_000_000 * looked_up / args.rolls
+        print(f"look_up     {each:8.2f} µs, {fast / looked_up:.0f} times faster than solve")
 
 
 if __name__ == "__main__":

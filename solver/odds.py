@@ -2,9 +2,9 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 
+from solver.lookup import look_up
 from solver.puzzle import FACES, TARGETS, WHITE_DICE, Puzzle, Rules
 from solver.search import can_make
 
@@ -20,20 +20,11 @@ def ways_to_roll() -> Counter[tuple[int, ...]]:
 
 
 def solvable_chances(rules: Rules) -> dict[int, Fraction]:
-    """For each of the 36 targets, the exact chance that five rolled dice can make it.
-
-    The first call with fractions, and the first without, tries every puzzle. That is slow, so keep
-    it off an event loop.
-    """
-    return dict(_chances(rules.fractions))
-
-
-@lru_cache(maxsize=2)
-def _chances(fractions: bool) -> dict[int, Fraction]:
+    """For each of the 36 targets, the exact chance that five rolled dice can make it."""
     rolls = ways_to_roll()
     return {
         target: Fraction(
-            sum(ways for hand, ways in rolls.items() if can_make(hand, target, fractions)),
+            sum(ways for hand, ways in rolls.items() if look_up(hand, target, rules).solutions),
             rolls.total(),
         )
         for target in TARGETS

@@ -1,23 +1,49 @@
-"""Rolling a puzzle that suits a request. This searches, so it belongs off the event loop."""
+"""Rolling a puzzle that suits a request. Puzzles are looked up, not solved, so this is quick."""
 
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from dataclasses import dataclass
+from itertools import accumulate
 from random import Random
 
 from bot.game.modes import Contest
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Deal, Request
-from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.odds import is_solvable
+from solver import Level, Puzzle, Rules
+from solver.lookup import look_up
+from solver.odds import ways_to_roll
 from solver.puzzle import FACES, TARGETS, WHITE_DICE
+from solver.search import Hand
 
-#: After this many re-rolls, what is asked for is so rare that every puzzle is tried instead.
-_RE_ROLLS = 500
+#: After this many rolls, what is asked for is so rare that it is drawn from a list instead. The
+#: odds are the same either way, but a change here changes the rare rolls that a seed gives.
+_MOST_ROLLS = 500
+_WAYS_TO_ROLL = ways_to_roll()
+
+
+@dataclass(frozen=True, slots=True)
+class _Wanted:
+    """What a puzzle must be like. Whatever is None may be anything."""
+
+    rules: Rules
+    level: Level | None
+    min_solutions: int
+    hand: Hand | None = None
+    target: int | None = None
+
+    def suits(self, hand: Hand, target: int) -> bool:
+        solutions, level = look_up(hand, target, self.rules)
+        return solutions >= self.min_solutions and self.level in (None, level)
+
+    def all_that_suit(self) -> Iterator[tuple[Hand, int]]:
+        hands = [self.hand] if self.hand else _WAYS_TO_ROLL
+        targets = [self.target] if self.target else TARGETS
+        return ((hand, target) for hand in hands for target in targets if self.suits(hand, target))
 
 
 def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: bool = True) -> Deal:
-    """Re-roll until the puzzle suits, which keeps the odds of real dice. Raises `Refusal`."""
+    """A puzzle that suits, with the odds of re-rolling real dice. Raises `Refusal`."""
     mode = request.mode
     rules = settings.rules(request.fractions)
     blind = settings.impossible_rolls and mode.contest is Contest.RACE and request.level is None
@@ -28,10 +54,10 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
     if level is None and not request.by_hand:
         level = settings.difficulty
 
-    for puzzle in _rolls(request, rng):
-        if blind or _suits(puzzle, rules, level, mode.min_solutions):
-            break
-    else:
+    level, min_solutions = (None, 0) if blind else (level, mode.min_solutions)
+    hand = tuple(sorted(request.dice)) if request.dice else None
+    puzzle = _roll(_Wanted(rules, level, min_solutions, hand, request.target), rng)
+    if puzzle is None:
         raise Refusal(_why_not(request, rules), number=mode.min_solutions)
     seconds = request.seconds or mode.seconds or settings.seconds
     return deal_of(
@@ -46,7 +72,9 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
 
 def daily_puzzle(rules: Rules, rng: Random) -> Puzzle:
     level = rng.choice((Level.MEDIUM, Level.HARD))
-    return next(puzzle for puzzle in _rolls(Request(), rng) if _suits(puzzle, rules, level, 1))
+    puzzle = _roll(_Wanted(rules, level, min_solutions=1), rng)
+    assert puzzle is not None, "every level has puzzles"
+    return puzzle
 
 
 def deal_of(
@@ -59,37 +87,43 @@ def deal_of(
     scoring: bool = True,
 ) -> Deal:
     """The deal for a puzzle that is already chosen. An impossible one counts as medium."""
-    solutions = len(solve(puzzle, rules))
-    level = difficulty(puzzle, rules).level if solutions else Level.MEDIUM
-    return Deal(puzzle, rules, level, solutions, duration, grace, blind, scoring)
+    solutions, level = look_up(puzzle.dice, puzzle.target, rules)
+    return Deal(puzzle, rules, level or Level.MEDIUM, solutions, duration, grace, blind, scoring)
 
 
-def _rolls(request: Request, rng: Random) -> Iterator[Puzzle]:
-    """Fair rolls of whatever the request leaves open, and then every puzzle that fits it."""
-    if request.dice is None or request.target is None:
-        for _ in range(_RE_ROLLS):
-            dice = request.dice or tuple(rng.choices(FACES, k=WHITE_DICE))
-            yield Puzzle(dice, request.target or rng.choice(TARGETS))
-    hands = [request.dice] if request.dice else combinations_with_replacement(FACES, WHITE_DICE)
-    targets = [request.target] if request.target else TARGETS
-    every = [Puzzle(hand, target) for hand in hands for target in targets]
-    rng.shuffle(every)
-    yield from every
+def _roll(wanted: _Wanted, rng: Random) -> Puzzle | None:
+    """Re-roll whatever is left open until the puzzle suits. None if no puzzle does."""
+    # Given dice or a target, there are few puzzles to check, and often none of them suits.
+    if (wanted.hand or wanted.target) and not any(wanted.all_that_suit()):
+        return None
+    for _ in range(_MOST_ROLLS):
+        hand = wanted.hand or tuple(sorted(rng.choices(FACES, k=WHITE_DICE)))
+        target = wanted.target or rng.choice(TARGETS)
+        if wanted.suits(hand, target):
+            return Puzzle(hand, target)
+    return _draw(wanted, rng)
 
 
-def _suits(puzzle: Puzzle, rules: Rules, level: Level | None, min_solutions: int) -> bool:
-    return (
-        is_solvable(puzzle, rules)
-        and len(solve(puzzle, rules)) >= min_solutions
-        and level in (None, difficulty(puzzle, rules).level)
-    )
+def _draw(wanted: _Wanted, rng: Random) -> Puzzle | None:
+    """A raffle among the puzzles that suit, with exactly the odds of re-rolling for ever.
+
+    Targets are equally likely, so a puzzle holds one ticket for each way to roll its hand.
+    Dice that were chosen are not rolled, so then each puzzle holds just one.
+    """
+    entries = list(wanted.all_that_suit())
+    if not entries:
+        return None
+    tickets = (1 if wanted.hand else _WAYS_TO_ROLL[hand] for hand, _ in entries)
+    tickets_so_far = list(accumulate(tickets))
+    ticket = rng.randrange(tickets_so_far[-1])
+    return Puzzle(*entries[bisect(tickets_so_far, ticket)])
 
 
 def _why_not(request: Request, rules: Rules) -> Why:
     if request.dice is None or request.target is None:
         return Why.NO_SUCH_ROLL
     puzzle = Puzzle(request.dice, request.target)
-    if is_solvable(puzzle, rules):
+    if look_up(puzzle.dice, puzzle.target, rules).solutions:
         return Why.TOO_FEW_SOLUTIONS
-    with_fractions = is_solvable(puzzle, Rules(fractions=True))
-    return Why.NEEDS_FRACTIONS if with_fractions and not rules.fractions else Why.UNSOLVABLE
+    with_fractions = look_up(puzzle.dice, puzzle.target, Rules(fractions=True)).solutions
+    return Why.NEEDS_FRACTIONS if with_fractions else Why.UNSOLVABLE

@@ -11,6 +11,7 @@ from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.canonical import core_key
 from solver.expression import Step, apply, numbers, value
 from solver.hints import hints
+from solver.lookup import look_up
 from solver.odds import is_solvable, solvable_chances
 from solver.puzzle import FACES, TARGETS
 from solver.search import forms
@@ -79,6 +80,18 @@ def test_the_published_figures_are_reproduced(rules, solvable):
         sum(counts),
         max(counts),
         counts.count(1),
+    )
+
+
+def test_the_table_of_puzzles_is_fresh(rules, solvable):
+    solved = {each.puzzle: (len(each.solutions), each.level) for each in solvable}
+    stale = sum(
+        look_up(dice, target, rules) != solved.get(Puzzle(dice, target), (0, None))
+        for dice, target in product(ROLLS, TARGETS)
+    )
+    assert not stale, (
+        f"solver/puzzle_table.py is wrong about {stale} puzzles. "
+        "Regenerate it: uv run python scripts/make_puzzle_table.py"
     )
 
 

@@ -1,0 +1,57 @@
+"""A puzzle's number of solutions and its level, read from a table instead of searched for."""
+
+from functools import cache
+from typing import NamedTuple
+
+from solver import puzzle_table
+from solver.levels import Level, difficulty
+from solver.puzzle import Puzzle, Rules
+from solver.search import Hand
+from solver.solution import solve
+
+
+class Summary(NamedTuple):
+    """How many distinct solutions a puzzle has, and its level. With no solution it has no level."""
+
+    solutions: int
+    level: Level | None
+
+
+_UNSOLVABLE = Summary(0, None)
+
+
+def look_up(hand: Hand, target: int, rules: Rules) -> Summary:
+    """What `solve` and `difficulty` would say. They run only for a puzzle that dice cannot show.
+
+    It takes the parts of a puzzle, because making a `Puzzle` costs far more than the look-up.
+
+    >>> look_up((2, 2, 4, 5, 6), 23, Rules()).solutions
+    17
+    """
+    try:
+        return _TABLES[rules.fractions][hand][target]
+    except KeyError:
+        puzzle = Puzzle(hand, target)
+    solutions = len(solve(puzzle, rules))
+    return Summary(solutions, difficulty(puzzle, rules).level) if solutions else _UNSOLVABLE
+
+
+def _read(grid: str) -> dict[Hand, dict[int, Summary]]:
+    (_, *headings), *rows = (line.split() for line in grid.splitlines())
+    targets = [int(heading) for heading in headings]
+    return {
+        tuple(map(int, hand)): dict(zip(targets, map(_read_cell, cells), strict=True))
+        for hand, *cells in rows
+    }
+
+
+# Thousands of cells hold a few hundred different texts, so equal ones share one object.
+@cache
+def _read_cell(cell: str) -> Summary:
+    if cell == "-":
+        return _UNSOLVABLE
+    return Summary(int(cell[:-1]), Level(puzzle_table.LEVELS[cell[-1]]))
+
+
+#: By whether fractions are allowed, then by hand, then by target.
+_TABLES = {False: _read(puzzle_table.WHOLE_NUMBERS), True: _read(puzzle_table.WITH_FRACTIONS)}
