@@ -1,6 +1,6 @@
 """Kill the real bot again and again during busy play, and then audit its books.
 
-python -m benchmarks.kills --kills 100 --seed 1
+python -m benchmarks.kills --kills 1000 --seed 1
 """
 
 import argparse
@@ -18,9 +18,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
-        owed, ticks = asyncio.run(survive_kills(Path(directory), args.kills, Random(args.seed)))
+        scored = asyncio.run(survive_kills(Path(directory), args.kills, Random(args.seed)))
     print(f"{args.kills} kills in play, and {args.kills // 10} more during start-up.")
-    print(f"All {owed:,} answers that should score did so, once. {ticks:,} got their ✅.")
+    print(f"All {sum(scored.values()):,} answers that should score did so, once, with their ✅:")
+    print(", ".join(f"{mode} {count:,}" for mode, count in scored.items()))
     print("Leaderboards and totals equal the ledger, and the database is sound.")
 
 

@@ -1,9 +1,7 @@
 """The parts of the running bot that commands and timers reach for."""
 
-import asyncio
 from collections.abc import Callable
 from concurrent.futures import Executor
-from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Any
@@ -25,8 +23,6 @@ from bot.game.state import TERMINAL
 from bot.service.games import Games
 from bot.service.marks import OwedMarks
 from bot.store.database import Database
-from solver import Rules
-from solver.odds import solvable_chances
 
 
 class BaseBot(discord.AutoShardedClient):
@@ -69,8 +65,6 @@ class BaseBot(discord.AutoShardedClient):
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.
         self.connected: set[int] = set()
-        self._odds: dict[bool, dict[int, Fraction]] = {}
-        self._counting_odds = asyncio.Lock()
 
     def shard_of(self, guild: int) -> int:
         return (guild >> 22) % (self.shard_count or 1)
@@ -83,10 +77,3 @@ class BaseBot(discord.AutoShardedClient):
     def hears(self, guild: int) -> bool:
         """Whether the server's events are arriving just now."""
         return guild != TERMINAL and self.shard_of(guild) in self.connected
-
-    async def odds(self, rules: Rules) -> dict[int, Fraction]:
-        """Counted once. Negative steps never change what can be solved."""
-        async with self._counting_odds:
-            if rules.fractions not in self._odds:
-                self._odds[rules.fractions] = await self.workers.run(solvable_chances, rules)
-        return self._odds[rules.fractions]

@@ -15,8 +15,8 @@ from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel
 from bot.chat.outgoing.stage import channel_of, language_of, tellings_of
 from bot.chat.recent import Recent
+from bot.chat.unseen import needs_showing, show_unseen
 from bot.game.actions import Answer
-from bot.game.events import Rolled
 from bot.game.play.answers import heard_since, heard_until, is_plainly_chat
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
@@ -24,8 +24,7 @@ from bot.game.state import Game, Phase, Place, Player
 from bot.present.admin.diagnosis import Lack
 from bot.present.play import refusals
 from bot.present.play.feedback import Feedback, Mark, addressed, not_stored
-from bot.present.play.telling import Telling, tell
-from bot.present.presses import OpenForm
+from bot.present.play.telling import Telling
 from bot.present.reply import Reply
 from bot.service.lags import Apply
 from bot.store.database import StoreError
@@ -74,7 +73,7 @@ class Listener:
 
     async def replay(self, game: Game, apply: Apply) -> None:
         """Judge all that was said during the game's latest round, in order of time."""
-        if game.latest is None:
+        if game.latest is None and not needs_showing(game, self._games.now()):
             return
         history = [(_answer_in(message), message) for message in await self._said_during(game)]
         for answer, message in sorted(history, key=lambda pair: (pair[0].at, pair[0].source)):
@@ -92,10 +91,13 @@ class Listener:
         channel = channel_of(game)
         if self._sender.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
             return []
-        before = None if (until := heard_until(game)) is None else snowflake_at(until)
+        since = heard_since(game) if game.latest else stamp(game.id)
+        # A message of the bot's own that is looked for can be later than any answer.
+        until = None if needs_showing(game, self._games.now()) else heard_until(game)
+        before = None if until is None else snowflake_at(until)
         source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
         try:
-            messages = await read_back(self._bot.gate, source, heard_since(game), before)
+            messages = await read_back(self._bot.gate, source, since, before)
         except discord.Forbidden:
             self._sender.deny(channel, Lack.HISTORY)
             messages = []
@@ -103,27 +105,11 @@ class Listener:
             # The channel was deleted meanwhile. Not awaited: this runs in the game's own turn.
             self._bot.background.spawn(self._games.discard(game.place))
             return []
-        self._show_if_unseen(game, messages, await self._games.guilds.settings(game.guild))
+        show_unseen(self._bot, game, messages, await self._games.guilds.settings(game.guild))
         messages = list(filter(_is_by_a_person, messages))
         for message in messages:
             self._games.chatter.note(channel.id, message.author.id, stamp(message.id))
         return [message for message in messages if not is_plainly_chat(game, message.content)]
-
-    def _show_if_unseen(
-        self, game: Game, messages: list[discord.Message], settings: GuildSettings
-    ) -> None:
-        """A crash can come before a stored roll is posted, or before its message is noted."""
-        if game.phase is not Phase.OPEN or game.round.message is not None:
-            return
-        rolled, button = (
-            tell(Rolled(game), language_of(game, settings)),
-            OpenForm.of(game).custom_id,
-        )
-        own = [m for m in messages if m.author == self._bot.user and button in _buttons_on(m)]
-        if own:
-            self._stage.posted(rolled, own[-1].id)
-        elif game.round.closes is None or self._games.now() < game.round.closes:
-            self._stage.announce(rolled)
 
     def _mark(
         self,
@@ -225,9 +211,3 @@ def _needs_mark(message: discord.Message, tellings: list[Telling]) -> bool:
     """An answer that scored must have its ✅. Any other keeps whatever mark it got at the time."""
     scored = any(each.feedback and each.feedback.mark is Mark.RIGHT for each in tellings)
     return not any(_has_mark(message, mark) for mark in ([Mark.RIGHT] if scored else Mark))
-
-
-def _buttons_on(message: discord.Message) -> set[str | None]:
-    """Their custom ids."""
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return {button.custom_id for row in rows for button in row.children}

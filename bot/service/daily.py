@@ -1,6 +1,5 @@
 """The daily puzzle: one for each server and day, and a private round of it for each player."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.game.actions import Start
@@ -24,7 +23,7 @@ async def todays(games: Games, guild: int, at: int) -> Daily:
     # After a move to an earlier time zone the latest puzzle can be tomorrow's. It stays.
     if latest and latest.day >= day:
         return latest
-    puzzle = await asyncio.to_thread(daily_puzzle, settings.rules(), games.rng)
+    puzzle = daily_puzzle(settings.rules(), games.rng)
     daily = Daily(latest.number + 1 if latest else 1, day, puzzle, settings.rules())
     await games.db.write(
         [

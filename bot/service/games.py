@@ -1,6 +1,5 @@
 """The one way that a game changes: in its turn, stepped and committed before anybody is told."""
 
-import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -104,7 +103,7 @@ class Games:
     async def deal(self, guild: int, request: Request) -> Deal:
         settings = await self.guilds.settings(guild)
         scoring = guild != DIRECT_MESSAGES
-        return await asyncio.to_thread(deal, request, settings, self.rng, scoring=scoring)
+        return deal(request, settings, self.rng, scoring=scoring)
 
     def overdue(self, *, private: bool = False) -> Iterator[Game]:
         """The games that need `tick`, in channels or else in private. Use them up before an await.

@@ -5,14 +5,14 @@ import sqlite3
 from contextlib import closing
 
 from bot.store.engine.connect import open_database
-from tests.support.busy_play import audit, lay_tables, playing, still_owed
+from tests.support.busy_play import MODES, audit, lay_tables, playing, still_owed
 from tests.support.loopback.server import Discord
 
 
 async def survive_kills(directory, kills, rng):
-    """Raises AssertionError if a point was lost or doubled. Returns the answers owed, and ✅s."""
+    """Returns how many answers scored in each mode. Fails if a point or ✅ is lost or doubled."""
     async with Discord() as discord:
-        tables = lay_tables(discord, 12, rng)
+        tables = lay_tables(discord, len(MODES), rng)
         bot = await discord.bot(directory, DISCORD_REQUESTS_PER_SECOND="1000").start()
         async with playing(tables):
             await asyncio.sleep(0.5)
@@ -27,11 +27,11 @@ async def survive_kills(directory, kills, rng):
         path = directory / "jamaica.db"
         db = await open_database(f"sqlite:///{path}")
         try:
-            assert await still_owed(db, tables) == [], "a right answer never scored"
-            ticks = await audit(db, tables)
+            assert await still_owed(db, tables) == [], "a right answer lacks its point or its ✅"
+            await audit(db, tables)
         finally:
             await db.close()
         assert "Traceback" not in bot.log
     with closing(sqlite3.connect(path)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    return sum(len(table.owed) for table in tables), ticks
+    return {table.mode: len(table.owed) + len(table.told) for table in tables}

@@ -22,8 +22,8 @@ def sql(directory, statement, *args):
 
 
 async def test_kills_in_busy_play_lose_and_double_nothing(tmp_path):
-    owed, ticks = await survive_kills(tmp_path, 4, Random(1))
-    assert owed >= ticks > 0
+    scored = await survive_kills(tmp_path, 4, Random(1))
+    assert sum(scored.values()) > 0
 
 
 async def test_answers_sent_while_it_was_down_count_before_the_round_expires(room, bot):
@@ -72,6 +72,30 @@ async def test_a_roll_that_was_stored_but_never_shown_is_posted_after_a_kill(dis
     await bot.start()
     (roll,) = await until(room.channel.posts)
     assert "Answer" in roll.buttons
+
+
+async def test_a_kill_loses_a_party_neither_its_lobby_nor_its_results(discord, room, bot):
+    async def unanswered(act):
+        held = discord.spoil("callback", delay=60, cut=True)
+        act()
+        await until(lambda: not held.times)
+
+    await unanswered(lambda: room.ann.command(room.channel, "jamaica party", rounds=1))
+    await bot.kill()
+    await bot.start()
+    (lobby,) = await until(room.channel.posts)
+    started = room.ann.press(lobby, "Start")
+    solution = solutions_to((await until(lambda: started.reply)).content)[0]
+    await unanswered(lambda: room.ann.command(room.channel, "jamaica answer", expression=solution))
+    for _ in range(2):
+        await bot.kill()
+        discord.forget_nonces()
+        read = len(discord.calls("history"))
+        await bot.start()
+        await until(lambda: len(discord.calls("history")) > read)  # noqa: B023
+        await until(lambda: room.channel.posts("wins the party"))
+    await bot.stop()
+    assert [post.content[:8] for post in room.channel.posts()[2:]] == ["🎉 **1 of", "🎉 **Ann "]
 
 
 async def test_a_roll_whose_message_was_never_noted_is_found_by_its_buttons(room, bot, tmp_path):

@@ -13,6 +13,7 @@ from bot.present.chance.odds import odds_reply
 from bot.present.chance.prob import examples, prob_reply, read_query
 from bot.present.language import language
 from bot.present.puzzle.puzzle_input import read_target
+from solver.odds import solvable_chances
 from solver.probability.errors import MAX_LENGTH
 from solver.sampling import dice5
 
@@ -63,5 +64,5 @@ async def odds(interaction: Interaction, target: int | None = None) -> None:
     target = None if target is None else read_target(ask.t, target)
     t, rules = await ask.public_language(), (await ask.settings()).rules()
     with ask.bot.workers.ration(ask.t, ask.visit.player.id, cooldown=False):
-        chances = await ask.bot.odds(rules)
+        chances = await asyncio.to_thread(solvable_chances, rules)
         await ask.reply(await asyncio.to_thread(odds_reply, t, chances, rules, target))

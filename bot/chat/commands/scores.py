@@ -29,7 +29,7 @@ async def leaderboard(
 
 
 @on_press(presses.BoardPage)
-async def turn_page(ask: Ask, to: presses.BoardPage) -> None:
+async def show_page(ask: Ask, to: presses.BoardPage) -> None:
     report = await scores.leaderboard(ask.games, ask.visit, to.by, to.period, to.season, to.page)
     await ask.replace(words.leaderboard(await ask.public_language(), report))
 

@@ -77,9 +77,9 @@ class Stage:
         """Post the telling's message, if it has one. A private game is shown only in replies."""
         game = telling.game
         if not game.mode.private and (reply := self.message(telling)) and not reply.private:
-            # Catching up posts a roll that it cannot find, perhaps while the first attempt to post
-            # it is still being retried. With the same nonce, Discord keeps only one of the two.
-            nonce = f"{game.id:x}r{game.round.number}" if telling.roll is Showing.NEW else None
+            # Catching up posts a message that it cannot find, perhaps while the first attempt is
+            # still being retried. With the same nonce, Discord keeps only one of the two.
+            nonce = f"{game.id:x}{telling.identity}{game.aim.number}" if telling.identity else None
             self._sender.post(
                 channel_of(game), reply, nonce=nonce, then=partial(self.posted, telling)
             )

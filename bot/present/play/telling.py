@@ -51,6 +51,8 @@ class Telling:
     #: It is the first that anybody sees of a round or a game.
     opens: bool = False
     ends_round: bool = False
+    #: A letter for each kind of message that a round has only one of, to prevent a second copy.
+    identity: str = ""
     #: An answer has just earned its ✅.
     scored: bool = False
 
@@ -64,7 +66,7 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
     sealed = game.mode.contest is Contest.SEALED
     match event:
         case events.Challenged() | events.LobbyOpened():
-            return Telling(game, t, news=invitations.invitation(t, game), opens=True)
+            return Telling(game, t, news=invitations.invitation(t, game), opens=True, identity="i")
         case events.Accepted() | events.InvitationUpdated():
             return Telling(game, t, rewrite=_invitation(t, game))
         case events.CalledOff():
@@ -77,7 +79,7 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             return _party_changed(Telling(game, t, aside=party.left(own)))
         case events.Rolled():
             closed = _invitation(t, game) if game.round.number == 1 else None
-            return Telling(game, t, roll=Showing.NEW, rewrite=closed, opens=True)
+            return Telling(game, t, roll=Showing.NEW, rewrite=closed, opens=True, identity="r")
         case events.ShownAgain() if game.latest is None:
             return Telling(game, t, aside=invitations.still_gathering(own, game))
         case events.ShownAgain() if event.public:
@@ -115,9 +117,9 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             return _party_changed(telling) if sealed else telling
         case events.RoundEnded():
             ended = announcements.round_ended(t, game)
-            return Telling(game, t, news=ended, outdates_roll=True, ends_round=True)
+            return Telling(game, t, news=ended, outdates_roll=True, ends_round=True, identity="e")
         case events.GameEnded():
-            return Telling(game, t, news=announcements.game_ended(t, game))
+            return Telling(game, t, news=announcements.game_ended(t, game), identity="p")
     assert_never(event)
 
 

@@ -118,6 +118,10 @@ class Discord:
         for channel in self.world.channels.values():
             channel.messages.clear()
 
+    def forget_nonces(self):
+        """As Discord does after a few minutes."""
+        self._rest.nonces.clear()
+
     def calls(self, route=None, *, status=None):
         """The bot's requests so far, refused ones included, in order of arrival."""
         assert route in (None, *ROUTES), f"no route is called {route}"
