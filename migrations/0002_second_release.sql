@@ -28,9 +28,11 @@ CREATE TABLE guilds (
     -- When the next daily puzzle opens; NULL until the server first wants one.
     daily_due BIGINT,
     -- When the bot was removed from the server.
-    left_at BIGINT
+    left_at BIGINT,
+    -- The erasure of its data has begun. That takes many writes, and this row goes in the last.
+    erasing INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO guilds SELECT guild_id, season, daily_due, left_at FROM old_guilds;
+INSERT INTO guilds SELECT guild_id, season, daily_due, left_at, 0 FROM old_guilds;
 DROP TABLE old_guilds;
 
 -- The latest game of each place. For a channel, owner and slot are 0. For a private game, place_id
@@ -52,6 +54,21 @@ INSERT INTO games
 SELECT place_id, seat, CASE WHEN seat = 0 THEN 0 ELSE 1 END, guild_id, version, ended, format, state
 FROM old_games;
 DROP TABLE old_games;
+CREATE INDEX games_by_guild ON games (guild_id);
+
+-- Rows of games that could not be played, moved here for the host to look at.
+CREATE TABLE damaged_games (
+    place_id BIGINT NOT NULL,
+    owner BIGINT NOT NULL,
+    slot BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT NOT NULL
+);
+
+-- The ledger has no key. With the moment in its index, it can be erased a few entries at a time.
+DROP INDEX ledger_by_player;
+CREATE INDEX ledger_by_player ON ledger (guild_id, player_id, entered);
 
 -- Players who have just deleted their data, known only by a keyed hash of their id: their
 -- messages from before are never judged again.

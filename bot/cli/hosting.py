@@ -72,6 +72,7 @@ def _check_token(t: Language, token: str | None) -> _Finding:
 def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
     import asyncio
 
+    from bot.store.damage import survey
     from bot.store.engine.connect import examine
     from bot.store.engine.migrate import load_migrations
 
@@ -82,6 +83,11 @@ def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
             yield _Finding(hosting.shards_on_sqlite(t), fine=False)
         version = asyncio.run(examine(config.database_url))
         yield _Finding(hosting.database_state(t, where, version, len(load_migrations())))
+        damage = asyncio.run(survey(config.database_url, version))
+        if damage.places:
+            yield _Finding(hosting.games_damaged(t, damage.places), fine=False)
+        if damage.set_aside:
+            yield _Finding(hosting.games_set_aside(t, damage.set_aside), fine=False)
     except StoreError as error:
         yield _Finding(hosting.store_problem(t, error), fine=False)
 

@@ -1,6 +1,7 @@
 """A server's settings, and the end of its data."""
 
 from collections.abc import Callable, Container
+from time import monotonic
 from typing import Any
 
 from bot.game.settings import SETTINGS, GuildSettings
@@ -10,6 +11,8 @@ from bot.store.database import Database, Statement
 
 #: How long a server's data outlives the bot's removal from it.
 KEPT_AFTER_LEAVING = 30 * 24 * 3_600_000
+#: Seconds that one call of `erase_departed` may take, since its caller has other work too.
+ERASING_AT_A_TIME = 10.0
 _CACHED = 20_000
 
 
@@ -22,11 +25,17 @@ class Guilds:
         self._turns = Turns()
 
     async def settings(self, guild: int) -> GuildSettings:
+        """Every use of a server asks for these before it writes.
+
+        So this is where one that has taken the bot back midway through its erasure waits for the
+        rest of it, and then starts afresh.
+        """
         if (settings := self._cache.get(guild)) is None:
             # Read in turn with changes. Otherwise a slow read could finish after a change, and
             # cache the settings from before it.
             async with self._turns.at(guild):
-                settings = await guilds.settings(self._db, guild)
+                while (settings := await guilds.settings(self._db, guild)) is None:
+                    await guilds.erase(self._db, guild)
                 if len(self._cache) >= _CACHED:
                     del self._cache[next(iter(self._cache))]
                 self._cache[guild] = settings
@@ -63,15 +72,22 @@ class Guilds:
             await self._db.write(statements)
 
     async def erase_departed(self, concerns: Callable[[int], bool], now: int) -> list[int]:
-        """Delete the data of servers that removed the bot long enough ago, and name them."""
-        gone = await guilds.left_before(self._db, now - KEPT_AFTER_LEAVING)
-        erased = list(filter(concerns, gone))
-        for guild in erased:
-            await self.write(guild, guilds.erase(guild))
-        return erased
+        """Erase the servers that removed the bot long enough ago, and name those that are done.
+
+        A large server takes several calls. Any process goes on with an erasure that has begun.
+        """
+        deadline, long_ago = monotonic() + ERASING_AT_A_TIME, now - KEPT_AFTER_LEAVING
+        for guild in filter(concerns, await guilds.left_before(self._db, long_ago)):
+            await self._write(guild, [guilds.begin_erasure(guild, long_ago)])
+        begun = await guilds.being_erased(self._db)
+        return [guild for guild in begun if await guilds.erase(self._db, guild, deadline)]
 
     async def write(self, guild: int, statements: list[Statement]) -> None:
         """For statements that change what `settings` returns."""
+        await self.settings(guild)  # An unfinished erasure would take the change with it.
+        await self._write(guild, statements)
+
+    async def _write(self, guild: int, statements: list[Statement]) -> None:
         async with self._turns.at(guild):
             try:
                 await self._db.write(statements)

@@ -7,7 +7,7 @@ from bot.store.database import StoreError
 
 async def database_answers(games: Games) -> bool:
     try:
-        await meta.get(games.db, "")
+        await games.db.check()
     except StoreError:
         return False
     return True

@@ -16,8 +16,8 @@ REMEMBERED = 24 * 3_600_000
 _MOST_PASSES = 5
 
 
-async def data_of(games: Games, player: int) -> dict[str, list[dict[str, object]]]:
-    return await privacy.data_of(games.db, player)
+async def data_of(games: Games, player: int, take: privacy.TakeData) -> None:
+    await privacy.data_of(games.db, player, take)
 
 
 async def forget(games: Games, player: int, show: Callable[[Outcome], None]) -> None:
@@ -38,10 +38,13 @@ async def forget(games: Games, player: int, show: Callable[[Outcome], None]) -> 
             places.update(await privacy.places_naming(db, player))
             guilds = await privacy.guilds_of(db, player)
             if not places and not guilds:
+                # Last, because leaving a damaged game is what sets it aside.
+                await db.write([privacy.erase_damaged(player)])
                 return
             for place in places:
                 show(await _leave(games, place, player, fingerprint))
             for guild in guilds:
+                await privacy.erase_history(db, guild, player)
                 await db.write(privacy.erase(guild, player))
     raise Refusal(Why.BUSY)
 

@@ -1,5 +1,6 @@
 """Leaderboards, a player's figures, exports, and an admin's corrections."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bot.game.refusals import Refusal, Why
@@ -37,10 +38,13 @@ async def stats(games: Games, visit: Visit, player: int) -> Stats:
     return await boards.stats(games.db, visit.guild, settings.season, today, player)
 
 
-async def export(games: Games, visit: Visit, season: int | None) -> tuple[int, list[SeasonScore]]:
-    """The season's number, and its scores."""
+async def export(
+    games: Games, visit: Visit, season: int | None, take: Callable[[Sequence[SeasonScore]], None]
+) -> int:
+    """Hand over the season's scores, a few at a time, and return its number."""
     season = existing_season(await games.guilds.settings(visit.guild), season)
-    return season, await boards.season_scores(games.db, visit.guild, season)
+    await boards.season_scores(games.db, visit.guild, season, take)
+    return season
 
 
 async def correct(games: Games, visit: Visit, player: Player, points: int) -> int:

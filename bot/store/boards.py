@@ -1,5 +1,6 @@
 """Reading scores: leaderboards, one player's figures, and the rows of an export."""
 
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -106,7 +107,10 @@ async def stats(db: Database, guild: int, season: int, today: date, player: int)
         if line := await line_of(db, Ranking(guild, season, today, by), player):
             lines[by] = line
     # The median is the mean of the two middle times, which for an odd count are the same one.
-    times = await db.fetch(
+    # It is a scan because a keen player has tens of thousands of solves.
+    times: list[Row] = []
+    await db.scan(
+        times.extend,
         """SELECT level, max(solves), min(solve_time),
             (max(CASE WHEN position = (solves + 1) / 2 THEN solve_time END)
                 + max(CASE WHEN position = solves / 2 + 1 THEN solve_time END)) / 2
@@ -137,9 +141,12 @@ async def stats(db: Database, guild: int, season: int, today: date, player: int)
     )
 
 
-async def season_scores(db: Database, guild: int, season: int) -> list[SeasonScore]:
-    """Everybody who scored or was rated in the season, best first."""
-    rows = await db.fetch(
+async def season_scores(
+    db: Database, guild: int, season: int, take: Callable[[Sequence[SeasonScore]], None]
+) -> None:
+    """Hand over everybody who scored or was rated in the season, best first, a few at a time."""
+    await db.scan(
+        lambda rows: take([SeasonScore(*row) for row in rows]),
         """SELECT rank() OVER (ORDER BY coalesce(points, 0) DESC) AS ranked, name, p.player_id,
             coalesce(points, 0), coalesce(wins, 0), rating, solve_time
         FROM players p
@@ -152,4 +159,3 @@ async def season_scores(db: Database, guild: int, season: int) -> list[SeasonSco
         guild,
         season,
     )
-    return [SeasonScore(*row) for row in rows]

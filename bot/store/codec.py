@@ -5,7 +5,9 @@ new `FORMAT`, and code here that brings the older one up to date.
 """
 
 import json
+import re
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
@@ -13,8 +15,12 @@ from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from bot.game.modes import MODES, Mode
 from bot.game.state import Game
+from bot.store.soundness import require_playable
 
 FORMAT = 2
+#: Whole numbers must fit the database's 64 bits.
+_WHOLE_NUMBERS = range(-(2**63), 2**63)
+_FRACTION = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 
 
 def encode(game: Game) -> str:
@@ -22,21 +28,29 @@ def encode(game: Game) -> str:
 
 
 def decode(format_: int, text: str) -> Game:
-    """Raises ValueError if the text is not a game that this release can read."""
+    """Raises ValueError unless the text is a game that this release can play.
+
+    The error quotes nothing of the text, so it can be logged without naming a player.
+    """
     if format_ not in (1, FORMAT):
-        raise ValueError(f"unknown game format {format_}")
+        raise ValueError("its format is unknown")
     try:
         data = json.loads(text)
-        return cast(Game, _build(Game, _from_format_1(data) if format_ == 1 else data))
-    except (TypeError, KeyError, AttributeError) as error:
-        raise ValueError("not a stored game") from error
+    except (ValueError, RecursionError):
+        raise ValueError("it is not JSON") from None
+    try:
+        game: Game = _build(Game, _from_format_1(data) if format_ == 1 else data)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise ValueError("a field is missing, unknown or of the wrong type") from None
+    require_playable(game)
+    return game
 
 
 def _from_format_1(game: dict[str, Any]) -> dict[str, Any]:
     """Format 1 had no sides: `seats` said who could play, and a match with seats was a duel."""
     seats, standings = game.pop("seats"), game.pop("standings")
     points = dict.fromkeys(map(str, seats), 0) | standings
-    game["sides"] = [{"players": [player], "points": points[player]} for player in points]
+    game["sides"] = [{"players": [int(player)], "points": str(points[player])} for player in points]
     if seats and game["request"]["mode"] == "match":
         game["request"]["mode"] = "duel"
     if game["phase"] == "challenge":
@@ -64,16 +78,27 @@ _ENCODER = json.JSONEncoder(default=_as_json, separators=(",", ":"), check_circu
 
 def _build(kind: Any, data: Any) -> Any:
     """The value of the annotated type `kind` that the parsed JSON stands for."""
+    if kind in (int, str, bool):
+        # Not `isinstance`, to which True is a whole number.
+        if type(data) is not kind or (kind is int and data not in _WHOLE_NUMBERS):
+            raise TypeError(kind)
+        return data
     if kind is Mode:
         return MODES[data]
+    if kind is Fraction and _FRACTION.fullmatch(data):
+        return Fraction(data)
     origin, parts = get_origin(kind), get_args(kind)
     if origin is UnionType:
         (present,) = (part for part in parts if part is not NoneType)
         return None if data is None else _build(present, data)
-    if origin is tuple:
+    if origin is tuple and isinstance(data, list):
         return tuple(_build(parts[0], item) for item in data)
     if origin is dict:
-        return {parts[0](key): _build(parts[1], item) for key, item in data.items()}
+        # JSON writes every key as a string.
+        keys, values = parts
+        return {_build(keys, keys(key)): _build(values, item) for key, item in data.items()}
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(**{name: _build(_fields(kind)[name], item) for name, item in data.items()})
-    return kind(data)
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return kind(data)
+    raise TypeError(kind)

@@ -1,10 +1,15 @@
 """What the queries need from a database. SQLite and PostgreSQL run the same SQL, with `$1`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 Value: TypeAlias = int | float | str | None
 Row: TypeAlias = Sequence[Any]
+TakeRows: TypeAlias = Callable[[Sequence[Row]], None]
+
+#: How many rows of a scan are handed over at a time: about a millisecond's work for the event loop.
+SCAN_ROWS = 100
+SCANS_AT_ONCE = 2
 
 
 class StoreError(Exception):
@@ -26,8 +31,17 @@ class Database(Protocol):
     async def fetch(self, sql: str, *args: Value) -> Sequence[Row]:
         """Read committed rows."""
 
+    async def scan(self, take: TakeRows, sql: str, *args: Value) -> None:
+        """For a read that may be slow or large. It never holds up `fetch` or `write`.
+
+        `take` is given the rows of one snapshot a few at a time, and other tasks run in between.
+        """
+
     async def write(self, statements: Sequence[Statement]) -> None:
         """Apply all the statements or none, in order. They are durable once this returns."""
+
+    async def check(self) -> None:
+        """Raise `StoreError` if the database does not answer, or would lose what it is given."""
 
     async def close(self) -> None:
         """Finish the waiting writes and let go of the database."""

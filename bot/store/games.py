@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bot.game.modes import MODES
 from bot.game.reports import Subject
 from bot.game.state import Aim, Find, Game, Phase, Place
-from bot.store import codec
-from bot.store.database import Database, Row, Statement
+from bot.store import codec, damage
+from bot.store.damage import SELECT_GAMES, GameRow
+from bot.store.database import Database, Row, Statement, StoreError
 from solver import Puzzle, Rules
 
 log = logging.getLogger(__name__)
@@ -25,38 +26,30 @@ class Stored(NamedTuple):
 
 
 async def load(db: Database, place: Place) -> Stored:
-    rows = await db.fetch(
-        f"SELECT place_id, version, format, state FROM games WHERE {_AT_PLACE}",
-        *place,
-    )
-    return _stored(rows[0]) if rows else Stored(None, 0)
+    """A damaged game is set aside, which leaves the place empty."""
+    rows = await db.fetch(f"{SELECT_GAMES} WHERE {_AT_PLACE}", *place)
+    return await _stored(db, GameRow(*rows[0])) if rows else Stored(None, 0)
 
 
 async def recent(db: Database, ended_since: int) -> list[Stored]:
-    """The games that are running, or have only just ended."""
-    rows = await db.fetch(
-        "SELECT place_id, version, format, state FROM games WHERE ended IS NULL OR ended >= $1",
-        ended_since,
-    )
-    return [_stored(row) for row in rows]
+    """The games that are running, or have only just ended. Damaged ones are set aside."""
+    found = []
+    for row in await db.fetch(f"{SELECT_GAMES} WHERE ended IS NULL OR ended >= $1", ended_since):
+        try:
+            found.append(await _stored(db, GameRow(*row)))
+        except StoreError as error:
+            # The other games must still resume. The next use of this place tries again.
+            log.error("The game in %s is damaged, and could not be set aside: %s", row[0], error)
+    return [stored for stored in found if stored.game]
 
 
-async def containing(db: Database, text: str) -> dict[Place, Game | None]:
-    """The games with `text` anywhere in their JSON, and None for any that cannot be read."""
-    rows = await db.fetch(
-        "SELECT owner, slot, place_id, version, format, state FROM games WHERE state LIKE $1",
-        f"%{text}%",
-    )
-    return {Place(row[2], row[0], row[1]): _stored(row[2:]).game for row in rows}
-
-
-def _stored(row: Row) -> Stored:
-    place, version, format_, state = row
+async def _stored(db: Database, row: GameRow) -> Stored:
     try:
-        return Stored(codec.decode(format_, state), version)
-    except ValueError:
-        log.exception("The game in %s cannot be read; the next roll there will replace it", place)
-        return Stored(None, version)
+        return Stored(row.read(), row.version)
+    except ValueError as error:
+        reason = str(error)
+    await damage.set_aside(db, row, reason)
+    return Stored(None, 0)
 
 
 def save(game: Game, version: int) -> Statement:

@@ -1,27 +1,36 @@
 """Servers: their settings and season, and whether the bot is still in them."""
 
+import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, assert_never
 
 from bot.game.settings import SETTINGS, GuildSettings, ValueType
 from bot.game.state import TERMINAL
-from bot.store.database import Database, Statement
+from bot.store import pieces
+from bot.store.database import Conflict, Database, Statement
 from solver import Level
 
-#: Every table that holds a server's data.
+#: Every table that holds a server's data, in the order of erasure. A player's rows are found
+#: through `players`, so that goes after them.
 TABLES = (
-    *("games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
+    *("games", "damaged_games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
     *("party_members", "owed_marks", "players", "dailies", "erased_dailies", "settings", "guilds"),
 )
 
 
-async def settings(db: Database, guild: int) -> GuildSettings:
+async def settings(db: Database, guild: int) -> GuildSettings | None:
+    """None while the server's data is partly erased."""
     rows = await db.fetch(
-        "SELECT season, name, value FROM guilds LEFT JOIN settings USING (guild_id) "
+        "SELECT season, name, value, erasing FROM guilds LEFT JOIN settings USING (guild_id) "
         "WHERE guild_id = $1",
         guild,
     )
-    chosen = {name: _read(SETTINGS[name].type, text) for _, name, text in rows if name in SETTINGS}
+    if rows and rows[0][3]:
+        return None
+    chosen = {
+        name: _read(SETTINGS[name].type, text) for _, name, text, _ in rows if name in SETTINGS
+    }
     return GuildSettings(season=rows[0][0], **chosen) if rows else GuildSettings()
 
 
@@ -72,7 +81,7 @@ async def departures(db: Database) -> dict[int, int | None]:
 
 
 async def left_before(db: Database, moment: int) -> list[int]:
-    rows = await db.fetch("SELECT guild_id FROM guilds WHERE left_at <= $1", moment)
+    rows = await db.fetch("SELECT guild_id FROM guilds WHERE left_at <= $1 AND erasing = 0", moment)
     return [guild for (guild,) in rows]
 
 
@@ -80,5 +89,30 @@ def set_left(guild: int, at: int | None) -> Statement:
     return Statement("UPDATE guilds SET left_at = $2 WHERE guild_id = $1", (guild, at))
 
 
-def erase(guild: int) -> list[Statement]:
-    return [Statement(f"DELETE FROM {table} WHERE guild_id = $1", (guild,)) for table in TABLES]
+def begin_erasure(guild: int, left_before: int) -> Statement:
+    """There is no way back from this. It does nothing if the server has taken the bot back."""
+    sql = "UPDATE guilds SET erasing = 1, daily_due = NULL WHERE guild_id = $1 AND left_at <= $2"
+    return Statement(sql, (guild, left_before))
+
+
+async def being_erased(db: Database) -> list[int]:
+    rows = await db.fetch("SELECT guild_id FROM guilds WHERE erasing = 1 ORDER BY guild_id")
+    return [guild for (guild,) in rows]
+
+
+async def erase(db: Database, guild: int, deadline: float = math.inf) -> bool:
+    """Go on with an erasure that has begun. False if `monotonic` reaches `deadline` first.
+
+    Several tasks or processes may do this at once. Each write is refused once any of them has
+    finished, so none can delete what a server that is back has stored since.
+    """
+    sql = "UPDATE guilds SET erasing = 1 WHERE guild_id = $1 AND erasing = 1"
+    unfinished = Statement(sql, (guild,), guard=True)
+    for table in (table for table in TABLES if table in pieces.KEYS):
+        piece = pieces.piece(table, "guild_id = $1", guild)
+        if not await pieces.repeat(db, [unfinished, piece], deadline):
+            return False
+    rest = (Statement(f"DELETE FROM {table} WHERE guild_id = $1", (guild,)) for table in TABLES)
+    with suppress(Conflict):
+        await db.write([unfinished, *rest])
+    return True

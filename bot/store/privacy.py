@@ -1,9 +1,17 @@
 """One player's data, in every server: handing it over, and deleting it."""
 
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
 from bot.game.play.forgetting import knows
 from bot.game.state import Place, Player
-from bot.store import erasures, games, scores
-from bot.store.database import Database, Statement, Value
+from bot.store import erasures, pieces, scores
+from bot.store.damage import SELECT_GAMES, STATE, GameRow
+from bot.store.database import Database, Row, Statement, Value
+
+#: Is given a table's name and some of a player's rows in it.
+TakeData: TypeAlias = Callable[[str, Sequence[dict[str, object]]], None]
 
 #: The columns that a player is given, for every table with both a server and a player.
 COLUMNS = {
@@ -20,39 +28,70 @@ COLUMNS = {
 _AFTER_DELETION = {"erasures": "erased_at", "erased_dailies": "guild_id number"}
 #: The big tables are indexed by server first, and `players` says which servers to look in.
 _THEIRS = "player_id = $1 AND guild_id IN (SELECT guild_id FROM players WHERE player_id = $1)"
+#: The games that may know a player. A damaged one can have lost its owner's id from its state.
+_MENTIONS = f"owner = $1 OR {STATE} LIKE $2"
+#: The tables in which one player can have a great many rows.
+_HISTORY = ("finds", "ledger", "party_members")
 
 
-async def data_of(db: Database, player: int) -> dict[str, list[dict[str, object]]]:
-    data = {table: await _rows(db, table, COLUMNS[table], _THEIRS, player) for table in COLUMNS}
-    data["looks"] = await _rows(db, "looks", "dice target seen", "player_id = $1", player)
-    data["games"] = [{"place_id": place.id} for place in await places_naming(db, player)]
+async def data_of(db: Database, player: int, take: TakeData) -> None:
+    """Hand over the player's rows, a few at a time and table by table."""
+
+    async def read(table: str, names: str, where: str, *args: Value) -> None:
+        columns = names.split()
+
+        def name_columns(rows: Sequence[Row]) -> None:
+            take(table, [dict(zip(columns, row, strict=True)) for row in rows])
+
+        sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {where}"
+        await db.scan(name_columns, sql, *args)
+
+    for table, names in COLUMNS.items():
+        take(table, [])  # These tables are listed even if the player has no rows in them.
+        await read(table, names, _THEIRS, player)
+    take("looks", [])
+    await read("looks", "dice target seen", "player_id = $1", player)
+    # A game also holds other players' data, so only where it is gets handed over.
+    take("games", [{"place_id": place.id} for place in await places_naming(db, player)])
+    await read("damaged_games", "guild_id place_id", _MENTIONS, player, f"%{player}%")
     if fingerprint := await erasures.fingerprint(db, player):
         for table, names in _AFTER_DELETION.items():
-            if rows := await _rows(db, table, names, "fingerprint = $1", fingerprint):
-                data[table] = rows
-    return data
-
-
-async def _rows(
-    db: Database, table: str, names: str, where: str, value: Value
-) -> list[dict[str, object]]:
-    columns = names.split()
-    rows = await db.fetch(f"SELECT {', '.join(columns)} FROM {table} WHERE {where}", value)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+            await read(table, names, "fingerprint = $1", fingerprint)
 
 
 async def places_naming(db: Database, player: int) -> list[Place]:
-    """The places whose latest game knows the player, or may do but cannot be read."""
+    """The places whose latest game knows the player, or may do but is damaged."""
+    rows: list[Row] = []
+    await db.scan(rows.extend, f"{SELECT_GAMES} WHERE {_MENTIONS}", player, f"%{player}%")
     # The search is only for the id's digits, which can also be part of another id or of a name.
     # So each game that it finds is checked.
-    candidates = await games.containing(db, str(player))
-    return [place for place, game in candidates.items() if game is None or knows(game, player)]
+    places = []
+    for row in (GameRow(*columns) for columns in rows):
+        try:
+            if knows(row.read(), player):
+                places.append(row.place)
+        except ValueError:
+            places.append(row.place)
+        await asyncio.sleep(0)  # There may be hundreds, and other servers must not wait for them.
+    return places
+
+
+def erase_damaged(player: int) -> Statement:
+    """A game that has been set aside cannot be edited, so it goes whole."""
+    return Statement(f"DELETE FROM damaged_games WHERE {_MENTIONS}", (player, f"%{player}%"))
 
 
 async def guilds_of(db: Database, player: int) -> list[int]:
     """The servers in which the player has scores."""
     sql = "SELECT guild_id FROM players WHERE player_id = $1 ORDER BY guild_id"
     return [guild for (guild,) in await db.fetch(sql, player)]
+
+
+async def erase_history(db: Database, guild: int, player: int) -> None:
+    """Delete the bulk of the player's rows in one server, so that `erase` is a short write."""
+    for table in _HISTORY:
+        piece = pieces.piece(table, "guild_id = $1 AND player_id = $2", guild, player)
+        await pieces.repeat(db, [piece])
 
 
 def erase(guild: int, player: int) -> list[Statement]:

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import socket
 from dataclasses import fields
 
@@ -62,6 +63,23 @@ def test_doctor_finds_a_newer_release(jamaica, database_url):
     start_once(database_url, Statement("INSERT INTO jamaica_migrations VALUES (999)"))
     code, printed = jamaica("doctor", DATABASE_URL=database_url)
     assert code == 1 and "newer Jamaica (format 999" in printed
+
+
+def test_doctor_finds_damaged_games_and_those_set_aside(jamaica, database_url):
+    start_once(
+        database_url,
+        Statement("INSERT INTO games VALUES (123, 0, 0, 5, 1, NULL, 2, '{')"),
+        Statement("INSERT INTO damaged_games VALUES (456, 0, 0, 5, '{', 'it is not JSON')"),
+    )
+    code, printed = jamaica("doctor", DATABASE_URL=database_url)
+    assert code == 1 and "123" in printed and "1 damaged game has been set aside" in printed
+
+
+@pytest.mark.parametrize("name", ["format-1.db", "format-2.db"])
+def test_doctor_finds_the_games_of_every_release_sound(jamaica, tmp_path, pytestconfig, name):
+    shutil.copy(pytestconfig.rootpath / "tests/fixtures" / name, tmp_path / "jamaica.db")
+    printed = jamaica("doctor")[1]
+    assert "OK: The database" in printed and "place_id" not in printed
 
 
 def test_doctor_finds_damage(jamaica, sqlite_url, tmp_path):

@@ -15,8 +15,9 @@ from bot.service.games import Games
 from bot.service.privacy import drop_what_has_expired
 from bot.service.records import record_of
 from bot.service.solutions import look
-from bot.store import erasures, privacy
-from bot.store.database import Statement
+from bot.store import erasures, pieces, privacy
+from bot.store import guilds as stored_guilds
+from bot.store.database import Statement, StoreError
 from tests.support.club import Club, rows_with, schema
 from tests.support.table import ALICE, BOB, CAROL, DAY, GUILD, MANY, refused, right, wrong
 
@@ -39,6 +40,26 @@ async def play_everything(club, player):
     await party.party(CAROL, player, rounds=1, teams=2)
     for member in (CAROL, player):
         await party.submit(member)
+    damaged = club.elsewhere()
+    await damaged.start(player)
+    await club.db.write(
+        [Statement("UPDATE games SET state = state || '}' WHERE place_id = $1", (damaged.channel,))]
+    )
+    await club.restarted()
+    await club.games.discard(damaged.place)
+
+
+async def data_of(club, player):
+    data = {}
+    await privacy.data_of(
+        club.db, player.id, lambda table, rows: data.setdefault(table, []).extend(rows)
+    )
+    return data
+
+
+@pytest.fixture(autouse=True)
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(pieces, "ROWS", 2)
 
 
 async def tables_with(db, column):
@@ -48,9 +69,9 @@ async def tables_with(db, column):
 class TestAPlayer:
     async def test_they_are_handed_their_rows_of_every_table_and_nobody_elses(self, club):
         await play_everything(club, BOB)
-        data = await privacy.data_of(club.db, BOB.id)
+        data = await data_of(club, BOB)
         stored = await rows_with(club.db, BOB.id)
-        assert stored.keys() == await tables_with(club.db, "player_id") | {"games"}
+        assert stored.keys() == await tables_with(club.db, "player_id") | {"games", "damaged_games"}
         assert {table: len(rows) for table, rows in data.items()} == {
             table: len(rows) for table, rows in stored.items()
         }
@@ -67,6 +88,16 @@ class TestAPlayer:
         await club.tick(3_600)
         assert await rows_with(club.db, BOB.id, "Bob", direct.channel) == {}
         assert await rows_with(club.db, ALICE.id) == alices
+
+    @pytest.mark.parametrize("state", ["state || '}'", "'{'"])
+    async def test_a_damaged_game_that_nobody_has_noticed_goes_too(self, club, state):
+        await club.solve_daily(BOB)
+        await club.tick(3_600)
+        await club.tick(3_600)
+        await club.db.write([Statement(f"UPDATE games SET state = {state}")])
+        assert (await data_of(club, BOB))["games"] == [{"place_id": GUILD}]
+        await club.forget(BOB)
+        assert await rows_with(club.db, BOB.id, "Bob") == {}
 
     async def test_a_wrong_answer_that_was_not_yet_stored_goes_too(self, club):
         await club.start(ALICE)
@@ -104,7 +135,7 @@ class TestAPlayer:
     async def test_a_stranger_whose_name_holds_their_id_keeps_their_practice(self, club):
         direct = club.elsewhere(DIRECT_MESSAGES)
         await direct.start(Player(ALICE.id, f"{BOB.id} fan"))
-        assert not any((await privacy.data_of(club.db, BOB.id)).values())
+        assert not any((await data_of(club, BOB)).values())
         await club.forget(BOB)
         assert (await direct.restarted()).game == direct.game is not None
 
@@ -178,7 +209,7 @@ class TestADeletionHolds:
         fingerprint = await erasures.fingerprint(club.db, BOB.id)
         stored = await rows_with(club.db, fingerprint)
         assert stored.keys() == await tables_with(club.db, "fingerprint")
-        data = await privacy.data_of(club.db, BOB.id)
+        data = await data_of(club, BOB)
         assert {table for table, rows in data.items() if rows} == stored.keys()
 
         club.clock.now += DAY
@@ -264,6 +295,53 @@ class TestAServer:
         await guilds.note_presence(set(), anywhere, left)
         await guilds.note_presence({GUILD}, anywhere, left + 40 * DAY)
         assert await guilds.erase_departed(anywhere, left + 100 * DAY) == []
+
+    async def half_erased(self, club, monkeypatch):
+        """A new process, after one that died when the server's rounds were only partly erased."""
+        for _ in range(3):
+            await club.win(ALICE)
+        await club.configure(grace=0)
+        await club.games.guilds.note_presence(set(), anywhere, club.clock.now)
+        club.clock.now += 30 * DAY
+        write = club.db.write
+
+        async def then_die(statements):
+            await write(statements)
+            if "DELETE FROM rounds" in statements[-1].sql:
+                raise StoreError
+
+        with monkeypatch.context() as patch, pytest.raises(StoreError):
+            patch.setattr(club.db, "write", then_die)
+            await club.games.guilds.erase_departed(anywhere, club.clock.now)
+        assert await club.db.fetch("SELECT count(*) FROM rounds") == [(1,)]
+        return await club.restarted()
+
+    @pytest.mark.parametrize("present", [set(), {GUILD}])
+    async def test_an_erasure_that_has_begun_is_finished(self, club, monkeypatch, present):
+        guilds = (await self.half_erased(club, monkeypatch)).games.guilds
+        await guilds.note_presence(present, anywhere, club.clock.now)
+        with monkeypatch.context() as patch:
+            patch.setattr("bot.service.guilds.ERASING_AT_A_TIME", 0)
+            assert await guilds.erase_departed(anywhere, club.clock.now) == []
+        assert await guilds.erase_departed(lambda g: g not in present, club.clock.now) == [GUILD]
+        assert await rows_with(club.db, GUILD) == {}
+
+    @pytest.mark.parametrize("first", ["play", "settings"])
+    async def test_back_midway_it_starts_afresh_and_keeps_what_is_new(
+        self, club, monkeypatch, first
+    ):
+        club = await self.half_erased(club, monkeypatch)
+        await club.games.guilds.note_presence({GUILD}, anywhere, club.clock.now)
+        other_process = (await club.restarted()).games.guilds
+        erasing = asyncio.create_task(other_process.erase_departed(anywhere, club.clock.now))
+        uses = [club.win(BOB), club.configure(seconds=60)]
+        for use in uses if first == "play" else reversed(uses):
+            await use
+        await erasing
+        assert await stored_guilds.erase(club.db, GUILD)  # As a process that lags behind would.
+        assert await (await club.restarted()).configure() == GuildSettings(seconds=60)
+        assert await club.board() == {"Bob": 3}
+        assert await club.db.fetch("SELECT player_id FROM ledger") == [(BOB.id,)]
 
     async def test_a_long_outage_or_another_shards_survey_is_not_a_removal(self, club):
         await club.win(ALICE)

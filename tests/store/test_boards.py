@@ -150,7 +150,9 @@ async def test_the_export_has_everybody_who_scored_or_was_rated_in_the_season(da
         points(DAVE, 9, settings=GuildSettings(season=2)),
         points(DAVE, 9, guild=GUILD + 1),
     )
-    assert await boards.season_scores(database, GUILD, 1) == [
+    rows = []
+    await boards.season_scores(database, GUILD, 1, rows.extend)
+    assert rows == [
         (1, "Alice", ALICE.id, 5, 2, None, 4_200),
         (1, "Bob", BOB.id, 5, 1, None, None),
         (3, "Carol", CAROL.id, 0, 0, 950, None),

@@ -1,7 +1,5 @@
 """Help, and a player's rights over their data."""
 
-import asyncio
-
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import command, on_press
 from bot.chat.outgoing.stage import tellings_of
@@ -9,6 +7,7 @@ from bot.present import presses
 from bot.present.about import privacy as words
 from bot.present.about.help import how_to_play
 from bot.present.play import feedback
+from bot.service.packing import pack
 from bot.service.privacy import data_of, forget
 
 
@@ -33,9 +32,11 @@ async def privacy(interaction: Interaction) -> None:
 async def hand_over(ask: Ask, press: presses.GetData) -> None:
     player = ask.visit.player.id
     with ask.bot.workers.ration(ask.t, ("data", player)):
-        data = await data_of(ask.games, player)
-        reply = await asyncio.to_thread(words.data_file, ask.t, player, data)
-        await ask.reply(reply, files_needed=True)
+        data = words.DataFile(player)
+        await data_of(ask.games, player, data.add)
+        files = await pack(words.DATA_NAME, data.pieces, data.join)
+        for reply in words.data_replies(ask.t, files):
+            await ask.reply(reply, files_needed=True)
 
 
 @on_press(presses.AskToDelete)

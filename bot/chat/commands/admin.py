@@ -1,7 +1,5 @@
 """What a server's admins can do, other than change its settings."""
 
-import asyncio
-
 import discord
 from discord.app_commands import Range
 
@@ -12,9 +10,10 @@ from bot.game.state import Player
 from bot.present import presses
 from bot.present.admin import diagnosis
 from bot.present.admin import scores as words
-from bot.present.admin.export import scores_file
+from bot.present.admin.export import Sheet, sheet_name
 from bot.present.reply import Problem
 from bot.service import scores, seasons
+from bot.service.packing import pack
 
 MAX_CORRECTION = 1_000_000
 
@@ -69,6 +68,8 @@ async def end_season(ask: Ask, press: presses.EndSeason) -> None:
 async def export(interaction: Interaction, season: Season | None = None) -> None:
     ask = as_admin(Ask.of(interaction))
     with ask.bot.workers.ration(ask.t, ("export", ask.visit.player.id)):
-        number, rows = await scores.export(ask.games, ask.visit, season)
-        reply = await asyncio.to_thread(scores_file, ask.t, number, rows)
-        await ask.reply(reply, files_needed=True)
+        sheet = Sheet(ask.t)
+        number = await scores.export(ask.games, ask.visit, season, sheet.add)
+        files = await pack(sheet_name(number), sheet.pieces, sheet.join)
+        for reply in sheet.replies(number, files):
+            await ask.reply(reply, files_needed=True)

@@ -1,12 +1,16 @@
 """Telling a player what is stored, handing it over, and asking before it is deleted."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.present import presses
+from bot.present.admin.export import one_file_each
 from bot.present.language import Language
 from bot.present.play import buttons
-from bot.present.reply import Attachment, Button, Reply
+from bot.present.reply import Button, Reply
+
+DATA_NAME = "jamaica-my-data.json"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def notice(t: Language) -> Reply:
@@ -31,10 +35,33 @@ def notice(t: Language) -> Reply:
     return Reply("\n".join(lines), buttons=choices, private=True)
 
 
-def data_file(t: Language, player: int, data: Mapping[str, object]) -> Reply:
-    text = json.dumps({"player_id": player, **data}, ensure_ascii=False, separators=(",", ":"))
-    file = Attachment("jamaica-my-data.json", text.replace("},{", "},\n{").encode())
-    return Reply(t("Here is all that is stored about you, in every server."), (file,), private=True)
+class DataFile:
+    """A player's data as JSON, with a list for each table and a line for each row.
+
+    It takes the rows a few at a time, so that a keen player's never hold up the bot.
+    """
+
+    def __init__(self, player: int) -> None:
+        self._player = player
+        #: A table's name, and some of its rows.
+        self.pieces: list[tuple[str, bytes]] = []
+
+    def add(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+        self.pieces.append((table, ",\n".join(map(_ENCODER.encode, rows)).encode()))
+
+    def join(self, pieces: Sequence[tuple[str, bytes]]) -> bytes:
+        tables: dict[str, list[bytes]] = {}
+        for table, rows in pieces:
+            tables.setdefault(table, []).append(rows)
+        lists = (
+            b',"%b":[%b]' % (table.encode(), b",\n".join(filter(None, rows)))
+            for table, rows in tables.items()
+        )
+        return b"".join([b'{"player_id":%d' % self._player, *lists, b"}"])
+
+
+def data_replies(t: Language, files: Sequence[tuple[str, bytes]]) -> list[Reply]:
+    return one_file_each(t, t("Here is all that is stored about you, in every server."), files)
 
 
 def confirm_deletion(t: Language) -> Reply:

@@ -1,10 +1,11 @@
 """A season's scores as a CSV file that Excel opens correctly."""
 
+import codecs
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.game.reports import SeasonScore
 from bot.present.language import Language
@@ -16,32 +17,58 @@ _NOT_PLAIN_TEXT = re.compile(
 )
 
 
-def scores_file(t: Language, season: int, rows: Sequence[SeasonScore]) -> Reply:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(
-        [
-            t("Rank"),
-            t("Name"),
-            t("Discord ID"),
-            t("Points"),
-            t("Wins"),
-            t("Rating"),
-            t("Fastest (s)"),
-        ]
-    )
-    for rank, name, player, points, wins, rating, fastest in rows:
-        seconds = "" if fastest is None else f"{fastest // 1000}.{fastest % 1000:03}"
-        writer.writerow([rank, _text(name), _text(str(player)), points, wins, rating, seconds])
-    # Without the byte-order mark, Excel reads the file in the computer's old code page.
-    file = Attachment(f"jamaica-season-{season}.csv", sheet.getvalue().encode("utf-8-sig"))
-    text = t.plural(
-        "Season {number}: the scores of {n} player.",
-        "Season {number}: the scores of {n} players.",
-        len(rows),
-        number=season,
-    )
-    return Reply(text, (file,), private=True)
+class Sheet:
+    """Takes the rows a few at a time, so that a large server's never hold up the bot."""
+
+    def __init__(self, t: Language) -> None:
+        self._t = t
+        self._players = 0
+        self.pieces: list[bytes] = []
+
+    def add(self, rows: Sequence[SeasonScore]) -> None:
+        self._players += len(rows)
+        self.pieces.append(_lines(map(_cells, rows)))
+
+    def join(self, pieces: Sequence[bytes]) -> bytes:
+        t = self._t
+        heads = [t("Rank"), t("Name"), t("Discord ID"), t("Points"), t("Wins"), t("Rating")]
+        # Without the byte-order mark, Excel reads the file in the computer's old code page.
+        return b"".join([codecs.BOM_UTF8, _lines([[*heads, t("Fastest (s)")]]), *pieces])
+
+    def replies(self, season: int, files: Sequence[tuple[str, bytes]]) -> list[Reply]:
+        text = self._t.plural(
+            "Season {number}: the scores of {n} player.",
+            "Season {number}: the scores of {n} players.",
+            self._players,
+            number=season,
+        )
+        return one_file_each(self._t, text, files)
+
+
+def sheet_name(season: int) -> str:
+    return f"jamaica-season-{season}.csv"
+
+
+def one_file_each(t: Language, text: str, files: Sequence[tuple[str, bytes]]) -> list[Reply]:
+    """A private message for each file. If there are several, each says which part it has."""
+    replies = []
+    for number, file in enumerate(files, 1):
+        part = t("This is part {number} of {total}.", number=number, total=len(files))
+        said = f"{text}\n{part}" if len(files) > 1 else text
+        replies.append(Reply(said, (Attachment(*file),), private=True))
+    return replies
+
+
+def _cells(row: SeasonScore) -> list[object]:
+    rank, name, player, points, wins, rating, fastest = row
+    seconds = "" if fastest is None else f"{fastest // 1000}.{fastest % 1000:03}"
+    return [rank, _text(name), _text(str(player)), points, wins, rating, seconds]
+
+
+def _lines(rows: Iterable[Sequence[object]]) -> bytes:
+    lines = io.StringIO()
+    csv.writer(lines).writerows(rows)
+    return lines.getvalue().encode()
 
 
 def _text(value: str) -> str:

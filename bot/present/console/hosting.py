@@ -1,11 +1,13 @@
 """What a host is told about the database: what is wrong with it, backups, copies, check-ups."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.store.database import StoreError
 from bot.store.engine import errors
+
+_PLACES_SHOWN = 5
 
 _BAD_URLS = {
     "scheme": marked(
@@ -176,6 +178,28 @@ def database_state(t: Language, where: object, version: int, latest: int) -> str
         )
     return t(
         "The database {where} is up to date (format {version}).", where=code(where), version=version
+    )
+
+
+def games_damaged(t: Language, places: Sequence[int]) -> str:
+    shown = ", ".join(map(code, places[:_PLACES_SHOWN]))
+    return t.plural(
+        "{n} game in the table `games` is damaged (`place_id` {places}). No points are lost. The "
+        "bot sets it aside when it next needs it, or you can delete its row.",
+        "{n} games in the table `games` are damaged (`place_id` {places}). No points are lost. The "
+        "bot sets each aside when it next needs it, or you can delete their rows.",
+        len(places),
+        places=f"{shown}, …" if len(places) > _PLACES_SHOWN else shown,
+    )
+
+
+def games_set_aside(t: Language, count: int) -> str:
+    return t.plural(
+        "{n} damaged game has been set aside, and play goes on without it. Unless the database was "
+        "edited by hand, check its disk. Then clear this with `DELETE FROM damaged_games`.",
+        "{n} damaged games have been set aside, and play goes on without them. Unless the database "
+        "was edited by hand, check its disk. Then clear this with `DELETE FROM damaged_games`.",
+        count,
     )
 
 

@@ -1,11 +1,11 @@
 """From a URL to a database that is ready to use."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.store.database import Database
+from bot.store.database import Database, Row
 from bot.store.engine import sqlite_file
 from bot.store.engine.address import Server, locate
 from bot.store.engine.errors import MissingExtra, NoRights
@@ -37,6 +37,24 @@ async def examine(url: str) -> int:
         version = await _examine_server(address)
     pending(address, version, load_migrations())
     return version
+
+
+async def peek(url: str, sql: str) -> AsyncIterator[Row]:
+    """A query's rows, from a database that is neither upgraded nor changed in any other way.
+
+    Reading SQLite blocks the event loop here, so this is for the command line only.
+    """
+    address = locate(url)
+    if isinstance(address, Path):
+        with sqlite_file.looking_at(address) as file:
+            for row in file.execute(sql):
+                yield row
+        return
+    from bot.store.engine import postgres_server
+
+    async with postgres_server.session(address) as server, server.transaction(readonly=True):
+        async for record in server.cursor(sql):
+            yield tuple(record)
 
 
 def require_asyncpg(server: Server) -> None:

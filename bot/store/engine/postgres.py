@@ -7,17 +7,26 @@ from typing import Any, Self, TypeAlias, TypeVar
 
 import asyncpg
 
-from bot.store.database import Conflict, Row, Statement, StoreError, Value
+from bot.store.database import (
+    SCAN_ROWS,
+    SCANS_AT_ONCE,
+    Conflict,
+    Row,
+    Statement,
+    StoreError,
+    TakeRows,
+    Value,
+)
 from bot.store.engine import postgres_server
 from bot.store.engine.address import Server
-from bot.store.engine.migrate import Migration
+from bot.store.engine.migrate import READ_VERSION, Migration
 from bot.store.engine.postgres_server import FAILURES, describe
 
 POOL_SIZE = 10
 #: Seconds to wait for a connection or a lock. It is under the 3 seconds that Discord allows for
 #: answering an interaction, and over the 1 second that PostgreSQL takes to notice a deadlock.
 WAIT_TIMEOUT = 2.0
-#: Seconds for a whole read or write, which may be the deletion of a large server's history.
+#: Seconds for a whole read or write, or for each step of a scan.
 WORK_TIMEOUT = 15.0
 ATTEMPTS = 3
 
@@ -40,6 +49,8 @@ class PostgresDatabase:
     def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
         self._pool = pool
         self._closed = False
+        # Scans must leave most of the pool to the games.
+        self._scans = asyncio.Semaphore(SCANS_AT_ONCE)
         self._running: set[asyncio.Future[None]] = set()
 
     @classmethod
@@ -56,9 +67,16 @@ class PostgresDatabase:
         records = await self._run(lambda connection: connection.fetch(sql, *args))
         return [tuple(record) for record in records]
 
+    async def scan(self, take: TakeRows, sql: str, *args: Value) -> None:
+        async with self._scans:
+            await self._run(lambda connection: _scan(connection, take, sql, args), timed=False)
+
     async def write(self, statements: Sequence[Statement]) -> None:
         """If the connection breaks during COMMIT, this raises although the write may be stored."""
         await self._run(lambda connection: _transact(connection, statements))
+
+    async def check(self) -> None:
+        await self.fetch(READ_VERSION)
 
     async def close(self) -> None:
         self._closed = True
@@ -70,20 +88,20 @@ class PostgresDatabase:
         finally:
             self._pool.terminate()
 
-    async def _run(self, job: Callable[[_Connection], Awaitable[T]]) -> T:
+    async def _run(self, job: Callable[[_Connection], Awaitable[T]], *, timed: bool = True) -> T:
         if self._closed:
             raise StoreError("the database is closed")
         finished = asyncio.get_running_loop().create_future()
         self._running.add(finished)
         try:
-            return await self._persist(job)
+            return await self._persist(job, WORK_TIMEOUT if timed else None)
         except FAILURES as error:
             raise StoreError(describe(error)) from error
         finally:
             self._running.discard(finished)
             finished.set_result(None)
 
-    async def _persist(self, job: Callable[[_Connection], Awaitable[T]]) -> T:
+    async def _persist(self, job: Callable[[_Connection], Awaitable[T]], limit: float | None) -> T:
         """Run the job, retrying after a deadlock or a lost connection.
 
         Both undo the transaction, so a retry cannot store anything twice. The exception, a
@@ -91,21 +109,21 @@ class PostgresDatabase:
         """
         for _ in range(ATTEMPTS - 1):
             try:
-                async with self._connection() as connection:
+                async with self._connection(limit) as connection:
                     return await job(connection)
             except asyncpg.TransactionRollbackError:
                 pass  # A deadlock. Undoing this transaction has let the other one go ahead.
             except _LOST:
                 # After a restart of the server, the idle connections are as dead as this one.
                 await self._pool.expire_connections()
-        async with self._connection() as connection:
+        async with self._connection(limit) as connection:
             return await job(connection)
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[_Connection]:
+    async def _connection(self, limit: float | None) -> AsyncIterator[_Connection]:
         connection = await self._pool.acquire(timeout=WAIT_TIMEOUT)
         try:
-            async with asyncio.timeout(WORK_TIMEOUT):
+            async with asyncio.timeout(limit):
                 yield connection
         except (TimeoutError, asyncio.CancelledError, *_LOST):
             # Drop the connection, which makes the server undo the transaction. A ROLLBACK would
@@ -135,6 +153,29 @@ async def _configure(connection: Any) -> None:
 
 async def _keep_settings(connection: Any) -> None:
     """Does nothing. The pool's default reset would cost a round trip and undo `_configure`."""
+
+
+async def _scan(connection: _Connection, take: TakeRows, sql: str, args: Sequence[Value]) -> None:
+    """The time limit begins anew with each handful of rows, so a scan may be of any length."""
+    begun = False
+    try:
+        async with asyncio.timeout(WORK_TIMEOUT) as limit:
+            transaction = connection.transaction(readonly=True)
+            await transaction.start()
+            cursor = await connection.cursor(sql, *args)
+            while records := await cursor.fetch(SCAN_ROWS):
+                begun = True
+                take([tuple(record) for record in records])
+                limit.reschedule(asyncio.get_running_loop().time() + WORK_TIMEOUT)
+            await transaction.commit()
+    except BaseException as error:
+        # Dropping the connection ends the transaction without waiting for the server.
+        with suppress(asyncpg.InterfaceError):
+            connection.terminate()
+        if begun and isinstance(error, FAILURES):
+            # Trying again would hand over the same rows twice.
+            raise StoreError(describe(error)) from error
+        raise
 
 
 async def _transact(connection: _Connection, statements: Sequence[Statement]) -> None:

@@ -1,19 +1,30 @@
-"""The SQLite driver: one connection that reads, and one that commits waiting writes together."""
+"""The SQLite driver: connections that read, and one that commits waiting writes together."""
 
 import asyncio
 import re
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
 
 import aiosqlite
 
-from bot.store.database import Conflict, Row, Statement, StoreError, Value
+from bot.store.database import (
+    SCAN_ROWS,
+    SCANS_AT_ONCE,
+    Conflict,
+    Row,
+    Statement,
+    StoreError,
+    TakeRows,
+    Value,
+)
 from bot.store.engine import sqlite_file
-from bot.store.engine.migrate import Migration
+from bot.store.engine.migrate import READ_VERSION, Migration
+from bot.store.engine.sqlite_watch import Watch
 
 #: Seconds to wait when another process has the file locked. A write may wait twice, behind the
 #: batch before it and then in its own, and Discord allows 3 seconds to answer an interaction.
@@ -42,9 +53,14 @@ class _Write(NamedTuple):
 
 
 class SqliteDatabase:
-    def __init__(self, reader: _Connection, writer: _Connection) -> None:
-        self._reader = reader
+    def __init__(self, writer: _Connection, readers: Sequence[_Connection], watch: Watch) -> None:
         self._writer = writer
+        self._readers = readers
+        self._watch = watch
+        # The first reader is for `fetch`. Each of the others does one scan at a time.
+        self._scanners: asyncio.Queue[_Connection] = asyncio.Queue()
+        for reader in readers[1:]:
+            self._scanners.put_nowait(reader)
         self._waiting: deque[_Write] = deque()
         self._committer: asyncio.Task[None] | None = None
         self._closing: asyncio.Task[None] | None = None
@@ -52,20 +68,37 @@ class SqliteDatabase:
     @classmethod
     async def open(cls, path: Path, migrations: Sequence[Migration]) -> Self:
         await asyncio.to_thread(sqlite_file.upgrade, path, migrations)
-        with sqlite_file.explained(path):
-            # Deleted rows are overwritten, since players may ask for theirs to be gone.
-            writer = await _connect(path, "synchronous = FULL", "secure_delete = ON")
-            try:
-                return cls(await _connect(path, "query_only = ON"), writer)
-            except BaseException:
-                await writer.close()
-                raise
+        async with AsyncExitStack() as on_failure:
+            with sqlite_file.explained(path):
+                # Deleted rows are overwritten, since players may ask for theirs to be gone.
+                writer = await _connect(path, "synchronous = FULL", "secure_delete = ON")
+                on_failure.push_async_callback(writer.close)
+                readers = []
+                for _ in range(1 + SCANS_AT_ONCE):
+                    readers.append(await _connect(path, "query_only = ON"))
+                    on_failure.push_async_callback(readers[-1].close)
+                watch = await asyncio.to_thread(Watch, path)
+            on_failure.pop_all()
+        return cls(writer, readers, watch)
 
     async def fetch(self, sql: str, *args: Value) -> Sequence[Row]:
         try:
-            return await self._reader.run(lambda c: c.execute(_numbered(sql), args).fetchall())
+            return await self._readers[0].run(lambda c: c.execute(_numbered(sql), args).fetchall())
         except _FAILURES as error:
             raise StoreError(str(error)) from error
+
+    async def scan(self, take: TakeRows, sql: str, *args: Value) -> None:
+        scanner = await self._scanners.get()
+        try:
+            # Closing the cursor ends its snapshot, which the next scan would otherwise share.
+            async with scanner.cursor() as cursor:
+                await cursor.execute(_numbered(sql), args)
+                while rows := list(await cursor.fetchmany(SCAN_ROWS)):
+                    take(rows)
+        except _FAILURES as error:
+            raise StoreError(str(error)) from error
+        finally:
+            self._scanners.put_nowait(scanner)
 
     async def write(self, statements: Sequence[Statement]) -> None:
         """If the caller is cancelled, the write happens entirely or not at all."""
@@ -78,6 +111,13 @@ class SqliteDatabase:
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_waiting())
         await done
+
+    async def check(self) -> None:
+        await self.fetch(READ_VERSION)
+        try:
+            await self._writer.run(self._watch.check)
+        except _FAILURES as error:
+            raise StoreError(str(error)) from error
 
     async def close(self) -> None:
         if self._closing is None:
@@ -92,8 +132,9 @@ class SqliteDatabase:
         finally:
             # Close one after the other. SQLite merges its write-ahead log into the file when the
             # last connection closes, and two that close at once may each think that it is not last.
-            await self._reader.close()
-            await self._writer.close()
+            for connection in (*self._readers, self._writer):
+                await connection.close()
+            self._watch.close()
 
     async def _commit_waiting(self) -> None:
         """Commit the waiting writes in batches. Ends when none is left; `write` starts it again."""
@@ -102,7 +143,7 @@ class SqliteDatabase:
             while self._waiting:
                 taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), MAX_BATCH))]
                 if batch := [write for write in taken if not write.done.cancelled()]:
-                    job = partial(_commit, writes=[write.statements for write in batch])
+                    job = partial(_store, self._watch, [write.statements for write in batch])
                     for write, error in zip(batch, await self._writer.run(job), strict=True):
                         _settle(write, error)
         finally:
@@ -119,6 +160,9 @@ async def _connect(path: Path, *pragmas: str) -> _Connection:
         connection = sqlite_file.connect(path, "rw", BUSY_TIMEOUT)
         for pragma in pragmas:
             connection.execute(f"PRAGMA {pragma}")
+        # SQLite opens its companion files at the first read. That must be now, while they are
+        # sure to be this database's own.
+        connection.execute(READ_VERSION).fetchall()
         return connection
 
     connection = _Connection(connector, iter_chunk_size=64)
@@ -133,6 +177,20 @@ def _settle(write: _Write, error: StoreError | None) -> None:
         write.done.set_result(None)
     else:
         write.done.set_exception(error)
+
+
+def _store(
+    watch: Watch, writes: Sequence[Sequence[Statement]], connection: sqlite3.Connection
+) -> list[StoreError | None]:
+    """Commit the writes, and fail them all if the database's files are no longer in place."""
+    try:
+        if watch.lost:
+            watch.check(connection)
+        outcomes = _commit(connection, writes)
+        watch.check(connection)
+    except StoreError as error:
+        return [StoreError(str(error)) for _ in writes]
+    return outcomes
 
 
 def _commit(

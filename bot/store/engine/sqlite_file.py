@@ -29,7 +29,10 @@ def connect(path: Path, mode: str, timeout: float = STARTUP_PATIENCE) -> sqlite3
     # as `file:////server/...`, it is read as a path.
     location = path.as_uri().removeprefix("file://")
     uri = f"file://{'' if location.startswith('/') else '//'}{location}?mode={mode}"
-    return sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None)
+    connection = sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None)
+    # By default, one byte that is not UTF-8 fails the whole query, sound rows and all.
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    return connection
 
 
 def error_code(error: Exception) -> int:
@@ -119,14 +122,18 @@ def snapshot(path: Path, destination: Path) -> None:
         if not version_of(path, source):
             raise NotFound(str(path))
         check_integrity(path, source)
-        with (
-            explained(destination),
-            _replacing(destination) as draft,
-            closing(connect(draft, "rw")) as copy,
-        ):
-            source.backup(copy)
-            # The copy inherits write-ahead logging. Turn it off, so that it needs no other files.
-            copy.execute("PRAGMA journal_mode = DELETE")
+        save_copy(source, destination)
+
+
+def save_copy(source: sqlite3.Connection, destination: Path) -> None:
+    with (
+        explained(destination),
+        _replacing(destination) as draft,
+        closing(connect(draft, "rw")) as copy,
+    ):
+        source.backup(copy)
+        # The copy inherits write-ahead logging. Turn it off, so that it needs no other files.
+        copy.execute("PRAGMA journal_mode = DELETE")
 
 
 @contextmanager
@@ -173,7 +180,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
 def _migrate(
     path: Path, connection: sqlite3.Connection, version: int, missing: Sequence[Migration]
 ) -> None:
-    backup = _unused(path, f"before-v{version + 1}")
+    backup = unused_name(path, f"before-v{version + 1}")
     if version:
         snapshot(path, backup)
     try:
@@ -190,7 +197,7 @@ def _migrate(
         log.warning("Upgraded the database. Its backup is %s; delete it once all is well.", backup)
 
 
-def _unused(path: Path, label: str) -> Path:
+def unused_name(path: Path, label: str) -> Path:
     names = (Path(f"{path}.{label}" + (f"-{n}" if n > 1 else "")) for n in count(1))
     return next(name for name in names if not name.exists())
 
