@@ -4,6 +4,7 @@ python -m benchmarks.big_server [--postgres] [--players 100000]
 
 The huge server has five rounds and a finished daily puzzle for each player, and one player who has
 won 8% of its rounds. The aim is to stay within 3 times the quiet figure, or under 100 ms.
+At full size the erasure takes a few minutes, since it gives way to everything else.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import statistics
 import tempfile
 import time
 from contextlib import ExitStack, closing
+from itertools import cycle
 from pathlib import Path
 
 from bot.store.database import Statement
@@ -62,10 +64,10 @@ def fill(path, guild, channel, heavy, players):
 
 
 class Neighbour:
-    """A small server that rolls and answers over and over, each time in a new channel."""
+    """A small server that rolls and answers over and over, each time in another channel."""
 
     def __init__(self, discord):
-        self._channels = iter(discord.add_guild(channels=2_000).channels)
+        self._channels = cycle(discord.add_guild(channels=500).channels)
         self._player = discord.player("Neighbour")
         self._quiet = None
 

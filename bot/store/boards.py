@@ -145,17 +145,25 @@ async def season_scores(
     db: Database, guild: int, season: int, take: Callable[[Sequence[SeasonScore]], None]
 ) -> None:
     """Hand over everybody who scored or was rated in the season, best first, a few at a time."""
+    # Grouped and not joined: with stale statistics, PostgreSQL can take minutes over such a join.
     await db.scan(
         lambda rows: take([SeasonScore(*row) for row in rows]),
-        """SELECT rank() OVER (ORDER BY coalesce(points, 0) DESC) AS ranked, name, p.player_id,
-            coalesce(points, 0), coalesce(wins, 0), rating, solve_time
-        FROM players p
-        LEFT JOIN totals t ON t.guild_id = $1 AND t.player_id = p.player_id AND t.season = $2
-            AND period = 'all'
-        LEFT JOIN ratings r ON r.guild_id = $1 AND r.player_id = p.player_id AND r.season = $2
-        LEFT JOIN best_times b ON b.guild_id = $1 AND b.player_id = p.player_id AND b.season = $2
-        WHERE p.guild_id = $1 AND (points IS NOT NULL OR rating IS NOT NULL)
-        ORDER BY ranked, p.player_id""",
+        """SELECT rank() OVER (ORDER BY coalesce(max(points), 0) DESC) AS ranked, max(name),
+            player_id, coalesce(max(points), 0), coalesce(max(wins), 0), max(rating),
+            max(solve_time)
+        FROM (
+            SELECT player_id, name, CAST(NULL AS BIGINT) AS points, CAST(NULL AS BIGINT) AS wins,
+                CAST(NULL AS INTEGER) AS rating, CAST(NULL AS BIGINT) AS solve_time
+            FROM players WHERE guild_id = $1
+            UNION ALL SELECT player_id, NULL, points, wins, NULL, NULL FROM totals
+            WHERE guild_id = $1 AND season = $2 AND period = 'all'
+            UNION ALL SELECT player_id, NULL, NULL, NULL, rating, NULL FROM ratings
+            WHERE guild_id = $1 AND season = $2
+            UNION ALL SELECT player_id, NULL, NULL, NULL, NULL, solve_time FROM best_times
+            WHERE guild_id = $1 AND season = $2
+        ) AS figures
+        GROUP BY player_id HAVING count(name) > 0 AND count(points) + count(rating) > 0
+        ORDER BY ranked, player_id""",
         guild,
         season,
     )
