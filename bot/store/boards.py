@@ -126,7 +126,10 @@ async def stats(db: Database, guild: int, season: int, today: date, player: int)
         season,
         IMPOSSIBLE,
     )
-    days = await db.fetch(
+    # So is this, for which SQLite may go through the whole season's totals.
+    days: list[Row] = []
+    await db.scan(
+        days.extend,
         f"""SELECT period, CAST(sum(points) OVER (ORDER BY period) AS BIGINT) FROM totals
         WHERE guild_id = $1 AND player_id = $2 AND season = $3 AND period LIKE 'day %'
         ORDER BY period DESC LIMIT {CHART_DAYS}""",

@@ -1,0 +1,31 @@
+"""Play that leaves a row in every table, for the tests of deletion."""
+
+from bot.service.solutions import look
+from bot.store.database import Statement
+from tests.support.club import schema
+from tests.support.table import CAROL
+
+
+async def play_everything(club, player):
+    await club.win(player, beating=[CAROL])
+    await club.solve_daily(player)
+    await club.elsewhere().start(CAROL, "match", against=player)
+    hunt = club.elsewhere()
+    await hunt.start(CAROL, "hunt")
+    await hunt.solve(player)
+    await look(hunt.games, hunt.visit(player), hunt.game.round.deal.puzzle)
+    party = club.elsewhere()
+    await party.party(CAROL, player, rounds=1, teams=2)
+    for member in (CAROL, player):
+        await party.submit(member)
+    damaged = club.elsewhere()
+    await damaged.start(player)
+    await club.db.write(
+        [Statement("UPDATE games SET state = state || '}' WHERE place_id = $1", (damaged.channel,))]
+    )
+    await club.restarted()
+    await club.games.discard(damaged.place)
+
+
+async def tables_with(db, column):
+    return {table for table, columns in (await schema(db)).items() if column in columns}
