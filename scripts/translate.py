@@ -33,7 +33,7 @@ def sentences_in(source: Path) -> Iterator[str | tuple[str, ...]]:
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
         texts = [arg.value for arg in call.args[:2] if isinstance(arg, ast.Constant)]
-        if name in ("t", "_t", "marked", "setting") and texts:
+        if name in ("t", "_t", "marked", "setting") and texts and texts[0]:
             yield texts[0]
         elif name == "plural":
             yield tuple(texts)

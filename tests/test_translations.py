@@ -4,7 +4,8 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from bot.chat.commands.tree import Translator, top_level
+from bot.chat.commands.registering import Translator
+from bot.chat.commands.tree import top_level
 from bot.present.console import terminal
 from bot.present.language import LANGUAGES, language
 from scripts.translate import LOCALES, compiled, current_catalog, untranslated
@@ -99,7 +100,8 @@ async def test_translated_commands_keep_to_discords_limits(catalog, sqlite_url):
         size = 0
         for part in parts(payload):
             name = part["name_localizations"][code]
-            description = part.get("description_localizations", {}).get(code, "")
+            description = "" if "value" in part else part["description_localizations"][code]
+            assert description != part.get("description")
             # A choice has a label where a command or an option has a name.
             assert re.fullmatch(r".{1,100}" if "value" in part else r"[-\w]{1,32}", name)
             assert max(len(description), len(part.get("description", ""))) <= 100

@@ -65,6 +65,8 @@ class BaseBot(discord.AutoShardedClient):
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.
         self.connected: set[int] = set()
+        #: The servers that an outage at Discord has cut off. Their games wait likewise.
+        self.unavailable: set[int] = set()
 
     def shard_of(self, guild: int) -> int:
         return (guild >> 22) % (self.shard_count or 1)
@@ -76,4 +78,5 @@ class BaseBot(discord.AutoShardedClient):
 
     def hears(self, guild: int) -> bool:
         """Whether the server's events are arriving just now."""
-        return guild != TERMINAL and self.shard_of(guild) in self.connected
+        connected = guild != TERMINAL and self.shard_of(guild) in self.connected
+        return connected and guild not in self.unavailable

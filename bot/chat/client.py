@@ -9,6 +9,7 @@ import discord
 
 from bot.chat.base import BaseBot
 from bot.chat.commands.ask import Interaction
+from bot.chat.commands.registering import register_if_changed
 from bot.chat.commands.tree import Tree
 from bot.chat.greeting import Greeter
 from bot.chat.listening import Listener
@@ -18,7 +19,7 @@ from bot.chat.presence import Presence
 from bot.chat.timers import Timers
 from bot.chat.workers import process_pool
 from bot.config import Config
-from bot.game.state import Place
+from bot.game.state import DIRECT_MESSAGES, Place
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -56,16 +57,17 @@ class Jamaica(BaseBot):
             # Left to ask for the count itself, discord.py would also take Discord's address.
             self.shard_count, _, _ = await self.http.get_bot_gateway()
         await self.games.resume(self.owns)
-        if self.config.shard_ids is None or 0 in self.config.shard_ids:
-            await self._sync_commands()
+        await self._register_commands()
         await self._listener.give_owed_marks()
         self.timers.start()
 
-    async def _sync_commands(self) -> None:
+    async def _register_commands(self) -> None:
+        guild = self.config.dev_guild_id
         try:
-            await self.tree.sync_if_changed()
+            if self.owns(guild or DIRECT_MESSAGES):
+                await register_if_changed(self.tree, guild)
         except discord.Forbidden:
-            log.error("Cannot register commands in DEV_GUILD_ID: invite the bot, then restart it")
+            log.error("Cannot register commands in DEV_GUILD_ID: invite the bot to that server")
         except (discord.HTTPException, *OUTAGE):
             log.exception("Could not register the slash commands; the next start will try again")
 
@@ -118,15 +120,32 @@ class Jamaica(BaseBot):
 
     async def on_shard_ready(self, shard: int) -> None:
         self._presence.all_listed(shard)
+        self.unavailable.update(
+            guild.id for guild in self.guilds if guild.shard_id == shard and guild.unavailable
+        )
         log.info("Shard %s is ready", shard)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self._presence.changed()
+        self.sender.permissions_changed([channel.id for channel in guild.channels])
+        await self.on_guild_available(guild)
         await self._greeter.say_hello(guild)
+        if guild.id == self.config.dev_guild_id:
+            # A server's own commands are deleted when it removes the bot.
+            await self._register_commands()
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.unavailable.add(guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if guild.id in self.unavailable:
+            self._fall_behind(lambda other: other == guild.id)
+            self.unavailable.discard(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._presence.changed()
         self._greeter.left(guild)
+        self.unavailable.discard(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self._channel_gone(channel.id)

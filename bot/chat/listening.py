@@ -21,7 +21,7 @@ from bot.game.play.answers import heard_since, heard_until, is_plainly_chat
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Phase, Place, Player
-from bot.present.admin.diagnosis import Lack
+from bot.present.admin.diagnosis import UNREADABLE
 from bot.present.play import refusals
 from bot.present.play.feedback import Feedback, Mark, addressed, not_stored
 from bot.present.play.telling import Telling
@@ -89,7 +89,7 @@ class Listener:
 
     async def _said_during(self, game: Game) -> list[discord.Message]:
         channel = channel_of(game)
-        if self._sender.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
+        if self._sender.lacks(channel) & UNREADABLE:
             return []
         since = heard_since(game) if game.latest else stamp(game.id)
         # A message of the bot's own that is looked for can be later than any answer.
@@ -98,8 +98,8 @@ class Listener:
         source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
         try:
             messages = await read_back(self._bot.gate, source, since, before)
-        except discord.Forbidden:
-            self._sender.deny(channel, Lack.HISTORY)
+        except discord.Forbidden as error:
+            log.warning("Could not read channel %s back: %s", channel.id, error)
             messages = []
         except discord.NotFound:
             # The channel was deleted meanwhile. Not awaited: this runs in the game's own turn.

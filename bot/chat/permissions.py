@@ -20,12 +20,15 @@ def intents(*, reads_chat: bool) -> discord.Intents:
     )
 
 
-def lacks_of(granted: discord.Permissions, *, thread: bool) -> set[Lack]:
+def lacks_of(granted: discord.Permissions, channel: object) -> set[Lack]:
+    thread = isinstance(channel, discord.Thread)
+    voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
     has = {
         Lack.VIEW: granted.view_channel,
         Lack.SEND: thread or granted.send_messages,
         Lack.SEND_IN_THREADS: not thread or granted.send_messages_in_threads,
         Lack.HISTORY: granted.read_message_history,
+        Lack.CONNECT: not voice or granted.connect,
         Lack.REACT: granted.add_reactions,
         Lack.ATTACH: granted.attach_files,
     }
@@ -38,6 +41,31 @@ def lacks_in(client: discord.Client, guild_id: int, channel_id: int) -> set[Lack
     channel = guild.get_channel_or_thread(channel_id) if guild else None
     if guild is None or channel is None or guild.me is None:
         return set()
-    if isinstance(channel, discord.Thread):
-        return lacks_of(channel.permissions_for(guild.me), thread=True) if channel.parent else set()
-    return lacks_of(channel.permissions_for(guild.me), thread=False)
+    if isinstance(channel, discord.Thread) and channel.parent is None:
+        return set()
+    return lacks_of(channel.permissions_for(guild.me), channel)
+
+
+async def is_shut_out_of(client: discord.Client, channel: object) -> bool:
+    """Whether it is a private thread that the bot has not been added to.
+
+    Commands arrive from such a thread, with permissions that say all is well, but messages do not.
+    """
+    if not isinstance(channel, discord.Thread) or not channel.is_private():
+        return False
+    # Discord tells the bot of the threads that it can see, but not again of one long asleep.
+    if channel.guild.get_thread(channel.id):
+        return False
+    try:
+        await client.fetch_channel(channel.id)
+    except (discord.Forbidden, discord.NotFound):
+        return True
+    return False
+
+
+def lacking(granted: discord.Permissions) -> set[Lack]:
+    """What the bot's roles lack in a whole server. A channel can still allow or deny more."""
+    if granted.administrator:
+        return set()
+    in_threads = set() if granted.send_messages_in_threads else {Lack.SEND_IN_THREADS}
+    return lacks_of(granted, None) | in_threads

@@ -4,8 +4,10 @@ import asyncio
 import contextlib
 import logging
 import signal
+from collections.abc import Iterator
 from random import SystemRandom
 
+import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -23,7 +25,7 @@ log = logging.getLogger(__name__)
 
 async def run_bot(t: Language, config: Config, token: str, db: Database) -> None:
     """Returns after SIGTERM or Ctrl-C. Raises `Problem` if Discord will not have the bot."""
-    _configure_library(config)
+    configure_library(config)
     serving = asyncio.create_task(_serve(t, config, token, db))
     for number in (signal.SIGTERM, signal.SIGINT):
         # Windows has no such handlers; there Ctrl-C cancels this task, and with it `serving`.
@@ -39,7 +41,7 @@ def _stop(serving: asyncio.Task[None]) -> None:
         serving.cancel()
 
 
-def _configure_library(config: Config) -> None:
+def configure_library(config: Config) -> None:
     if config.api_url:
         discord.http.Route.BASE = config.api_url
     if config.gateway_url:
@@ -49,16 +51,25 @@ def _configure_library(config: Config) -> None:
 
 
 async def _serve(t: Language, config: Config, token: str, db: Database) -> None:
-    try:
+    with explained(t):
         try:
             await _session(t, config, token, db, reads_chat=True)
         except discord.PrivilegedIntentsRequired:
             log.warning("%s", words.content_intent_off(t))
             await _session(t, config, token, db, reads_chat=False)
+
+
+@contextlib.contextmanager
+def explained(t: Language) -> Iterator[None]:
+    """Turn a failure to reach Discord into a `Problem` that tells the host what to do."""
+    try:
+        yield
     except discord.LoginFailure:
         raise Problem(words.token_rejected(t)) from None
     except discord.ConnectionClosed as error:
         raise Problem(words.gateway_closed(t, error.code)) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise Problem(words.no_certificates(t, error.certificate_error)) from None
     except (discord.HTTPException, discord.GatewayNotFound, *OUTAGE) as error:
         raise Problem(words.unreachable(t, error)) from None
 

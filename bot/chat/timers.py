@@ -10,6 +10,7 @@ import discord
 from discord.ext import tasks
 
 from bot.chat.base import BaseBot
+from bot.chat.locales import server_locale
 from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel
 from bot.chat.outgoing.stage import tellings_of
@@ -153,7 +154,8 @@ class Timers:
         todays, channel = to_announce
         settings = bot.games.guilds.known(guild)
         server = bot.get_guild(guild)
-        t = language(settings.language or (server.preferred_locale.value if server else "en"))
+        chosen = server_locale(server, server.preferred_locale if server else None)
+        t = language(settings.language or chosen or settings.announcer_locale)
         self._announcing.add(guild)
 
         async def record(message: int | None) -> None:

@@ -26,7 +26,10 @@ class _Finding(NamedTuple):
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]", t: Language) -> None:
     about = t("check the settings and the database, without changing anything")
-    commands.add_parser("doctor", help=about, description=about).set_defaults(run=_doctor)
+    doctor = commands.add_parser("doctor", help=about, description=about)
+    online = t("also ask Discord about the token, commands and permissions, without posting")
+    doctor.add_argument("--online", action="store_true", help=online)
+    doctor.set_defaults(run=_doctor)
 
     about = t("save the database to a file, even while the bot runs")
     backup = commands.add_parser("backup", help=about, description=about)
@@ -43,14 +46,14 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]", t:
 
 def _doctor(args: argparse.Namespace, t: Language) -> int:
     problems = 0
-    for text, fine in _findings(t):
+    for text, fine in _findings(t, online=args.online):
         print(hosting.finding(t, text, fine=fine), flush=True)
         problems += not fine
     print(plain(hosting.diagnosis(t, problems)))
     return 1 if problems else 0
 
 
-def _findings(t: Language) -> Iterator[_Finding]:
+def _findings(t: Language, *, online: bool) -> Iterator[_Finding]:
     try:
         config = context.config(t)
     except Problem as problem:
@@ -59,6 +62,22 @@ def _findings(t: Language) -> Iterator[_Finding]:
     yield _Finding(hosting.config_read(t))
     for text, fine in (_check_token(t, config.token), *_check_database(t, config)):
         yield _Finding(plain(text), fine)
+    if online and config.token:
+        yield from _ask_discord(t, config, config.token)
+
+
+def _ask_discord(t: Language, config: Config, token: str) -> Iterator[_Finding]:
+    import asyncio
+
+    from bot.chat.inspecting import inspect
+    from bot.present.console.inspection import findings
+
+    try:
+        inspection = asyncio.run(inspect(t, config, token))
+    except Problem as problem:
+        yield _Finding(str(problem), fine=False)
+    else:
+        yield from (_Finding(plain(text), fine) for text, fine in findings(t, inspection))
 
 
 def _check_token(t: Language, token: str | None) -> _Finding:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time, timedelta
 from enum import Enum, auto
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
+from bot.game.time_zones import zone_named
 from solver import Level, Rules
 
 MIN_SECONDS, MAX_SECONDS = 10, 3_600
@@ -70,6 +70,8 @@ class GuildSettings:
     daily_channel: int | None = setting(
         "Where to announce the daily puzzle", ValueType.CHANNEL, None
     )
+    #: Not offered as an option: the language of the admin who last chose a `daily_channel`.
+    announcer_locale: str = setting("", ValueType.LANGUAGE, "en")
     #: Not a setting: only ending a season changes it. It is here because every point needs it.
     season: int = 1
 
@@ -77,19 +79,25 @@ class GuildSettings:
         """The server's rules, unless a player asked otherwise about fractions."""
         return Rules(self.fractions if fractions is None else fractions, self.negatives)
 
+    def local(self, at: int) -> datetime:
+        return datetime.fromtimestamp(at // 1000, zone_named(self.time_zone))
+
     def day_of(self, at: int) -> date:
-        return datetime.fromtimestamp(at // 1000, ZoneInfo(self.time_zone)).date()
+        return self.local(at).date()
 
     def start_of(self, day: date) -> int:
-        return int(datetime.combine(day, time(), ZoneInfo(self.time_zone)).timestamp()) * 1000
+        return int(datetime.combine(day, time(), zone_named(self.time_zone)).timestamp()) * 1000
 
     def end_of(self, day: date) -> int:
         """The first moment of the day after."""
         return self.start_of(day + timedelta(days=1))
 
 
-SETTINGS = {
+#: Every row that is stored.
+STORED = {
     each.name: Setting(each.name, *each.metadata["row"])
     for each in fields(GuildSettings)
     if "row" in each.metadata
 }
+#: The rows that admins can see and change, which are those with a description.
+SETTINGS = {name: row for name, row in STORED.items() if row.description}

@@ -12,7 +12,7 @@ from bot.game.dealing import deal
 from bot.game.play.timing import IN_FLIGHT
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
-from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Request
+from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Player, Request
 from bot.game.step import step
 from bot.service import looks
 from bot.service.chatter import Chatter
@@ -27,6 +27,7 @@ from bot.service.turns import Turns
 from bot.store import erasures, games
 from bot.store.database import Conflict, Database, Statement, StoreError
 from bot.store.games import Stored
+from bot.store.scores import name_of
 
 #: How often an action is tried again on a game that another process keeps changing.
 _TRIES = 3
@@ -171,6 +172,10 @@ class Games:
     async def _apply_missed(self, place: Place, answer: Answer) -> Outcome:
         if await self._is_erased(answer):
             return nothing()
+        # A message that is read back has no nickname, so a name that is already known is better.
+        game, player = self.game_at(place), answer.player.id
+        if name := game and (game.names.get(player) or await name_of(self.db, game.guild, player)):
+            answer = replace(answer, player=Player(player, name))
         outcome, _ = await self._apply(place, self._with_chatter(place, answer))
         return outcome
 

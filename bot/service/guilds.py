@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from time import monotonic
 from typing import Any
 
-from bot.game.settings import SETTINGS, GuildSettings
+from bot.game.settings import STORED, GuildSettings
 from bot.service.turns import Turns
 from bot.store import dailies, guilds
 from bot.store.database import Database, Statement
@@ -48,7 +48,7 @@ class Guilds:
     async def change(self, guild: int, **changes: Any) -> GuildSettings:
         """Set some settings, by name, and return them all. One out of bounds is a ValueError."""
         for name, value in changes.items():
-            if not SETTINGS[name].allows(value):
+            if not STORED[name].allows(value):
                 raise ValueError(f"{name} cannot be {value}")
         if changes:
             statements = [guilds.add(guild), *guilds.change(guild, changes)]

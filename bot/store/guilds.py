@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, assert_never
 
-from bot.game.settings import SETTINGS, GuildSettings, ValueType
+from bot.game.settings import STORED, GuildSettings, ValueType
 from bot.game.state import TERMINAL
 from bot.store import pieces
 from bot.store.database import Conflict, Database, Statement
@@ -28,9 +28,7 @@ async def settings(db: Database, guild: int) -> GuildSettings | None:
     )
     if rows and rows[0][3]:
         return None
-    chosen = {
-        name: _read(SETTINGS[name].type, text) for _, name, text, _ in rows if name in SETTINGS
-    }
+    chosen = {name: _read(STORED[name].type, text) for _, name, text, _ in rows if name in STORED}
     return GuildSettings(season=rows[0][0], **chosen) if rows else GuildSettings()
 
 
@@ -42,7 +40,7 @@ def add(guild: int) -> Statement:
 
 def change(guild: int, changes: Mapping[str, Any]) -> list[Statement]:
     """Set some settings, by name. None puts one back to its default."""
-    return [_set(guild, SETTINGS[name].name, value) for name, value in changes.items()]
+    return [_set(guild, STORED[name].name, value) for name, value in changes.items()]
 
 
 def _set(guild: int, name: str, value: int | str | None) -> Statement:

@@ -11,11 +11,3 @@ async def get(db: Database, name: str) -> str | None:
 def put_if_missing(name: str, value: str) -> Statement:
     sql = "INSERT INTO meta (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING"
     return Statement(sql, (name, value))
-
-
-def put(name: str, value: str) -> Statement:
-    return Statement(
-        """INSERT INTO meta (name, value) VALUES ($1, $2)
-        ON CONFLICT (name) DO UPDATE SET value = excluded.value""",
-        (name, value),
-    )

@@ -54,6 +54,12 @@ def set_name(guild: int, player: Player) -> Statement:
     )
 
 
+async def name_of(db: Database, guild: int, player: int) -> str | None:
+    sql = "SELECT name FROM players WHERE guild_id = $1 AND player_id = $2"
+    rows = await db.fetch(sql, guild, player)
+    return str(rows[0][0]) if rows else None
+
+
 def lock_player(guild: int, player: Player) -> Statement:
     """Add the player if they are new, and otherwise leave the name that they last scored under."""
     # PostgreSQL locks the row for DO UPDATE even when nothing is updated, but not for DO NOTHING.

@@ -23,6 +23,7 @@ async def test_public_messages_follow_the_server_and_private_ones_the_user(world
 
 
 async def test_a_japanese_user_in_an_english_server_gets_private_replies_in_japanese(world, loaded):
+    await world.configure(language="en")
     world.locales[world.alice.id] = "ja"
     roll = await world.slash(world.alice, "jamaica roll")
     assert not is_japanese(roll)

@@ -1,9 +1,10 @@
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
 from bot.game.reports import Period
 from bot.game.settings import GuildSettings
+from bot.game.time_zones import read_zone, zone_named
 from tests.support.table import HOUR
 
 
@@ -37,3 +38,25 @@ def test_a_week_runs_from_monday_to_sunday_across_the_new_year():
 
 def test_periods_that_begin_on_one_day_are_kept_apart():
     assert len({period.key(date(2025, 9, 1)) for period in Period}) == len(Period)
+
+
+@pytest.mark.parametrize(
+    ("typed", "winter", "summer"),
+    [
+        *(
+            (typed, 9, 9)
+            for typed in ("JST", "UTC+9", "+09:00", "東京", "日本", "ＧＭＴ＋９", "tokyo")
+        ),
+        ("EST", -5, -4),
+        ("utc -3:30", -3.5, -3.5),
+        ("Etc/GMT+9", -9, -9),
+    ],
+)
+def test_a_time_zone_means_what_its_typist_meant(typed, winter, summer):
+    zone = zone_named(read_zone(typed))
+    offsets = [datetime(2026, month, 1, tzinfo=zone).utcoffset() for month in (1, 7)]
+    assert offsets == [timedelta(hours=winter), timedelta(hours=summer)]
+
+
+def test_an_abbreviation_that_was_stored_as_typed_has_its_summer_time_too():
+    assert zone_named("EST") == zone_named("America/New_York")

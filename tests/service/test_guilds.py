@@ -7,18 +7,20 @@ import pytest
 
 from bot.game.refusals import Why
 from bot.game.reports import Measure
-from bot.game.settings import SETTINGS, GuildSettings
+from bot.game.settings import STORED, GuildSettings
 from bot.service.seasons import end_season
 from solver import Level
 from tests.support.table import ALICE, BOB, CHANNEL, GUILD
 
 
 def rows_of(settings):
-    return {name: getattr(settings, name) for name in SETTINGS}
+    return {name: getattr(settings, name) for name in STORED}
 
 
 async def test_every_setting_is_kept_for_its_own_server_and_can_be_put_back(club):
-    chosen = GuildSettings(True, True, True, Level.HARD, 30, 0, False, "ja", "Japan", CHANNEL, 2)
+    chosen = GuildSettings(
+        True, True, True, Level.HARD, 30, 0, False, "ja", "Japan", CHANNEL, "ja", 2
+    )
     assert not asdict(chosen).items() & asdict(GuildSettings()).items()
     assert await club.configure() == GuildSettings()
     await end_season(club.games, GUILD, 1)

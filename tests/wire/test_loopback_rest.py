@@ -142,7 +142,7 @@ class Form(dpy.ui.Modal, title="Answer"):
 
     async def on_submit(self, interaction):
         await interaction.response.defer(ephemeral=True, thinking=True)
-        await interaction.followup.send(self.answer.component.value)
+        await interaction.edit_original_response(content=self.answer.component.value)
         await interaction.followup.send("public")
 
 

@@ -275,6 +275,6 @@ async def test_broken_games_do_not_stop_the_timer(discord, tmp_path):
 
     await bot.start()
     await until(lambda: sound.channel.posts("Time's up"))
-    await until(lambda: f"channel {senseless.channel.id} is broken" in bot.log)
+    await until(lambda: f"in {senseless.channel.id} is damaged" in bot.log)
     first, *_ = await unreadable.roll()
     assert await marks(unreadable.say(unreadable.ben, first)) == "✅"

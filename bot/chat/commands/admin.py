@@ -33,8 +33,7 @@ def as_admin(ask: Ask) -> Ask:
 @command("check", Parent.ADMIN)
 async def check(interaction: Interaction) -> None:
     ask = as_admin(Ask.of(interaction))
-    ask.bot.sender.permissions_changed([ask.visit.channel])
-    lacks = ask.lacks() if ask.bot.reads_chat else ask.lacks() | {diagnosis.Lack.CONTENT}
+    lacks = await ask.lacks_for_play() | (set() if ask.bot.reads_chat else {diagnosis.Lack.CONTENT})
     await ask.reply(diagnosis.check(ask.t, lacks))
 
 

@@ -1,18 +1,17 @@
 """One use of a command, button or form, and the reply to it."""
 
-import asyncio
-import contextlib
 import logging
-from typing import TypeAlias
 
 import discord
 
-from bot.chat.base import BaseBot
-from bot.chat.clock import stamp, ticks
-from bot.chat.outgoing import payloads
-from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
+from bot.chat.clock import stamp
+from bot.chat.commands.responding import ALREADY_ANSWERED, Responder
+from bot.chat.commands.responding import Interaction as Interaction
+from bot.chat.locales import server_locale
+from bot.chat.outgoing.lanes import OUTAGE
+from bot.chat.outgoing.pacer import Claim, Priority
 from bot.chat.outgoing.stage import channel_of, tellings_of
-from bot.chat.permissions import lacks_of
+from bot.chat.permissions import is_shut_out_of
 from bot.game.refusals import Refusal
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Player
@@ -27,19 +26,11 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-Interaction: TypeAlias = discord.Interaction[BaseBot]
 
-#: Discord wants a response within 3 seconds. After this many, it is told that one is coming.
-_PATIENCE = 1.8
-_ALREADY_ANSWERED = 40_060
-
-
-class Ask:
+class Ask(Responder):
     def __init__(self, interaction: Interaction) -> None:
-        self.interaction = interaction
-        self.bot = interaction.client
+        super().__init__(interaction)
         self.games = self.bot.games
-        self.bot.clock.witness(interaction.id)
         #: The language of private replies.
         self.t = language(interaction.locale.value)
         self.visit = Visit(
@@ -48,18 +39,12 @@ class Ask:
             channel=interaction.channel_id or 0,
             player=Player(interaction.user.id, interaction.user.display_name),
             at=stamp(interaction.id),
-            locale=(interaction.guild_locale or interaction.locale).value,
+            locale=server_locale(interaction.guild, interaction.guild_locale)
+            or interaction.locale.value,
             moderator=interaction.permissions.manage_messages,
         )
-        self._responding = asyncio.Lock()
-        #: While Discord shows "thinking", whether it does so in private.
-        self._thinking_privately: bool | None = None
-        self._timer = asyncio.get_running_loop().call_later(
-            _PATIENCE, lambda: self.bot.background.spawn(self.defer(private=True))
-        )
-        # Closing the bot waits for the background tasks, and so for this reply.
-        if task := asyncio.current_task():
-            self.bot.background.adopt(task)
+        # Its permissions are newer than any refusal that the bot remembers.
+        self.bot.sender.permissions_changed([self.visit.channel])
 
     @classmethod
     def of(cls, interaction: Interaction) -> "Ask":
@@ -69,90 +54,18 @@ class Ask:
         ask: Ask = interaction.extras["ask"]
         return ask
 
-    @property
-    def by_button(self) -> bool:
-        return self.interaction.type is discord.InteractionType.component
-
-    @property
-    def on_private_message(self) -> bool:
-        """Whether the button, or the one that opened the form, is on a private message."""
-        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
-
     async def settings(self) -> GuildSettings:
         return await self.games.guilds.settings(self.visit.guild)
 
     async def public_language(self) -> Language:
         return language((await self.settings()).language or self.visit.locale)
 
-    def lacks(self) -> set[Lack]:
-        if self.interaction.guild_id is None:
-            return set()
-        thread = isinstance(self.interaction.channel, discord.Thread)
-        return lacks_of(self.interaction.app_permissions, thread=thread)
-
-    async def defer(self, *, private: bool) -> None:
-        self._timer.cancel()
-        async with self._responding:
-            if not self.interaction.response.is_done():
-                await self.interaction.response.defer(ephemeral=private, thinking=True)
-                self._thinking_privately = private
-
-    async def show_form(self, form: discord.ui.Modal) -> None:
-        self._timer.cancel()
-        await self.interaction.response.send_modal(form)
-
-    async def whisper(self, text: str) -> None:
-        await self.reply(Reply(text, private=True))
-
-    async def reply(self, reply: Reply, *, files_needed: bool = False) -> int | None:
-        """Returns the message's id. Pictures are left out where the bot may not attach files."""
-        self._timer.cancel()
-        files = files_needed or Lack.ATTACH not in self.lacks()
-        arguments = payloads.sending(reply, files=files)
-        arguments["ephemeral"] = reply.private
-        async with self._responding, asyncio.timeout(ATTEMPT):
-            if not self.interaction.response.is_done():
-                asked = ticks()
-                made = (await self.interaction.response.send_message(**arguments)).message_id
-                if made:
-                    self.bot.clock.observe(made, asked)
-                return made
-            # The first follow-up fills in the "thinking" message, and is then as private or public
-            # as that was. If that is wrong for this reply, fill it in with something else first.
-            mismatched = self._thinking_privately not in (None, reply.private)
-            if mismatched:
-                await self.interaction.edit_original_response(content="…")
-            self._thinking_privately = None
-            message: discord.WebhookMessage = await self.interaction.followup.send(
-                wait=True, **arguments
-            )
-            if mismatched:
-                self.bot.background.spawn(self._delete_placeholder())
-            return message.id
-
-    async def _delete_placeholder(self) -> None:
-        with contextlib.suppress(discord.HTTPException, *OUTAGE):
-            await self.interaction.delete_original_response()
-
-    async def replace(self, reply: Reply) -> None:
-        """Put the reply in place of the message whose button was pressed."""
-        self._timer.cancel()
-        async with self._responding:
-            if not self.interaction.response.is_done():
-                await self.interaction.response.edit_message(**payloads.editing(reply))
-                return
-        await self.reply(reply)
-
-    async def rewrite_private(self, reply: Reply | None = None) -> None:
-        """Change the private message whose button was pressed, or just take its buttons off.
-
-        Discord allows that only in response to a press, so it must come before any reply.
-        """
-        async with self._responding:
-            if self.on_private_message and not self.interaction.response.is_done():
-                self._timer.cancel()
-                changes = payloads.editing(reply) if reply else {"view": None}
-                await self.interaction.response.edit_message(**changes)
+    async def lacks_for_play(self) -> set[Lack]:
+        """Also those that the interaction itself does not show."""
+        claim = Claim(Priority.RESULT, self.visit.guild)
+        with self.bot.gate.on_behalf_of(claim):
+            shut_out = await is_shut_out_of(self.bot, self.interaction.channel)
+        return self.lacks() | ({Lack.THREAD} if shut_out else set())
 
     async def tell(self, outcome: Outcome) -> None:
         """Show all that the asker's action led to.
@@ -167,7 +80,9 @@ class Ask:
             await self.rewrite_private(stage.roll_now(ended[0]))
         chosen = self._choose_reply(tellings)
         if chosen is None:
-            await self._acknowledge()
+            # There is nothing to show: the asker moved a game along, and its timer brings the roll.
+            if not await self.acknowledge_silently():
+                await self.whisper(feedback.roll_coming(self.t))
             return
         index, reply = chosen
         for earlier in tellings[:index]:
@@ -189,21 +104,12 @@ class Ask:
                 return index, message
         return None
 
-    async def _acknowledge(self) -> None:
-        """There is nothing to show: the asker moved a game along, and its timer brings the roll."""
-        self._timer.cancel()
-        async with self._responding:
-            if self.by_button and not self.interaction.response.is_done():
-                await self.interaction.response.defer()
-                return
-        await self.whisper(feedback.roll_coming(self.t))
-
     async def _reply_or_post(self, telling: Telling, reply: Reply) -> None:
         stage, began = self.bot.stage, self.bot.clock.now()
         try:
             stage.posted(telling, await self.reply(reply))
         except (discord.HTTPException, *OUTAGE) as error:
-            if reply.private or getattr(error, "code", None) == _ALREADY_ANSWERED:
+            if reply.private or getattr(error, "code", None) == ALREADY_ANSWERED:
                 raise
             # The game has moved on all the same, so the channel must still hear of it.
             log.warning("Could not reply to a command, so posting instead: %r", error)

@@ -1,5 +1,6 @@
 """Declaring a slash command or what a button does. Declaring it is what registers it."""
 
+import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
@@ -40,12 +41,14 @@ def command(
     known = {**OPTIONS, **(options or {})}
 
     def declare(callback: Any) -> Command:
-        declared: Command = app_commands.Command(
-            name=name, description=COMMANDS[name], callback=callback
-        )
-        names = [option.name for option in declared.parameters]
+        _interaction, *names = inspect.signature(callback).parameters
         words = {option: known.get(f"{name} {option}") or known[option] for option in names}
-        DECLARED[parent].append(app_commands.describe(**words)(declared))
+        # Before the command is made: descriptions that are added later are never translated.
+        described = app_commands.describe(**words)(callback)
+        declared: Command = app_commands.Command(
+            name=name, description=COMMANDS[name], callback=described
+        )
+        DECLARED[parent].append(declared)
         return declared
 
     return declare

@@ -10,7 +10,7 @@ from bot.chat.commands.declaring import choices, command
 from bot.present.about.commands import METHODS
 from bot.present.chance import d7 as d7_words
 from bot.present.chance.odds import odds_reply
-from bot.present.chance.prob import examples, prob_reply, read_query
+from bot.present.chance.prob import examples, prob_reply, read_query, without_label
 from bot.present.language import language
 from bot.present.puzzle.puzzle_input import read_target
 from solver.odds import solvable_chances
@@ -23,7 +23,7 @@ Notation = Range[str, 1, MAX_LENGTH]
 @command("prob", parent=None)
 async def prob(interaction: Interaction, dice: Notation, sum: Notation | None = None) -> None:
     ask = Ask.of(interaction)
-    query, t = read_query(ask.t, dice, sum), await ask.public_language()
+    query, t = read_query(ask.t, without_label(dice), sum), await ask.public_language()
     with ask.bot.workers.ration(ask.t, ask.visit.player.id, cooldown=query.heavy):
         if query.heavy:
             await ask.defer(private=False)

@@ -26,9 +26,9 @@ async def open_form(ask: Ask, press: presses.OpenForm) -> None:
     title, label, placeholder = rolls.answer_form(ask.t, game)
     form = discord.ui.Modal(title=title, custom_id=presses.SubmitForm.of(game).custom_id)
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        label=label, custom_id="expression", placeholder=placeholder, max_length=MAX_LENGTH
+        custom_id="expression", placeholder=placeholder, max_length=MAX_LENGTH
     )
-    form.add_item(field)
+    form.add_item(discord.ui.Label(text=label, component=field))
     # Like a button, it is routed by its custom id, so discord.py need not remember it.
     form.stop()
     await ask.show_form(form)

@@ -1,10 +1,8 @@
 """`/jamaica-admin settings`, which has an option for each row of `bot.game.settings.SETTINGS`."""
 
 import asyncio
-from functools import cache
 from inspect import Parameter, Signature
 from typing import Any, assert_never
-from zoneinfo import available_timezones
 
 import discord
 from discord.app_commands import Choice, Range
@@ -14,6 +12,7 @@ from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import Parent, choices, command
 from bot.chat.outgoing.sender import Channel
 from bot.game.settings import SETTINGS, Setting, ValueType
+from bot.game.time_zones import read_zone, zones_like
 from bot.present.about.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE
 from bot.present.admin import settings as words
 from bot.present.admin.diagnosis import FATAL
@@ -45,8 +44,10 @@ async def settings(
     changes = {
         name: value and await _read(ask, SETTINGS[name], value) for name, value in given.items()
     }
+    if changes.get("daily_channel"):
+        changes["announcer_locale"] = ask.t.code
     current = await ask.games.guilds.change(ask.visit.guild, **changes)
-    await ask.reply(words.settings_shown(ask.t, current, changed=bool(changes)))
+    await ask.reply(words.settings_shown(ask.t, current, ask.visit.at, changed=bool(changes)))
 
 
 def _option_type(setting: Setting) -> Any:
@@ -83,28 +84,14 @@ async def _read(ask: Ask, setting: Setting, given: Any) -> Any:
     assert_never(setting.type)
 
 
-@cache
-def _zones() -> dict[str, str]:
-    """Each time zone by its searchable name. Listing them reads hundreds of files."""
-    return {_searchable(zone): zone for zone in sorted(available_timezones() - {"localtime"})}
-
-
-def _searchable(name: str) -> str:
-    return name.strip().casefold().replace(" ", "_")
-
-
 async def _time_zone(ask: Ask, typed: str) -> str:
-    zones, wanted = await asyncio.to_thread(_zones), _searchable(typed)
-    # Etc/GMT+9 is nine hours *behind*, so "GMT+9" must not find it.
-    cities = [z for name, z in zones.items() if name.endswith(f"/{wanted}") and "etc/" not in name]
-    if wanted not in zones and len(cities) != 1:
-        raise Problem(words.unknown_time_zone(ask.t, typed))
-    return zones.get(wanted) or cities[0]
+    if zone := await asyncio.to_thread(read_zone, typed):
+        return zone
+    raise Problem(words.unknown_time_zone(ask.t, typed))
 
 
 async def _offer_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    zones, wanted = await asyncio.to_thread(_zones), _searchable(typed)
-    found = [zone for name, zone in zones.items() if wanted in name and "etc/" not in name]
+    found = await asyncio.to_thread(zones_like, typed)
     return [Choice(name=zone, value=zone) for zone in found[:25]]
 
 

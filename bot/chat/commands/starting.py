@@ -119,6 +119,6 @@ def _set_by_hand(ask: Ask, request: Request, dice: str | None, target: int | Non
 
 
 async def _begin(ask: Ask, request: Request, *opponents: Player) -> None:
-    if fatal := ask.lacks() & diagnosis.FATAL:
+    if fatal := await ask.lacks_for_play() & diagnosis.FATAL:
         raise Problem(diagnosis.cannot_play(ask.t, fatal))
     await ask.tell(await start(ask.games, ask.visit, request, *opponents))

@@ -1,13 +1,8 @@
-"""The whole command tree: its translation, keeping Discord's copy current, and routing presses."""
-
-import hashlib
-import json
-import logging
+"""The whole command tree, and the routing of presses."""
 
 import discord
 from discord import app_commands
 from discord.app_commands import AppCommandContext, AppInstallationType
-from discord.app_commands import TranslationContextLocation as Location
 
 from bot.chat.base import BaseBot
 
@@ -29,13 +24,7 @@ from bot.chat.commands.declaring import DECLARED, HANDLERS, Command, Parent
 from bot.chat.recent import Recent
 from bot.game.refusals import Refusal, Why
 from bot.present.about.commands import COMMANDS
-from bot.present.language import language
 from bot.present.presses import code_in
-from bot.service import installation
-
-log = logging.getLogger(__name__)
-
-_NAMES = (Location.command_name, Location.group_name, Location.parameter_name)
 
 
 def top_level() -> list[Command | app_commands.Group]:
@@ -59,27 +48,9 @@ def top_level() -> list[Command | app_commands.Group]:
     return [game, manage, *DECLARED[None]]
 
 
-class Translator(app_commands.Translator):
-    async def translate(
-        self,
-        string: app_commands.locale_str,
-        locale: discord.Locale,
-        context: app_commands.TranslationContextTypes,
-    ) -> str | None:
-        t = language(locale.value)
-        if t.code == "en":
-            return None
-        return t.name(string.message) if context.location in _NAMES else t(string.message)
-
-
 class Tree(app_commands.CommandTree[BaseBot]):
     def __init__(self, client: BaseBot) -> None:
-        # The groups narrow these; /prob and /d7 work anywhere, for whoever installs the app.
-        super().__init__(
-            client,
-            allowed_installs=AppInstallationType(guild=True, user=True),
-            allowed_contexts=AppCommandContext(guild=True, dm_channel=True, private_channel=True),
-        )
+        super().__init__(client)
         for command in top_level():
             self.add_command(command)
         self._seen: Recent[int, None] = Recent(5_000)
@@ -111,20 +82,3 @@ class Tree(app_commands.CommandTree[BaseBot]):
             await ask.fail(error)
         # Afterwards, so that it cannot delay the response.
         await parties.note_sign_of_life(ask)
-
-    async def sync_if_changed(self) -> None:
-        """Discord limits how often commands are registered, so a restart must not repeat it."""
-        translator = Translator()
-        await self.set_translator(translator)
-        guild_id = self.client.config.dev_guild_id
-        guild = discord.Object(guild_id) if guild_id else None
-        if guild:
-            self.copy_global_to(guild=guild)
-        payload = [await each.get_translated_payload(self, translator) for each in top_level()]
-        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-        games = self.client.games
-        where = f"{self.client.application_id} in {guild_id or 'every server'}"
-        if await installation.registered_commands(games, where) != digest:
-            await self.sync(guild=guild)
-            await installation.note_registered_commands(games, where, digest)
-            log.info("Registered the slash commands in %s", guild_id or "every server")

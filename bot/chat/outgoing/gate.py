@@ -6,8 +6,8 @@ This hooks into aiohttp, beneath discord.py, and so also sees the retries that d
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -60,6 +60,15 @@ class Gate:
             if errand.has_permit:
                 errand.has_permit = False
                 self.pacer.give_back()
+
+    @contextmanager
+    def on_behalf_of(self, claim: Claim) -> Iterator[None]:
+        """For work that may make no request. Any that it makes waits with this claim's priority."""
+        token = _errand.set(_Errand(claim, has_permit=False))
+        try:
+            yield
+        finally:
+            _errand.reset(token)
 
     async def _before(
         self, _: object, __: object, request: aiohttp.TraceRequestStartParams

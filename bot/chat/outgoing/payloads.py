@@ -26,9 +26,12 @@ def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     return arguments
 
 
-def editing(reply: Reply) -> dict[str, Any]:
-    """The message keeps the files that it has."""
-    return {"view": None} | sending(reply, files=False)
+def editing(reply: Reply, *, files: bool = False) -> dict[str, Any]:
+    """Without `files`, the message keeps those that it has."""
+    arguments = {"view": None} | sending(reply, files=files)
+    if "files" in arguments:
+        arguments["attachments"] = arguments.pop("files")
+    return arguments
 
 
 def _view(buttons: tuple[Button, ...]) -> discord.ui.View:

@@ -1,6 +1,7 @@
 """Everything that the bot sends to a channel, other than replies to commands and buttons."""
 
 import asyncio
+import logging
 import secrets
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from bot.chat.outgoing.lanes import OUTAGE, Job, Lanes
 from bot.chat.outgoing.pacer import Priority
 from bot.chat.permissions import lacks_in
 from bot.chat.recent import Recent
-from bot.present.admin.diagnosis import FATAL, Lack
+from bot.present.admin.diagnosis import FATAL, UNREADABLE, Lack
 from bot.present.reply import Reply
+
+log = logging.getLogger(__name__)
 
 #: How long Discord is trusted to drop a second message with the same nonce.
 _NONCE_LASTS = 90_000
@@ -24,7 +27,9 @@ _CLOCK_ERROR = 1_000
 _BETWEEN_EDITS = 2
 #: How long a refusal that the cache did not predict is believed.
 _DENIED_FOR = 300_000
-_BLOCKED_BY_USER = 90_001
+#: Discord's codes for a lasting lack. Any other 403, such as for a locked thread or a user who has
+#: blocked the bot, concerns only its own request.
+_NO_ACCESS, _NO_PERMISSION, _NO_HISTORY_TO_REPLY = 50_001, 50_013, 160_002
 
 
 class Channel(NamedTuple):
@@ -50,8 +55,18 @@ class Sender:
             lacks.update(lack for lack, until in denied.items() if self._clock.now() < until)
         return lacks
 
-    def deny(self, channel: Channel, lack: Lack) -> None:
-        """Discord has said 403; too many of those get the host's address banned."""
+    def _refused(self, channel: Channel, error: discord.Forbidden, needed: Lack) -> bool:
+        """Whether a lack was learnt from it. `needed` is the likeliest permission to be missing.
+
+        The same request is then not made again, since too many 403s get the host's address banned.
+        """
+        log.warning("Discord refused a request in channel %s: %s", channel.id, error)
+        lacks = {_NO_ACCESS: Lack.VIEW, _NO_PERMISSION: needed, _NO_HISTORY_TO_REPLY: Lack.HISTORY}
+        if error.code in lacks:
+            self._deny(channel, lacks[error.code])
+        return error.code in lacks
+
+    def _deny(self, channel: Channel, lack: Lack) -> None:
         until = self._clock.now() + _DENIED_FOR
         self._denied[channel.id] = self._denied.get(channel.id, {}) | {lack: until}
 
@@ -83,7 +98,7 @@ class Sender:
             nonlocal message, in_doubt_since
             began = self._clock.now()
             if in_doubt_since is not None:
-                if Lack.HISTORY in self.lacks(channel) and began - in_doubt_since > _NONCE_LASTS:
+                if self.lacks(channel) & UNREADABLE and began - in_doubt_since > _NONCE_LASTS:
                     return  # There is no telling, and twice would be worse than never.
                 if message := await self._find_posted(channel, reply, in_doubt_since):
                     return
@@ -96,7 +111,7 @@ class Sender:
         self._add("post", channel, Job(run, priority, then and (lambda _: then(message))))
 
     async def _find_posted(self, channel: Channel, reply: Reply, since: int) -> int | None:
-        if self.lacks(channel) & {Lack.VIEW, Lack.HISTORY}:
+        if self.lacks(channel) & UNREADABLE:
             return None
         source, text = self._client.get_partial_messageable(channel.id), reply.text.strip()
         try:
@@ -105,8 +120,8 @@ class Sender:
             ):
                 if message.author == self._client.user and message.content == text:
                     return message.id
-        except discord.Forbidden:
-            self.deny(channel, Lack.HISTORY)
+        except discord.Forbidden as error:
+            log.warning("Could not read channel %s back: %s", channel.id, error)
         return None
 
     def edit(
@@ -151,8 +166,10 @@ class Sender:
             try:
                 if Lack.VIEW not in self.lacks(channel):
                     await self._message(channel, message).edit(**payloads.editing(latest))
-            except (discord.NotFound, discord.Forbidden):
-                # It was deleted or locked; the game goes on without it.
+            except discord.Forbidden as error:
+                self._refused(channel, error, Lack.SEND)
+            except discord.NotFound:
+                # It was deleted, and the game goes on without it.
                 if gone:
                     gone()
             if self._edits.get(message) is latest:
@@ -180,8 +197,7 @@ class Sender:
             try:
                 await target.add_reaction(mark)
             except discord.Forbidden as error:
-                if error.code != _BLOCKED_BY_USER:
-                    self.deny(channel, Lack.REACT)
+                self._refused(channel, error, Lack.REACT)
                 return otherwise()
             if replacing and self._client.user:
                 await target.remove_reaction(replacing, self._client.user)
@@ -209,14 +225,16 @@ class Sender:
             target = self._client.get_partial_messageable(channel.id)
             message: discord.Message = await target.send(**arguments)
         except discord.NotFound:
-            self.deny(channel, Lack.VIEW)
+            self._deny(channel, Lack.VIEW)
             return None
-        except discord.Forbidden:
+        except discord.Forbidden as error:
             # Discord does not say which permission is missing. Try again without the picture, then
             # without replying, and only then conclude that nothing can be sent here.
             extras = {"files": Lack.ATTACH, "reference": Lack.HISTORY}
-            self.deny(channel, next((extras[x] for x in extras if x in arguments), Lack.SEND))
-            return await self._send(channel, reply, answering, nonce)
+            needed = next((extras[extra] for extra in extras if extra in arguments), Lack.SEND)
+            if self._refused(channel, error, needed) and self.lacks(channel) != lacks:
+                return await self._send(channel, reply, answering, nonce)
+            return None
         return message.id
 
     def _message(self, channel: Channel, message: int) -> discord.PartialMessage:

@@ -15,10 +15,14 @@ class Lack(Enum):
     REACT = auto()
     ATTACH = auto()
     CONTENT = auto()
+    CONNECT = auto()
+    THREAD = auto()
 
 
 #: Any of these stops a game from being played at all.
-FATAL = {Lack.VIEW, Lack.SEND, Lack.SEND_IN_THREADS}
+FATAL = {Lack.VIEW, Lack.SEND, Lack.SEND_IN_THREADS, Lack.THREAD}
+#: Any of these stops a channel from being read back.
+UNREADABLE = {Lack.VIEW, Lack.HISTORY, Lack.CONNECT}
 
 _COSTS = {
     Lack.VIEW: marked("**View Channel**: I can't see answers, so no game can start."),
@@ -29,6 +33,13 @@ _COSTS = {
     Lack.HISTORY: marked(
         "**Read Message History**: I can't react or reply to answers, "
         "and those sent while I'm offline are lost."
+    ),
+    Lack.CONNECT: marked(
+        "**Connect**: in a voice channel's chat, answers sent while I'm offline are lost."
+    ),
+    Lack.THREAD: marked(
+        "**A place in this private thread**: I can't hear it, so no game can start. "
+        "@mention me here to add me."
     ),
     Lack.REACT: marked("**Add Reactions**: I mark answers with messages, which is noisier."),
     Lack.ATTACH: marked("**Attach Files**: rolls and charts come as text, without pictures."),
@@ -46,6 +57,8 @@ def check(t: Language, lacks: Collection[Lack]) -> Reply:
 
 
 def cannot_play(t: Language, lacks: Collection[Lack]) -> str:
+    if set(lacks) == {Lack.THREAD}:
+        return check(t, lacks).text
     advice = t("Ask an admin to allow that, or play in another channel.")
     return "\n".join([t("In this channel I lack:"), *_listed(t, lacks), advice])
 

@@ -10,11 +10,14 @@ from bot.present.puzzle.levels import level_name
 from bot.present.reply import Reply
 
 
-def settings_shown(t: Language, settings: GuildSettings, *, changed: bool) -> Reply:
+def settings_shown(t: Language, settings: GuildSettings, now: int, *, changed: bool) -> Reply:
     lines = [t("## Settings · season {number}", number=settings.season)]
     for name, setting in SETTINGS.items():
         value = _value(t, setting.type, getattr(settings, name))
-        lines += [f"{code(t.name(name))} **{value}**", f"-# {t(setting.description)}"]
+        line = f"{code(t.name(name))} **{value}**"
+        if setting.type is ValueType.TIME_ZONE:
+            line += " · " + t("it is {time} there", time=f"{settings.local(now):%H:%M}")
+        lines += [line, f"-# {t(setting.description)}"]
     if changed:
         lines.append(t("Saved. An open round keeps the rules that it began with."))
     else:
@@ -41,7 +44,7 @@ def _value(t: Language, type_: ValueType, value: Any) -> str:
 
 def unknown_time_zone(t: Language, typed: str) -> str:
     return t(
-        "I don't know the time zone {zone}. Type a city and pick from the list, like `Asia/Tokyo`.",
+        "I don't know the time zone {zone}. Type a city, or one like `JST` or `UTC+9`.",
         zone=code(typed),
     )
 

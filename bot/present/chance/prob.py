@@ -30,6 +30,7 @@ _CHART_BARS = 350
 _HISTOGRAM_ROWS, _HISTOGRAM_WIDTH = 40, 40
 _MOST_CHOICES, _LONGEST_CHOICE = 25, 100
 
+_LABELLED = " — "
 _EXAMPLES = {
     "3d6": marked("three dice, added up"),
     "d20+5>=15": marked("a d20 check with a bonus"),
@@ -95,17 +96,24 @@ def terminal_text(t: Language, query: Query) -> str:
     return f"{_text(t, question, odds, '')}\n\n```\n{histogram}\n```"
 
 
+def without_label(dice: str) -> str:
+    """After a paste or a change of channel, Discord can send a choice's label for its value."""
+    value, separator, _ = dice.partition(_LABELLED)
+    return value if separator and value.strip() in _EXAMPLES else dice
+
+
 def examples(t: Language, typed: str) -> list[tuple[str, str]]:
     """Autocomplete choices, as (label, value).
 
     What was typed comes first, because pressing Enter in Discord takes the first choice.
     """
-    typed = typed.strip()
+    typed = without_label(typed).strip()
     if len(typed) > _LONGEST_CHOICE:
         # Too long to offer back as a choice. Offer nothing, or Enter would replace it.
         return []
     offered = [
-        (f"{value} — {t(words)}"[:_LONGEST_CHOICE], value) for value, words in _EXAMPLES.items()
+        (f"{value}{_LABELLED}{t(words)}"[:_LONGEST_CHOICE], value)
+        for value, words in _EXAMPLES.items()
     ]
     wanted = _squeezed(typed)
     alike = [choice for choice in offered if wanted in _squeezed(choice[0])] or offered

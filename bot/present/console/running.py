@@ -41,6 +41,15 @@ def unreachable(t: Language, error: Exception) -> str:
     )
 
 
+def no_certificates(t: Language, error: Exception) -> str:
+    return t(
+        "Python could not verify Discord's certificate: {reason}. On macOS with python.org's "
+        "Python, double-click Install Certificates.command in its folder under Applications. "
+        "Elsewhere, install ca-certificates or set SSL_CERT_FILE, and check the computer's date.",
+        reason=getattr(error, "verify_message", None) or str(error),
+    )
+
+
 def cannot_listen(t: Language, hostname: str, port: int, error: OSError) -> str:
     return t(
         "Could not listen on {host} port {port}: {reason}. Change HEALTH_PORT or HEALTH_HOST; "

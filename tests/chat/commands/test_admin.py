@@ -42,7 +42,8 @@ async def test_a_time_zone_is_found_by_its_city_and_an_unknown_one_changes_nothi
     offered = await world.suggestions(world.admin, "jamaica-admin settings", "time_zone", "new y")
     assert list(offered) == ["America/New_York"]
     assert "**Asia/Tokyo**" in (await world.configure(time_zone="tokyo")).text
-    assert "don't know" in (await world.configure(time_zone="GMT+9", grace=1)).text
+    assert "**UTC+09:00** · it is 09:00 there" in (await world.configure(time_zone="GMT+9")).text
+    assert "don't know" in (await world.configure(time_zone="Narnia", grace=1)).text
     assert "`grace` **10 s**" in (await world.configure()).text
 
 

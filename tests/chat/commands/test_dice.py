@@ -1,4 +1,7 @@
+import pytest
+
 from bot.present.chance import d7
+from bot.present.chance.prob import without_label
 
 
 async def test_prob_gives_the_fraction_percentage_combinations_and_a_chart(world):
@@ -56,3 +59,12 @@ async def test_odds_follow_the_servers_rules(world):
     await world.configure(fractions=True)
     assert "**90.98%**" in (await world.slash(world.alice, "jamaica odds")).text
     assert "can't show 70" in (await world.slash(world.alice, "jamaica odds", target=70)).text
+
+
+@pytest.mark.parametrize("locale", ["en-US", "ja"])
+async def test_prob_reads_the_label_of_each_of_its_own_suggestions(world, locale):
+    world.locales[world.alice.id] = locale
+    for value, label in (await world.suggestions(world.alice, "prob", "dice", "")).items():
+        assert without_label(label) == value
+    replies = [await world.slash(world.alice, "prob", dice=text) for text in (label, value)]
+    assert replies[0].text == replies[1].text

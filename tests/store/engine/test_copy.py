@@ -45,7 +45,7 @@ async def test_an_older_file_goes_into_a_target_that_was_only_tried_out(sqlite_u
 async def test_commands_registered_by_a_trial_start_do_not_count_as_data(sqlite_url, postgres_url):
     for url, digest in ((sqlite_url, "old"), (postgres_url, "trial")):
         db = await open_database(url)
-        await db.write([meta.put("commands", digest)])
+        await db.write([meta.put_if_missing("commands", digest)])
         await db.close()
     await run(sqlite_url, postgres_url, None)
     assert execute(postgres_url, "SELECT value FROM meta") == [("old",)]

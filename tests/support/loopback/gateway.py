@@ -4,6 +4,7 @@ import asyncio
 import json
 import secrets
 import time
+import zlib
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,11 +21,26 @@ MEMBERS_AND_PRESENCES = 1 << 1 | 1 << 8
 BACKLOG, RESUME_WINDOW = 10_000, 60
 
 
+def _compressor(kind):
+    """One stream for the whole connection, flushed after each frame, as the bot has asked for."""
+    if kind == "zlib-stream":
+        stream = zlib.compressobj(1)
+        return lambda data: stream.compress(data) + stream.flush(zlib.Z_SYNC_FLUSH)
+    if kind == "zstd-stream":
+        from compression import zstd  # From Python 3.14, where discord.py prefers it.
+
+        stream = zstd.ZstdCompressor()
+        return lambda data: stream.compress(data, stream.FLUSH_BLOCK)
+    assert kind is None, kind
+    return None
+
+
 class Connection:
     """One socket. Sending only queues, so that players need no `await` and order is kept."""
 
-    def __init__(self, socket):
+    def __init__(self, socket, compression):
         self._socket = socket
+        self._compress = _compressor(compression)
         self._outbox = asyncio.Queue()
         self.pong = asyncio.Event()
 
@@ -46,9 +62,12 @@ class Connection:
     async def pump(self):
         with suppress(ConnectionError):
             while isinstance(item := await self._outbox.get(), str | WSMsgType):
-                await (
-                    self._socket.send_str(item) if isinstance(item, str) else self._socket.ping()
-                )
+                if item is WSMsgType.PING:
+                    await self._socket.ping()
+                elif self._compress:
+                    await self._socket.send_bytes(self._compress(item.encode()))
+                else:
+                    await self._socket.send_str(item)
             await self._socket.close(code=item)
 
 
@@ -86,6 +105,8 @@ class Gateway:
         self._world = world
         self._connections = set()
         self.url = None
+        #: What the connections so far have asked for.
+        self.compressions = set()
         #: What `/gateway/bot` recommends.
         self.recommended_shards = 1
         #: How many times each message and interaction is delivered: 2 duplicates, 0 loses them.
@@ -134,7 +155,8 @@ class Gateway:
     def _readers(self, message):
         guild = message.channel.guild
         intent = GUILD_MESSAGES if guild else DIRECT_MESSAGES
-        return [] if message.private else self._audience(guild, intent)
+        unheard = message.private or not message.channel.joined or (guild and not guild.available)
+        return [] if unheard else self._audience(guild, intent)
 
     def _audience(self, guild, intent):
         listening = [s for s in self.sessions if s.serves(guild) and s.intents & intent == intent]
@@ -143,7 +165,8 @@ class Gateway:
     async def serve(self, request):
         socket = web.WebSocketResponse(compress=False, timeout=1, autoping=False)
         await socket.prepare(request)
-        connection = Connection(socket)
+        connection = Connection(socket, request.query.get("compress"))
+        self.compressions.add(request.query.get("compress"))
         self._connections.add(connection)
         pump = asyncio.create_task(connection.pump())
         connection.send(HELLO, {"heartbeat_interval": 41_250})
@@ -208,7 +231,7 @@ class Gateway:
             "shard": [session.shard, session.shard_count],
         }
         session.dispatch("READY", ready)
-        for guild in guilds:
+        for guild in filter(lambda guild: guild.available, guilds):
             session.dispatch("GUILD_CREATE", payloads.guild(world, guild) | {"unavailable": False})
         self.sessions.append(session)
 

@@ -24,8 +24,15 @@ def user(user):
     }
 
 
-def membership():
-    return {"roles": [], "joined_at": _LONG_AGO, "flags": 0, "deaf": False, "mute": False}
+def membership(user=None):
+    return {
+        "nick": user and user.nick,
+        "roles": [],
+        "joined_at": _LONG_AGO,
+        "flags": 0,
+        "deaf": False,
+        "mute": False,
+    }
 
 
 def application(world):
@@ -39,16 +46,32 @@ def application(world):
         "owner": {"id": "1", "username": "host", "discriminator": "0", "avatar": None},
         "verify_key": "0" * 64,
         "flags": _MESSAGE_CONTENT_LIMITED if world.message_content else 0,
+        "integration_types_config": {"0": {}} | ({"1": {}} if world.user_install else {}),
     }
 
 
 def channel(world, channel):
     if channel.guild is None:
         return {"id": str(channel.id), "type": 1, "recipients": [user(channel.recipient)]}
+    if channel.parent:
+        about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _LONG_AGO}
+        return {
+            "id": str(channel.id),
+            "type": 12,
+            "guild_id": str(channel.guild.id),
+            "parent_id": str(channel.parent.id),
+            "owner_id": "1",
+            "name": "private",
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": about,
+        }
     denial = {"id": str(world.bot.id), "type": 1, "allow": "0", "deny": str(channel.denied.value)}
     return {
         "id": str(channel.id),
-        "type": 0,
+        "type": 2 if channel.voice else 0,
+        "bitrate": 64_000,
+        "user_limit": 0,
         "guild_id": str(channel.guild.id),
         "name": f"channel-{channel.id % 10_000}",
         "position": 0,
@@ -58,12 +81,16 @@ def channel(world, channel):
 
 
 def guild(world, guild):
-    roles = [(guild.id, "@everyone", EVERYONE.value), *((id, "role", 0) for id in guild.role_ids)]
+    roles = [
+        (guild.id, "@everyone", guild.granted.value),
+        *((id, "role", 0) for id in guild.role_ids),
+    ]
     return {
         "id": str(guild.id),
         "name": guild.name,
         "owner_id": "1",
         "preferred_locale": "en-US",
+        "features": ["COMMUNITY"] if guild.community else [],
         "member_count": 30,
         "joined_at": _LONG_AGO,
         "members": [{**membership(), "user": user(world.bot)}],
@@ -116,7 +143,7 @@ def message_event(world, sent, *, readable):
     """As the gateway gives it, which unlike REST says which guild it is in."""
     payload = message(world, sent, readable=readable)
     if sent.channel.guild:
-        payload |= {"guild_id": str(sent.channel.guild.id), "member": membership()}
+        payload |= {"guild_id": str(sent.channel.guild.id), "member": membership(sent.author)}
     return payload
 
 
@@ -140,5 +167,9 @@ def interaction(world, interaction):
         payload["message"] = message(world, interaction.source)
     if place.guild is None:
         return payload | {"user": user(player)}
-    member = {**membership(), "user": user(player), "permissions": str(player.permissions.value)}
+    member = {
+        **membership(player),
+        "user": user(player),
+        "permissions": str(player.permissions.value),
+    }
     return payload | {"guild_id": str(place.guild.id), "guild_locale": "en-US", "member": member}

@@ -4,7 +4,7 @@ import time
 from functools import cached_property
 
 from tests.support.loopback import payloads
-from tests.support.loopback.world import Interaction
+from tests.support.loopback.world import Channel, Interaction
 
 COMMAND, COMPONENT, MODAL_SUBMIT = 2, 3, 5
 _TEXT_INPUT = 4
@@ -85,13 +85,17 @@ def _named(candidates, name):
 
 
 def _sent(value, data):
-    """An option's value. A player goes as an id, with the details in `data`."""
+    """An option's value. A player or a channel goes as an id, with the details in `data`."""
+    if isinstance(value, Channel):
+        about = {"id": str(value.id), "type": 0, "name": "channel", "permissions": "0"}
+        data.setdefault("resolved", {})["channels"] = {str(value.id): about}
+        return str(value.id)
     if not isinstance(value, Player):
         return value
     user = value.user
     resolved = data.setdefault("resolved", {"users": {}, "members": {}})
     resolved["users"][str(user.id)] = payloads.user(user)
-    resolved["members"][str(user.id)] = payloads.membership()
+    resolved["members"][str(user.id)] = payloads.membership(user)
     return str(user.id)
 
 

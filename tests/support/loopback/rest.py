@@ -14,6 +14,7 @@ ROUTES = {
     "application": ("GET", "/{prefix:(?:oauth2/)?}applications/@me"),
     "address": ("GET", "/gateway"),
     "gateway": ("GET", "/gateway/bot"),
+    "my_guilds": ("GET", "/users/@me/guilds"),
     "commands": ("GET", "/applications/{application}/commands"),
     "sync": ("PUT", "/applications/{application}/commands"),
     "guild_commands": ("GET", "/applications/{application}/guilds/{guild}/commands"),
@@ -52,17 +53,48 @@ class Rest:
         return {"url": self._gateway.url}
 
     def gateway(self, call):
-        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        starts = {
+            "total": 1000,
+            "remaining": self._world.starts_left,
+            "reset_after": 0,
+            "max_concurrency": 1,
+        }
         shards = self._gateway.recommended_shards
         return {"url": self._gateway.url, "shards": shards, "session_start_limit": starts}
 
+    def my_guilds(self, call):
+        later = [
+            g
+            for id, g in sorted(self._world.guilds.items())
+            if id > int(call.params.get("after", 0))
+        ]
+        page = later[: int(call.params["limit"])]
+        return [
+            {"id": str(g.id), "name": g.name, "permissions": str(g.granted.value)} for g in page
+        ]
+
     def commands(self, call):
-        return self._world.commands.get(_command_scope(call), [])
+        """As Discord gives them back, which is not quite as they were sent."""
+        translated = call.params.get("with_localizations") == "true"
+        return [
+            _as_stored(c, translated)
+            for c in self._world.commands.get(self._command_scope(call), [])
+        ]
+
+    def _command_scope(self, call):
+        guild = int(call.params["guild"]) if "guild" in call.params else None
+        if guild and guild not in self._world.guilds:
+            raise Refusal(403, 50001, "Missing Access")
+        return guild
 
     def sync(self, call):
+        if not self._world.user_install and any(
+            1 in (c.get("integration_types") or ()) for c in call.body
+        ):
+            raise _invalid("the application does not support that integration type")
         owner = {"application_id": str(self._world.bot.id), "guild_id": call.params.get("guild")}
         synced = [command | owner | {"id": str(self._world.snowflake())} for command in call.body]
-        self._world.commands[_command_scope(call)] = synced
+        self._world.commands[self._command_scope(call)] = synced
         return synced
 
     guild_commands, guild_sync = commands, sync
@@ -77,6 +109,8 @@ class Rest:
         channel, limit = self._channel(call), int(call.params.get("limit", 50))
         if not 1 <= limit <= 100:
             raise _invalid("limit must be from 1 to 100")
+        if channel.voice and Permission.CONNECT in channel.denied:
+            raise Refusal(403, 50001, "Missing Access")
         if Permission.READ_HISTORY in channel.denied:
             return []
         after, before = int(call.params.get("after", 0)), int(call.params.get("before", 2**64))
@@ -140,6 +174,9 @@ class Rest:
         elif kind == DEFER_UPDATE:
             interaction.original = interaction.source
         elif kind == MODAL:
+            assert all(part["type"] != 1 for part in data["components"]), (
+                "a field in an action row is deprecated"
+            )
             interaction.modal = data
         interaction.acknowledged_at = time.time()
         if call.params.get("with_response") in ("1", "true"):
@@ -148,9 +185,8 @@ class Rest:
 
     def followup(self, call):
         interaction = self._interaction(call)
-        if interaction.original and interaction.original.loading:
-            # The first one fills in the deferred response, and is as private as that was.
-            return self._shown(self._edit(interaction.original, call.body, call.files))
+        loading = interaction.original and interaction.original.loading
+        assert not loading, "a follow-up that fills in a deferred response is deprecated"
         interaction.followups.append(self._post(interaction.channel, call.body, call.files))
         return self._shown(interaction.followups[-1])
 
@@ -182,7 +218,9 @@ class Rest:
         channel = self._world.channels.get(call.channel_id)
         if channel is None:
             raise Refusal(404, 10003, "Unknown Channel")
-        if Permission.VIEW_CHANNEL in channel.denied:
+        if channel.guild and not channel.guild.available:
+            raise Refusal(503, 0, "Service Unavailable")
+        if Permission.VIEW_CHANNEL in channel.denied or not channel.joined:
             raise Refusal(403, 50001, "Missing Access")
         if channel.denied & needed:
             raise Refusal(403, 50013, "Missing Permissions")
@@ -237,8 +275,20 @@ class Rest:
         return payloads.message(self._world, message, readable=self._world.message_content)
 
 
-def _command_scope(call):
-    return int(call.params["guild"]) if "guild" in call.params else None
+def _as_stored(part, translated):
+    stored = {}
+    for name, value in part.items():
+        if name == "default_member_permissions":
+            stored[name] = value and str(value)
+        elif name in ("options", "choices") and value:
+            stored[name] = [_as_stored(each, translated) for each in value]
+        elif (
+            value not in (None, [])
+            and value is not False
+            and (translated or "localizations" not in name)
+        ):
+            stored[name] = value
+    return stored
 
 
 def _parts(body):

@@ -24,8 +24,8 @@
 | run a bot | `start`, `stop`, `kill`, `log`, `cpu_seconds`, `memory_bytes` | process.py |
 
 It runs on the caller's event loop, so do not block that while a bot is waiting for an answer.
-It keeps every message and call. It has no threads, no compression and no IDENTIFY limit, and it
-does not check components or embeds: simcord does.
+It keeps every message and call. It has no public threads and no IDENTIFY limit, and it checks
+components only for deprecated forms: simcord does the rest.
 """
 
 from aiohttp import web
@@ -85,14 +85,36 @@ class Discord:
     def remove_guild(self, guild):
         """Kick the bot out."""
         del self.world.guilds[guild.id]
+        self.world.commands.pop(guild.id, None)
         for channel in guild.channels:
             channel.denied |= Permission.VIEW_CHANNEL
         self.gateway.publish(guild, "GUILD_DELETE", {"id": str(guild.id)}, GUILDS)
 
-    def player(self, name, *, admin=False, locale="en-US"):
+    def invite_again(self, guild):
+        self.world.guilds[guild.id] = guild
+        for channel in guild.channels:
+            channel.denied &= ~Permission.VIEW_CHANNEL
+        self.gateway.publish(guild, "GUILD_CREATE", payloads.guild(self.world, guild), GUILDS)
+
+    def set_available(self, guild, available):
+        """Begin or end an outage of one guild."""
+        guild.available = available
+        if available:
+            event, data = "GUILD_CREATE", payloads.guild(self.world, guild)
+        else:
+            event, data = "GUILD_DELETE", {"id": str(guild.id)}
+        self.gateway.publish(guild, event, data | {"unavailable": not available}, GUILDS)
+
+    def private_thread(self, channel):
+        """One that the bot has not been added to."""
+        thread = self.world.add_channel(channel.guild)
+        thread.parent, thread.joined = channel, False
+        return thread
+
+    def player(self, name, *, admin=False, locale="en-US", nick=None):
         """Somebody who is in every guild. An `admin` can manage messages and the server."""
         permissions = ADMIN if admin else EVERYONE
-        user = User(self.world.snowflake(), name, locale=locale, permissions=permissions)
+        user = User(self.world.snowflake(), name, locale=locale, permissions=permissions, nick=nick)
         return Player(self.world, self.gateway, user)
 
     def bot(self, directory, program=JAMAICA, **environment):

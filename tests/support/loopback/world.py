@@ -18,6 +18,7 @@ class Permission(IntFlag):
     EMBED_LINKS = 1 << 14
     ATTACH_FILES = 1 << 15
     READ_HISTORY = 1 << 16
+    CONNECT = 1 << 20
     SEND_IN_THREADS = 1 << 38
 
 
@@ -45,6 +46,8 @@ class User:
     bot: bool = False
     locale: str = "en-US"
     permissions: Permission = EVERYONE
+    #: Their name in every guild.
+    nick: str | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -54,6 +57,11 @@ class Guild:
     role_ids: list[int]
     emoji_ids: list[int]
     channels: list["Channel"] = field(default_factory=list, repr=False)
+    community: bool = False
+    #: What the bot's roles allow.
+    granted: Permission = EVERYONE
+    #: False during an outage, in which its events are not sent.
+    available: bool = True
 
     def shard(self, count):
         return (self.id >> 22) % count
@@ -71,6 +79,10 @@ class Channel:
     recipient: User | None = None
     denied: Permission = field(default_factory=lambda: Permission(0))
     messages: dict[int, "Message"] = field(default_factory=dict, repr=False)
+    voice: bool = False
+    #: For a private thread: its channel, and whether the bot has been added to it.
+    parent: "Channel | None" = field(default=None, repr=False)
+    joined: bool = True
 
     def posts(self, containing=""):
         """The bot's public messages here, oldest first, as they now read."""
@@ -138,6 +150,9 @@ class World:
         self.token = "loopback.only.token"
         #: The Message Content switch in the Developer Portal.
         self.message_content = True
+        #: The User Install switch there, and how many connections are left today.
+        self.user_install = False
+        self.starts_left = 1_000
         self.guilds: dict[int, Guild] = {}
         self.channels: dict[int, Channel] = {}
         self.interactions: dict[str, Interaction] = {}

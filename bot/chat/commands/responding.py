@@ -1,0 +1,157 @@
+"""Responding to an interaction in the ways, and within the time, that Discord allows."""
+
+import asyncio
+import contextlib
+from typing import TypeAlias
+
+import discord
+
+from bot.chat.base import BaseBot
+from bot.chat.clock import stamp, ticks
+from bot.chat.outgoing import payloads
+from bot.chat.outgoing.lanes import ATTEMPT, OUTAGE
+from bot.chat.permissions import lacks_of
+from bot.present.admin.diagnosis import Lack
+from bot.present.reply import Reply
+
+Interaction: TypeAlias = discord.Interaction[BaseBot]
+
+#: Discord wants a response within 3 seconds. After this many, it is told that one is coming.
+_PATIENCE = 1.8
+#: An upload that has not finished this long after the interaction is broken off, to say the same.
+_LAST_MOMENT = 2_200
+#: Seconds for a reply with files, which can be megabytes.
+_UPLOAD = 120
+ALREADY_ANSWERED = 40_060
+
+
+class _TooSlow(Exception):
+    pass
+
+
+class Responder:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction = interaction
+        self.bot = interaction.client
+        self.bot.clock.witness(interaction.id)
+        self._responding = asyncio.Lock()
+        #: While Discord shows "thinking", whether it does so in private.
+        self._thinking_privately: bool | None = None
+        self._timer = asyncio.get_running_loop().call_later(
+            _PATIENCE, lambda: self.bot.background.spawn(self.defer(private=True))
+        )
+        # Closing the bot waits for the background tasks, and so for this reply.
+        if task := asyncio.current_task():
+            self.bot.background.adopt(task)
+
+    @property
+    def by_button(self) -> bool:
+        return self.interaction.type is discord.InteractionType.component
+
+    @property
+    def on_private_message(self) -> bool:
+        """Whether the button, or the one that opened the form, is on a private message."""
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
+    def lacks(self) -> set[Lack]:
+        if self.interaction.guild_id is None:
+            return set()
+        return lacks_of(self.interaction.app_permissions, self.interaction.channel)
+
+    async def defer(self, *, private: bool) -> None:
+        self._timer.cancel()
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.defer(ephemeral=private, thinking=True)
+                self._thinking_privately = private
+
+    async def show_form(self, form: discord.ui.Modal) -> None:
+        self._timer.cancel()
+        await self.interaction.response.send_modal(form)
+
+    async def whisper(self, text: str) -> None:
+        await self.reply(Reply(text, private=True))
+
+    async def reply(self, reply: Reply, *, files_needed: bool = False) -> int | None:
+        """Returns the message's id. Pictures are left out where the bot may not attach files."""
+        self._timer.cancel()
+        files = files_needed or Lack.ATTACH not in self.lacks()
+        async with self._responding, asyncio.timeout(_UPLOAD if reply.files else ATTEMPT):
+            if not self.interaction.response.is_done():
+                with contextlib.suppress(_TooSlow):
+                    return await self._respond(reply, files=files)
+                if not await self._defer_after_all(private=reply.private):
+                    return (await self.interaction.original_response()).id
+            thinking, self._thinking_privately = self._thinking_privately, None
+            if thinking == reply.private:
+                changes = payloads.editing(reply, files=files)
+                return (await self.interaction.edit_original_response(**changes)).id
+            # A "thinking" message cannot change from private to public, or back. It is filled in
+            # with something else and deleted, and the reply is a message of its own.
+            if thinking is not None:
+                await self.interaction.edit_original_response(content="…")
+            message: discord.WebhookMessage = await self.interaction.followup.send(
+                wait=True, ephemeral=reply.private, **payloads.sending(reply, files=files)
+            )
+            if thinking is not None:
+                self.bot.background.spawn(self._delete_placeholder())
+            return message.id
+
+    async def _respond(self, reply: Reply, *, files: bool) -> int | None:
+        """Raises `_TooSlow` if an upload is still going when Discord is about to stop waiting."""
+        arguments, asked = payloads.sending(reply, files=files), ticks()
+        left = (stamp(self.interaction.id) + _LAST_MOMENT - self.bot.clock.now()) / 1000
+        try:
+            async with asyncio.timeout(max(left, 0) if "files" in arguments else None):
+                response = await self.interaction.response.send_message(
+                    ephemeral=reply.private, **arguments
+                )
+        except TimeoutError:
+            raise _TooSlow from None
+        if response.message_id:
+            self.bot.clock.observe(response.message_id, asked)
+        return response.message_id
+
+    async def _defer_after_all(self, *, private: bool) -> bool:
+        """False if the response that was given up on has arrived first."""
+        try:
+            await self.interaction.response.defer(ephemeral=private, thinking=True)
+        except discord.HTTPException as error:
+            if error.code != ALREADY_ANSWERED:
+                raise
+            return False
+        self._thinking_privately = private
+        return True
+
+    async def _delete_placeholder(self) -> None:
+        with contextlib.suppress(discord.HTTPException, *OUTAGE):
+            await self.interaction.delete_original_response()
+
+    async def replace(self, reply: Reply) -> None:
+        """Put the reply in place of the message whose button was pressed."""
+        self._timer.cancel()
+        async with self._responding:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.edit_message(**payloads.editing(reply))
+                return
+        await self.reply(reply)
+
+    async def rewrite_private(self, reply: Reply | None = None) -> None:
+        """Change the private message whose button was pressed, or just take its buttons off.
+
+        Discord allows that only in response to a press, so it must come before any reply.
+        """
+        async with self._responding:
+            if self.on_private_message and not self.interaction.response.is_done():
+                self._timer.cancel()
+                changes = payloads.editing(reply) if reply else {"view": None}
+                await self.interaction.response.edit_message(**changes)
+
+    async def acknowledge_silently(self) -> bool:
+        """False if that cannot be done: only a button's press may go without a reply."""
+        self._timer.cancel()
+        async with self._responding:
+            if not self.by_button or self.interaction.response.is_done():
+                return False
+            await self.interaction.response.defer()
+            return True
