@@ -53,7 +53,7 @@ class Terminal:
     async def play(self) -> None:
         """Until `quit` or the end of input."""
         # Playing alone, there is nobody for a grace period to wait for.
-        await self._games.guilds.change(TERMINAL, grace=0)
+        await self._games.guilds.change(TERMINAL, self._games.now(), grace=0)
         try:
             first = await start(self._games, self._visit(), self._request)
         except Refusal as refusal:
@@ -159,6 +159,8 @@ class Terminal:
             self._say(str(telling.feedback), _COLOURS.get(telling.feedback.mark, ""))
         if telling.news:
             self._say(telling.news.text, _COLOURS[Mark.RIGHT] if telling.scored else "")
+        if telling.postscript:
+            self._say(telling.postscript)
         # On Discord the roll's own message keeps this count.
         if telling.scored and game.mode.contest is Contest.HUNT:
             self._say(rolls.tally(self._t, game))

@@ -30,9 +30,11 @@ CREATE TABLE guilds (
     -- When the bot was removed from the server.
     left_at BIGINT,
     -- The erasure of its data has begun. That takes many writes, and this row goes in the last.
-    erasing INTEGER NOT NULL DEFAULT 0
+    erasing INTEGER NOT NULL DEFAULT 0,
+    -- When the season ends, if seasons are monthly.
+    season_due BIGINT
 );
-INSERT INTO guilds SELECT guild_id, season, daily_due, left_at, 0 FROM old_guilds;
+INSERT INTO guilds SELECT guild_id, season, daily_due, left_at, 0, NULL FROM old_guilds;
 DROP TABLE old_guilds;
 
 -- The latest game of each place. For a channel, owner and slot are 0. For a private game, place_id
@@ -131,4 +133,103 @@ DELETE FROM ratings WHERE NOT EXISTS (
 DELETE FROM best_times WHERE NOT EXISTS (
     SELECT 1 FROM players p
     WHERE p.guild_id = best_times.guild_id AND p.player_id = best_times.player_id
+);
+
+-- When the puzzle's day ended in the time zone that it was made in; NULL until that changes.
+ALTER TABLE dailies ADD COLUMN first_end BIGINT;
+
+-- Solutions of a daily puzzle that were typed in a channel, where anybody could copy them.
+CREATE TABLE exposed_solutions (
+    guild_id BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    solution TEXT NOT NULL,
+    exposed BIGINT NOT NULL,
+    PRIMARY KEY (guild_id, number, solution)
+);
+
+-- Whether a find's time counts on the boards; whether an admin took the find back; whether its
+-- player has shared it. In a server that limits points for playing alone: how many of its points
+-- count toward that limit, and how many more it would have earned without one.
+ALTER TABLE finds ADD COLUMN timed INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE finds ADD COLUMN voided INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finds ADD COLUMN shared INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finds ADD COLUMN solo INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE finds ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
+
+-- The admin who made the entry, until they delete their data.
+ALTER TABLE ledger ADD COLUMN admin_id BIGINT;
+CREATE INDEX ledger_by_admin ON ledger (guild_id, admin_id) WHERE admin_id IS NOT NULL;
+
+-- The longest streak; whether a spare day is held; and the puzzle for which one was last used.
+ALTER TABLE players ADD COLUMN best_streak INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN spare INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE players ADD COLUMN spared INTEGER NOT NULL DEFAULT 0;
+-- Within a run of consecutive puzzles, a puzzle's number less its position stays the same.
+CREATE TABLE streaks AS
+SELECT guild_id, player_id, count(*) AS days FROM (
+    SELECT f.guild_id, player_id,
+        daily - row_number() OVER (PARTITION BY f.guild_id, player_id ORDER BY daily) AS run
+    FROM finds f JOIN rounds r ON r.game_id = f.game_id AND r.number = f.number WHERE daily > 0
+) AS solved GROUP BY guild_id, player_id, run;
+CREATE INDEX streaks_by_player ON streaks (guild_id, player_id);
+UPDATE players SET best_streak = coalesce((
+    SELECT max(days) FROM streaks s
+    WHERE s.guild_id = players.guild_id AND s.player_id = players.player_id
+), 0) WHERE last_daily > 0;
+DROP TABLE streaks;
+
+-- Players whose answers count for nothing. A bar outlives a deletion, and so names a fingerprint.
+CREATE TABLE bars (
+    guild_id BIGINT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    PRIMARY KEY (guild_id, fingerprint)
+);
+
+-- What is still to be done for a season that has ended. The row goes once all of it is.
+CREATE TABLE ceremonies (
+    guild_id BIGINT NOT NULL,
+    season INTEGER NOT NULL,
+    ended BIGINT NOT NULL,
+    -- Where its podium is to be posted, and in which language; NULL once it has been.
+    channel_id BIGINT,
+    locale TEXT NOT NULL,
+    PRIMARY KEY (guild_id, season)
+);
+
+-- The champions' roles that the bot has given, and has yet to take back.
+CREATE TABLE champions (
+    guild_id BIGINT NOT NULL,
+    player_id BIGINT NOT NULL,
+    role_id BIGINT NOT NULL,
+    PRIMARY KEY (guild_id, player_id, role_id)
+);
+
+-- Each round's first right answer by each player, whether or not it scored, for their statistics.
+CREATE TABLE solves (
+    game_id BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    player_id BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    season INTEGER NOT NULL,
+    practice INTEGER NOT NULL,
+    level TEXT NOT NULL,
+    solved BIGINT NOT NULL,
+    solve_time BIGINT NOT NULL,
+    PRIMARY KEY (game_id, number, player_id)
+);
+CREATE INDEX solves_by_player ON solves (guild_id, player_id, practice, level, solve_time);
+INSERT INTO solves
+SELECT f.game_id, f.number, player_id, f.guild_id, min(season), 0, level, min(found), min(solve_time)
+FROM finds f JOIN rounds r ON r.game_id = f.game_id AND r.number = f.number
+WHERE scoring = 1 AND solution <> 'impossible'
+GROUP BY f.game_id, f.number, player_id, f.guild_id, level;
+
+-- Where each player has got to in practice, which follows them from server to server.
+CREATE TABLE learners (
+    player_id BIGINT PRIMARY KEY,
+    level TEXT NOT NULL,
+    -- Quick solves in a row at that level.
+    run INTEGER NOT NULL,
+    -- The latest puzzles, oldest first, as in '22456:23 11356:41'.
+    recent TEXT NOT NULL
 );

@@ -10,6 +10,7 @@ import aiohttp
 import discord
 
 from bot.chat.background import Background
+from bot.chat.ceremonies import Ceremonies
 from bot.chat.clock import Clock
 from bot.chat.outgoing.gate import Gate
 from bot.chat.outgoing.lanes import ATTEMPT, Lanes
@@ -62,6 +63,7 @@ class BaseBot(discord.AutoShardedClient):
         self.notes = Notes(self.sender)
         self.stage = Stage(self.games, self.sender, self.background, reads_chat=reads_chat)
         self.games.on_recovered = lambda outcome: self.stage.show(tellings_of(outcome))
+        self.ceremonies = Ceremonies(self, self.games, self.sender, self.gate, self.background)
         self.workers = Workers(self.clock.now, make_pool)
         #: The shards whose events are arriving. Games on the others wait for theirs.
         self.connected: set[int] = set()

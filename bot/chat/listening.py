@@ -20,13 +20,14 @@ from bot.game.actions import Answer
 from bot.game.play.answers import heard_since, heard_until, is_plainly_chat
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
-from bot.game.state import Game, Phase, Place, Player
+from bot.game.state import DIRECT_MESSAGES, Game, Phase, Place, Player
 from bot.present.admin.diagnosis import UNREADABLE
 from bot.present.play import refusals
 from bot.present.play.feedback import Feedback, Mark, addressed, not_stored
 from bot.present.play.telling import Telling
 from bot.present.reply import Reply
 from bot.service.lags import Apply
+from bot.service.playing import overhearing
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,10 @@ class Listener:
         place = Place(message.channel.id)
         self._bot.clock.witness(message.id)
         self._games.chatter.note(place.id, message.author.id, stamp(message.id))
+        guild = message.guild.id if message.guild else DIRECT_MESSAGES
+        place = (
+            overhearing(self._games, guild, place.id, message.author.id, message.content) or place
+        )
         game = self._games.game_at(place)
         may_be_answer = game is not None and not is_plainly_chat(game, message.content)
         if may_be_answer and await self._judge(place, message):
@@ -180,7 +185,8 @@ class Listener:
         if isinstance(error, StoreError | Refusal):
             log.error("An answer in channel %s was not stored: %r", place.id, error)
             # It is still in the channel, and will count from its own timestamp if it can.
-            self._games.behind.add(place, self.replay)
+            if not place.is_private:
+                self._games.behind.add(place, self.replay)
             feedback = not_stored(t)
         else:
             log.error("An answer in channel %s could not be judged", place.id, exc_info=error)

@@ -1,4 +1,4 @@
-"""The loops: one that ticks overdue games, and one for what the calendar brings."""
+"""The loops that tick overdue games, keep the clock right, and turn the calendar."""
 
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
@@ -10,16 +10,11 @@ import discord
 from discord.ext import tasks
 
 from bot.chat.base import BaseBot
-from bot.chat.locales import server_locale
-from bot.chat.outgoing.pacer import Priority
-from bot.chat.outgoing.sender import Channel
+from bot.chat.calendar import Calendar
 from bot.chat.outgoing.stage import tellings_of
 from bot.chat.presence import Presence
 from bot.chat.recent import Recent
 from bot.game.state import Game, Place
-from bot.present.language import language
-from bot.present.play import daily as daily_words
-from bot.service import daily, privacy
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
@@ -49,18 +44,18 @@ class _Every(tasks.Loop[Callable[[], Coroutine[Any, Any, None]]]):
 class Timers:
     def __init__(self, bot: BaseBot, presence: Presence) -> None:
         self._bot = bot
-        self._presence = presence
+        calendar = Calendar(bot, presence)
         self._loops = [
             _Every(0.5, self._tick_overdue),
             _Every(2, self._keep_house),
-            _Every(15, self._calendar),
+            _Every(15, calendar.turn_days),
+            _Every(15, calendar.tidy),
         ]
         #: For each kind of game in `_AT_ONCE`: those lined up, and how many tasks are at work.
         self._lines: dict[str, dict[Place, Game]] = {kind: {} for kind in _AT_ONCE}
         self._working = dict.fromkeys(_AT_ONCE, 0)
         self._ticking: set[Place] = set()
         self._paused: Recent[Place, int] = Recent(10_000)
-        self._announcing: set[int] = set()
 
     def start(self) -> None:
         for loop in self._loops:
@@ -128,47 +123,3 @@ class Timers:
             await self._bot.owed_marks.store()
         except StoreError as error:
             log.warning("Could not record which marks were given: %r", error)
-
-    async def _calendar(self) -> None:
-        """Open the day's puzzles, and deal with servers that have come or gone."""
-        bot = self._bot
-        try:
-            await self._presence.store()
-            await privacy.drop_what_has_expired(bot.games)
-            due = await daily.guilds_due(bot.games)
-        except Exception:
-            log.exception("Could not see what the calendar brings")
-            return
-        for guild in filter(self._presence.serves, due):
-            try:
-                if guild not in self._announcing:
-                    await self._open_day(guild)
-            except Exception:
-                log.exception("Could not open the daily puzzle of server %s", guild)
-
-    async def _open_day(self, guild: int) -> None:
-        bot = self._bot
-        to_announce = await daily.open_day(bot.games, guild)
-        if to_announce is None:
-            return
-        todays, channel = to_announce
-        settings = bot.games.guilds.known(guild)
-        server = bot.get_guild(guild)
-        chosen = server_locale(server, server.preferred_locale if server else None)
-        t = language(settings.language or chosen or settings.announcer_locale)
-        self._announcing.add(guild)
-
-        async def record(message: int | None) -> None:
-            try:
-                await daily.finish_opening(bot.games, guild, todays, announced=bool(message))
-            finally:
-                self._announcing.discard(guild)
-
-        # Noted only once it is sent. After a crash in between, the nonce stops a second copy.
-        bot.sender.post(
-            Channel(guild, channel),
-            daily_words.announcement(t, todays.number),
-            nonce=f"daily{guild:x}{todays.number % 4096:03x}",
-            then=lambda message: bot.background.spawn(record(message)),
-            priority=Priority.BACKGROUND,
-        )

@@ -48,6 +48,8 @@ class Move:
     aim: Aim | None = None
     #: When anybody else last wrote in the channel, as far as the bot has seen.
     others_wrote: int | None = None
+    #: An admin has barred the player.
+    barred: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -70,8 +70,8 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
     )
 
 
-def daily_puzzle(rules: Rules, rng: Random) -> Puzzle:
-    level = rng.choice((Level.MEDIUM, Level.HARD))
+def daily_puzzle(rules: Rules, rng: Random, level: Level | None = None) -> Puzzle:
+    level = level or rng.choice((Level.MEDIUM, Level.HARD))
     puzzle = _roll(_Wanted(rules, level, min_solutions=1), rng)
     assert puzzle is not None, "every level has puzzles"
     return puzzle

@@ -96,6 +96,20 @@ class Scored(_InGame):
     #: Nobody else seems to be there, so the player need not wait for the grace period to end.
     alone: bool = False
 
+    # The rest depends on earlier games, and is filled in by `service.deciding`.
+    #: The server limits points for playing alone, and nobody else has answered so far.
+    solo: bool = False
+    #: How many of the find's points are past that limit.
+    withheld: int = 0
+    #: False for a daily puzzle's solution that somebody had typed in a channel.
+    timed: bool = True
+    #: The player has solved rolls of this level before, but never so quickly.
+    personal_best: bool = False
+
+    @property
+    def earned(self) -> int:
+        return self.find.points - self.withheld
+
 
 @dataclass(frozen=True, slots=True)
 class Redelivered(_InGame):
@@ -115,6 +129,7 @@ class NoPoints(Enum):
     ALREADY_SCORED = auto()
     LATE = auto()
     PARTY_FULL = auto()
+    BARRED = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 DEFAULT_ROUNDS, MAX_ROUNDS = 5, 50
+#: How long after midnight a daily puzzle that was opened before it can still be finished.
+DAILY_OVERTIME = 15 * 60_000
+#: This many daily puzzles in a row earn a spare day.
+SPARE_EVERY = 7
 MIN_TEAMS, MAX_TEAMS = 2, 4
 
 
@@ -75,6 +79,8 @@ class Mode:
     #: Whoever asks for this only wants a roll, and the next roll of any game will do.
     any_roll_will_do: bool = False
 
+    #: It is private, but a right answer that is typed in its channel counts all the same.
+    overheard: bool = False
     hints: bool = True
     min_solutions: int = 1
     #: Used in place of the server's default length of a round.
@@ -127,6 +133,7 @@ DAILY = Mode(
     slot=1,
     open_to_all=False,
     replacement=Replacement.BY_LATER_DAILY,
+    overheard=True,
     hints=False,
     counts_wins=False,
     counts_streak=True,

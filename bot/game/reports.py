@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.game.state import Aim, Game
+from bot.game.state import Aim, Game, Player
 from solver import Level, Puzzle, Rules
 
 
@@ -15,17 +15,22 @@ class Period(StrEnum):
     MONTH = "month"
     ALL = "all"
 
-    def key(self, day: date) -> str:
-        """The name under which this period's totals are kept. Weeks start on Monday."""
+    def first_day(self, day: date) -> date:
+        """Of the period that `day` is in. Weeks start on Monday."""
         match self:
             case Period.TODAY:
-                return f"day {day}"
+                return day
             case Period.WEEK:
-                return f"week {day - timedelta(days=day.weekday())}"
+                return day - timedelta(days=day.weekday())
             case Period.MONTH:
-                return f"month {day.replace(day=1)}"
+                return day.replace(day=1)
             case Period.ALL:
-                return "all"
+                return date.min
+
+    def key(self, day: date) -> str:
+        """The name under which this period's totals are kept."""
+        name = "day" if self is Period.TODAY else self.value
+        return name if self is Period.ALL else f"{name} {self.first_day(day)}"
 
 
 class Measure(StrEnum):
@@ -34,10 +39,11 @@ class Measure(StrEnum):
     RATING = "rating"
     FASTEST = "fastest"
     STREAK = "streak"
+    DAILIES = "dailies"
 
     @property
     def has_period(self) -> bool:
-        return self in (Measure.POINTS, Measure.WINS)
+        return self in (Measure.POINTS, Measure.WINS, Measure.DAILIES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +65,8 @@ class Line(NamedTuple):
     name: str
     value: int
     provisional: bool
+    #: On the board of daily puzzles, the time that they took in all; None if one has no time.
+    time: int | None = None
 
 
 class Board(NamedTuple):
@@ -85,12 +93,27 @@ class Times(NamedTuple):
     median: int
 
 
+class Streak(NamedTuple):
+    """A player's run of daily puzzles, as it stood at their latest solve."""
+
+    days: int = 0
+    best: int = 0
+    #: They hold a spare day, which covers one miss.
+    spare: bool = False
+    #: That solve used one up.
+    spared: bool = False
+
+
 class Stats(NamedTuple):
     #: The player's line on each board that they are on.
     lines: dict[Measure, Line]
+    streak: Streak
+    #: Of the season's right answers: in play, and apart from those, in practice.
     times: dict[Level, Times]
-    #: The running total of points at the end of each day on which it changed.
-    progress: list[tuple[date, int]]
+    practice: dict[Level, Times]
+    #: For each level, the Monday and the median time of each recent week with a right answer.
+    weeks: dict[Level, list[tuple[date, int]]]
+    practice_weeks: dict[Level, list[tuple[date, int]]]
 
 
 class SeasonScore(NamedTuple):
@@ -119,10 +142,78 @@ class DailyResult(NamedTuple):
     """How a player did on a daily puzzle that they have solved or are out of."""
 
     game: Game
-    streak: int
+    streak: Streak
     board: Board
     #: When the next puzzle opens.
     next_at: int
+    #: Their time is on the boards, and they have not yet shared their result.
+    timed: bool
+    shareable: bool
+
+
+class Recap(NamedTuple):
+    """How a server did on a daily puzzle that is over."""
+
+    daily: Daily
+    solvers: int
+    fastest: list[Line]
+    #: One spelling of each solution that was found, and by how many, the commonest first.
+    solutions: list[tuple[str, int]]
+    #: How many puzzles in a row, up to this one, somebody has solved.
+    run: int
+
+
+class Ceremony(NamedTuple):
+    """What is still to be done for a season that has ended."""
+
+    guild: int
+    season: int
+    ended: int
+    #: None once its podium has been posted.
+    channel: int | None
+    locale: str
+
+
+class Podium(NamedTuple):
+    season: int
+    lines: list[Line]
+    #: The winners' names in the latest seasons before it that had any, newest first.
+    past: dict[int, list[str]]
+
+
+class Result(NamedTuple):
+    """One scoring answer, as an admin sees it."""
+
+    played_in: Aim
+    at: int
+    channel: int
+    time: int
+    points: int
+    won: bool
+    voided: bool
+
+
+class Correction(NamedTuple):
+    """Something that an admin has done to a player."""
+
+    at: int
+    reason: str
+    points: int
+    #: None if they have deleted their data, or the entry is from format 1.
+    admin: str | None
+
+
+class Dossier(NamedTuple):
+    """One page of a player's season, for an admin."""
+
+    player: Player
+    season: int
+    total: int
+    barred: bool
+    results: list[Result]
+    corrections: list[Correction]
+    page: int
+    more: bool
 
 
 class OwedMark(NamedTuple):

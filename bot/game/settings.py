@@ -7,7 +7,7 @@ holds its own description, the only sentences outside `bot.present`.
 
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time, timedelta
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
 from bot.game.time_zones import zone_named
@@ -23,6 +23,18 @@ class ValueType(Enum):
     LANGUAGE = auto()
     TIME_ZONE = auto()
     CHANNEL = auto()
+    HOUR = auto()
+    #: A number of points, or None for no limit.
+    LIMIT = auto()
+    SEASONS = auto()
+    #: A role to ping, and one for the bot to hand out.
+    ROLE = auto()
+    PRIZE_ROLE = auto()
+
+
+class Seasons(StrEnum):
+    BY_HAND = "manual"
+    MONTHLY = "monthly"
 
 
 class Setting(NamedTuple):
@@ -70,10 +82,39 @@ class GuildSettings:
     daily_channel: int | None = setting(
         "Where to announce the daily puzzle", ValueType.CHANNEL, None
     )
-    #: Not offered as an option: the language of the admin who last chose a `daily_channel`.
+    daily_hour: int = setting(
+        "The local hour at which the daily puzzle is announced, from 0 to 23",
+        ValueType.HOUR,
+        0,
+        (0, 23),
+    )
+    daily_role: int | None = setting(
+        "A role to ping for the daily puzzle; @everyone for none", ValueType.ROLE, None
+    )
+    seasons: Seasons = setting(
+        "Whether a season ends by hand, or with each month", ValueType.SEASONS, Seasons.BY_HAND
+    )
+    champion_role: int | None = setting(
+        "A role for a season's winners, until the next season ends; @everyone for none",
+        ValueType.PRIZE_ROLE,
+        None,
+    )
+    solo_points: int | None = setting(
+        "The most points a day from rounds that nobody else answered; -1 for no limit",
+        ValueType.LIMIT,
+        None,
+        (0, 1_000_000),
+    )
+    #: Not offered as options. The language of the admin who last set up announcements, and the
+    #: channel in which monthly seasons were turned on.
     announcer_locale: str = setting("", ValueType.LANGUAGE, "en")
-    #: Not a setting: only ending a season changes it. It is here because every point needs it.
+    podium_channel: int | None = setting("", ValueType.CHANNEL, None)
+
+    #: Not settings, but kept with them because every answer needs them: the season, when it ends if
+    #: that is monthly, and the fingerprints of the players who are barred.
     season: int = 1
+    season_due: int | None = None
+    bars: frozenset[str] = frozenset()
 
     def rules(self, fractions: bool | None = None) -> Rules:
         """The server's rules, unless a player asked otherwise about fractions."""
@@ -85,8 +126,13 @@ class GuildSettings:
     def day_of(self, at: int) -> date:
         return self.local(at).date()
 
-    def start_of(self, day: date) -> int:
-        return int(datetime.combine(day, time(), zone_named(self.time_zone)).timestamp()) * 1000
+    def start_of(self, day: date, hour: int = 0) -> int:
+        return int(datetime.combine(day, time(hour), zone_named(self.time_zone)).timestamp()) * 1000
+
+    def next_month(self, at: int) -> int:
+        """The first moment of the month after."""
+        in_next_month = self.day_of(at).replace(day=28) + timedelta(days=4)
+        return self.start_of(in_next_month.replace(day=1))
 
     def end_of(self, day: date) -> int:
         """The first moment of the day after."""

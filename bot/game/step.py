@@ -4,11 +4,12 @@ A game goes from WAITING to OPEN, then to and fro between OPEN and BETWEEN for a
 its mode has, and ends OVER. The files in `play/` hold the rules of each action.
 """
 
+from dataclasses import replace
 from typing import assert_never
 
 from bot.game import actions
 from bot.game.actions import Action, Move
-from bot.game.events import Result
+from bot.game.events import NoPoints, Result, Unscored
 from bot.game.play import answers, earlier, forgetting, hints, invitations, moves, starting, timing
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Game
@@ -20,6 +21,8 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         return starting.start(game, action, now)
     if game is None:
         raise Refusal(Why.NO_GAME)
+    if isinstance(action, Move) and action.barred:
+        return _barred(game, replace(action, barred=False), now)
     if isinstance(action, actions.Answer | actions.Look | actions.Posted) and earlier.is_meant(
         game, action
     ):
@@ -53,3 +56,13 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         case actions.Forget():
             return forgetting.forget(game, action.player, now)
     assert_never(action)
+
+
+def _barred(game: Game, move: Action, now: int) -> Result:
+    """A barred player's answers change nothing, and they may not hold up or cheapen a round."""
+    if isinstance(move, actions.Hint | actions.Join):
+        raise Refusal(Why.BARRED)
+    after, events = step(game, move, now)
+    if not isinstance(move, actions.Answer):
+        return after, events
+    return game, [Unscored(game, NoPoints.BARRED)] if events else []

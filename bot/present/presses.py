@@ -244,6 +244,43 @@ class EndSeason(Press):
     season: int
 
 
+@dataclass(frozen=True)
+class PlayerPage(Press):
+    """What an admin sees of one player."""
+
+    code = "player"
+    player: int
+    page: int
+
+
+@dataclass(frozen=True)
+class Void(Press):
+    code = "void"
+    player: int
+    season: int
+    game: int
+    number: int
+    #: The moment of the answer.
+    at: int
+    sure: bool = False
+
+
+@dataclass(frozen=True)
+class Reset(Press):
+    code = "reset"
+    player: int
+    season: int
+    sure: bool = False
+
+
+@dataclass(frozen=True)
+class Bar(Press):
+    code = "bar"
+    player: int
+    #: False lifts the bar.
+    barred: bool
+
+
 class GetData(Press):
     code = "mydata"
 

@@ -34,8 +34,9 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     buttons: tuple[Button, ...] = ()
     private: bool = False
-    #: The only users whom a mention in the text may ping.
+    #: The only users and roles that a mention in the text may ping.
     pings: tuple[int, ...] = ()
+    role_pings: tuple[int, ...] = ()
 
 
 def fits(text: str) -> bool:

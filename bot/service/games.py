@@ -14,15 +14,15 @@ from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Place, Player, Request
 from bot.game.step import step
-from bot.service import looks
 from bot.service.chatter import Chatter
+from bot.service.deciding import decide
 from bot.service.doubts import Doubts
 from bot.service.guilds import Guilds
 from bot.service.lags import Lags
 from bot.service.live import LINGER, LiveGames, is_finished
 from bot.service.meter import Meter
 from bot.service.outcome import Outcome, nothing
-from bot.service.records import Record, new_ratings, record_of
+from bot.service.records import Record, new_ratings
 from bot.service.turns import Turns
 from bot.store import erasures, games
 from bot.store.database import Conflict, Database, Statement, StoreError
@@ -202,17 +202,17 @@ class Games:
     async def _step(
         self, place: Place, stored: Stored, action: Action, also: Sequence[Statement]
     ) -> tuple[Outcome, list[Record]]:
-        game, events = step(stored.game, action, self.now())
-        settings = await self.guilds.settings(game.guild)
-        records = []
-        if look := await looks.taken_elsewhere(self.db, events, settings):
-            # Step again, with the player sitting out first.
-            game, sat_out = step(stored.game, look, self.now())
-            game, events = step(game, action, self.now())
-            records = [record_of(event, settings) for event in sat_out]
-        records += [record_of(event, settings) for event in events]
+        about = action.game if isinstance(action, Start) else stored.game
+        if about is None:
+            raise Refusal(Why.NO_GAME)
+        settings = await self.guilds.settings(about.guild)
+        game, events, records = await decide(self.db, settings, stored.game, action, self.now())
         outcome = Outcome(events, settings)
-        if game is not stored.game:
+        if game is stored.game:
+            # A right answer that is too late changes no game, but counts in its player's stats.
+            if statements := [each for record in records for each in record.statements]:
+                await self.db.write(statements)
+        else:
             version = stored.version
             # Another process deletes a player's data from what is stored, and cannot see a name
             # that is only in this one's memory.

@@ -1,12 +1,13 @@
 """A server's settings, and the end of its data."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-from bot.game.settings import STORED, GuildSettings
+from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.service.turns import Turns
-from bot.store import dailies, guilds
+from bot.store import dailies, guilds, seasons
 from bot.store.database import Database, Statement
 
 #: How long a server's data outlives the bot's removal from it.
@@ -45,16 +46,38 @@ class Guilds:
         """The settings as last read, or the defaults: for when the database is failing."""
         return self._cache.get(guild) or GuildSettings()
 
-    async def change(self, guild: int, **changes: Any) -> GuildSettings:
+    async def change(self, guild: int, now: int, **changes: Any) -> GuildSettings:
         """Set some settings, by name, and return them all. One out of bounds is a ValueError."""
         for name, value in changes.items():
             if not STORED[name].allows(value):
                 raise ValueError(f"{name} cannot be {value}")
         if changes:
-            statements = [guilds.add(guild), *guilds.change(guild, changes)]
-            # A new time zone or channel changes when and where the next puzzle is announced.
-            await self.write(guild, [*statements, dailies.set_due_if_played(guild)])
+            old = await self.settings(guild)
+            statements = [
+                guilds.add(guild),
+                *guilds.change(guild, changes),
+                *await self._move_calendar(guild, old, replace(old, **changes), now),
+                # A new time zone, hour or channel changes the next announcement.
+                dailies.set_due_if_played(guild),
+            ]
+            await self.write(guild, statements)
         return await self.settings(guild)
+
+    async def _move_calendar(
+        self, guild: int, old: GuildSettings, new: GuildSettings, now: int
+    ) -> list[Statement]:
+        """A new time zone must bring neither an extra daily puzzle nor an extra end of a month."""
+        season_due = None
+        if new.seasons is Seasons.MONTHLY:
+            season_due = (
+                new.start_of(old.day_of(old.season_due)) if old.season_due else new.next_month(now)
+            )
+        statements = [seasons.set_due(guild, season_due)]
+        if new.time_zone != old.time_zone and (daily := await dailies.latest(self._db, guild)):
+            # The latest puzzle lasts until the first new midnight that does not cut it short.
+            end = await dailies.first_end(self._db, guild, daily.number) or old.end_of(daily.day)
+            statements.append(dailies.move(guild, daily.number, new.day_of(end - 1), end))
+        return statements
 
     async def note_presence(
         self, present: Container[int], concerns: Callable[[int], bool], now: int

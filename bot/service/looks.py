@@ -7,11 +7,11 @@ player is in. So each look is stored, and a round asks after it when the player 
 from collections.abc import Iterable
 
 from bot.game.actions import Look
-from bot.game.events import Event, Scored
+from bot.game.events import Scored
 from bot.game.settings import GuildSettings
 from bot.game.state import NOBODY, TERMINAL, Game, Player
 from bot.store import looks
-from bot.store.database import Database, Statement
+from bot.store.database import Statement
 
 #: Longer than any daily puzzle stays open.
 KEPT = 48 * 3_600_000
@@ -28,18 +28,11 @@ def notes_of(game: Game, players: Iterable[int], at: int) -> list[Statement]:
     return [looks.note(player, puzzle, at) for player in sorted(set(players) - {NOBODY})]
 
 
-async def taken_elsewhere(
-    db: Database, events: list[Event], settings: GuildSettings
-) -> Look | None:
-    """The look that should have sat out the player who scores in these events, if there is one."""
-    scored = next((event for event in events if isinstance(event, Scored)), None)
-    if scored is None or not scored.game.round.deal.scoring:
-        return None
-    game, find = scored.game, scored.find
-    seen = await looks.last_seen(db, find.player, game.round.deal.puzzle)
+def missed_look(scored: Scored, seen: int | None, settings: GuildSettings) -> Look | None:
+    """The look that should have sat the player out, if their latest, `seen`, is one."""
+    game, find, started = scored.game, scored.find, scored.game.round.started
     # The others have been playing a daily puzzle since long before this player's round of it.
-    started = game.round.started
     opened = settings.start_of(settings.day_of(started)) if game.daily else started
-    if seen is None or not opened <= seen <= find.at:
+    if seen is None or not game.round.deal.scoring or not opened <= seen <= find.at:
         return None
     return Look(Player(find.player, game.names[find.player]), seen, game.aim)

@@ -6,9 +6,9 @@ running beside the channel's.
 
 from bot.game import actions
 from bot.game.modes import ROLL, private_modes
-from bot.game.play.answers import dice_in, verdict_with_dice
+from bot.game.play.answers import dice_in, is_correct, is_plainly_chat, verdict_with_dice
 from bot.game.refusals import Refusal, Why
-from bot.game.state import CHALLENGE_SLOT, Game, Phase, Place, Pressed
+from bot.game.state import CHALLENGE_SLOT, DIRECT_MESSAGES, Game, Phase, Place, Pressed
 from bot.service.games import Games
 from bot.service.outcome import Outcome
 from bot.service.visit import Visit
@@ -18,6 +18,24 @@ async def answer(games: Games, visit: Visit, text: str, pressed: Pressed | None 
     slot, aim = pressed or (_slot_answered(games, visit, text), None)
     action = actions.Answer(visit.player, visit.at, aim, text=text, source=visit.id, direct=True)
     return await _act(games, visit, slot, action)
+
+
+def overhearing(games: Games, guild: int, channel: int, player: int, text: str) -> Place | None:
+    """The place of the player's private game, if what they have typed in its channel is for that.
+
+    In a server only a right answer is, so that nobody else learns anything from a wrong one's mark.
+    """
+    for slot, mode in private_modes().items():
+        game = games.game_at(Place(guild, player, slot))
+        if game is None or game.channel != channel or is_plainly_chat(game, text):
+            continue
+        verdict, public = verdict_with_dice(game, text), games.game_at(Place(channel))
+        if guild == DIRECT_MESSAGES and game.phase is Phase.OPEN:
+            if verdict or public is None or public.phase is Phase.OVER:
+                return game.place
+        elif mode.overheard and is_correct(verdict):
+            return None if public and is_correct(verdict_with_dice(public, text)) else game.place
+    return None
 
 
 async def hint(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:

@@ -20,6 +20,13 @@ async def data_of(games: Games, player: int, take: privacy.TakeData) -> None:
     await privacy.data_of(games.db, player, take)
 
 
+async def fingerprint_of(games: Games, player: int) -> str:
+    await games.db.write([erasures.offer_key(games.rng.randbytes(32).hex())])
+    fingerprint = await erasures.fingerprint(games.db, player)
+    assert fingerprint is not None
+    return fingerprint
+
+
 async def forget(games: Games, player: int, show: Callable[[Outcome], None]) -> None:
     """Delete all that is stored about a player, in every server.
 
@@ -27,12 +34,12 @@ async def forget(games: Games, player: int, show: Callable[[Outcome], None]) -> 
     An answer of theirs can land while this runs, so it goes on until a pass finds nothing left.
     """
     db = games.db
-    await db.write([erasures.offer_key(games.rng.randbytes(32).hex())])
-    fingerprint = await erasures.fingerprint(db, player)
-    assert fingerprint is not None
+    fingerprint = await fingerprint_of(games, player)
     async with games.turns.of_player(player):
         for _ in range(_MOST_PASSES):
-            await db.write([erasures.note(fingerprint, games.now()), looks.erase(player)])
+            await db.write(
+                [erasures.note(fingerprint, games.now()), *privacy.erase_outside_servers(player)]
+            )
             # A wrong answer in chat is known only in memory until its game is next stored.
             places = {game.place for game in games.live() if _names(game, player)}
             places.update(await privacy.places_naming(db, player))

@@ -10,7 +10,7 @@ from bot.game.modes import Contest
 from bot.game.settings import GuildSettings
 from bot.game.state import NOBODY, Find, Game, Player
 from bot.service import looks
-from bot.store import games, guilds, marks, parties, scores
+from bot.store import dailies, games, guilds, marks, parties, scores, solo
 from bot.store.database import Database, Statement
 
 #: Rating costs the square of the number of players; past this many it leaves the event loop.
@@ -38,7 +38,7 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
             return Record([guilds.add(game.guild), games.add_round(game)])
         case events.Scored():
             owed = [marks.owe(game, event.find)] if event.in_chat else []
-            return Record(_scored(game, event.find, settings) + owed, verdict="scored")
+            return Record(_scored(event, settings) + owed, verdict="scored")
         case events.Missed():
             return Record(verdict=event.verdict.kind.value, fruitless=True)
         case events.Repeated():
@@ -70,26 +70,34 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
     assert_never(event)
 
 
-def _scored(game: Game, find: Find, settings: GuildSettings) -> list[Statement]:
+def _scored(scored: events.Scored, settings: GuildSettings) -> list[Statement]:
+    game, find = scored.game, scored.find
     statements = [
         scores.set_name(game.guild, Player(find.player, game.names[find.player])),
-        games.add_find(game, find, settings.season),
+        games.add_find(scored, settings.season),
     ]
     if not game.round.deal.scoring:
         return statements
-    statements += _pay(game, find, find.points, settings)
+    statements += _pay(game, find, scored.earned, settings, timed=scored.timed)
+    if scored.solo and scored.earned and settings.solo_points is not None:
+        today = settings.start_of(settings.day_of(find.at))
+        statements.append(solo.require_within(game.guild, find.player, today, settings.solo_points))
     if game.mode.counts_streak:
-        statements.append(scores.extend_streak(game.guild, find.player, game.daily))
+        statements += scores.extend_streak(game.guild, find.player, game.daily)
+    if game.daily and scored.in_chat:
+        statements.append(dailies.expose(game, find.key, find.at))
     return statements
 
 
-def _pay(game: Game, find: Find, points: int, settings: GuildSettings) -> list[Statement]:
+def _pay(
+    game: Game, find: Find, points: int, settings: GuildSettings, *, timed: bool = True
+) -> list[Statement]:
     """Enter the points, and if the find has won, the win and its time."""
     wins = int(find.won and game.mode.counts_wins)
     entry = scores.Entry(find.player, find.at, points, wins, game.mode.name, find.source)
     statements = scores.enter(game.guild, settings, entry)
     # Calling a roll impossible is not solving it, so it sets no best time.
-    if find.won and game.round.deal.solutions:
+    if find.won and timed and game.round.deal.solutions:
         time = game.round.time_of(find)
         statements.append(scores.offer_time(game.guild, settings.season, find.player, time))
     return statements

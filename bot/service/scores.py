@@ -1,16 +1,15 @@
-"""Leaderboards, a player's figures, exports, and an admin's corrections."""
+"""Leaderboards, a player's figures, and exports."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from datetime import timedelta
 
-from bot.game.refusals import Refusal, Why
+from bot.game import progress
 from bot.game.reports import Leaderboard, Measure, Period, Ranking, SeasonScore, Stats
-from bot.game.state import Player
 from bot.service.games import Games
 from bot.service.seasons import existing_season
 from bot.service.visit import Visit
-from bot.store import boards, guilds, scores
-from bot.store.database import Conflict
+from bot.store import boards, dailies, solves
 
 
 async def leaderboard(
@@ -32,10 +31,33 @@ async def leaderboard(
 
 
 async def stats(games: Games, visit: Visit, player: int) -> Stats:
-    visit.require_server()
-    settings = await games.guilds.settings(visit.guild)
-    today = settings.day_of(visit.at)
-    return await boards.stats(games.db, visit.guild, settings.season, today, player)
+    """In a direct message there are no boards, and all is practice."""
+    db, guild = games.db, visit.guild
+    settings = await games.guilds.settings(guild)
+    today, season = settings.day_of(visit.at), settings.season
+    lines = {}
+    for by in Measure:
+        if line := await boards.line_of(db, Ranking(guild, season, today, by), player):
+            lines[by] = line
+    since = settings.start_of(Period.WEEK.first_day(today) - timedelta(weeks=progress.WEEKS - 1))
+    streak = await dailies.streak(db, guild, player)
+    every = await solves.since(db, guild, player, season, since)
+
+    def summed_up() -> Stats:
+        played, practised = (
+            [each for each in every if each.practice is kind] for kind in (False, True)
+        )
+        times = [
+            progress.by_level(each for each in kind if each.season == season)
+            for kind in (played, practised)
+        ]
+        weeks = [
+            progress.by_week((each for each in kind if each.at >= since), settings)
+            for kind in (played, practised)
+        ]
+        return Stats(lines, streak, times[0], times[1], weeks[0], weeks[1])
+
+    return await asyncio.to_thread(summed_up)
 
 
 async def export(
@@ -45,27 +67,3 @@ async def export(
     season = existing_season(await games.guilds.settings(visit.guild), season)
     await boards.season_scores(games.db, visit.guild, season, take)
     return season
-
-
-async def correct(games: Games, visit: Visit, player: Player, points: int) -> int:
-    """Add or take away points, but never below zero. Returns the player's total for the season."""
-    guild, settings = visit.guild, await games.guilds.settings(visit.guild)
-    entry = scores.Entry(player.id, visit.at, points, 0, "correction", visit.id)
-    statements = [
-        guilds.add(guild),
-        scores.set_name(guild, player),
-        *scores.enter(guild, settings, entry),
-    ]
-    if points < 0:
-        statements.append(scores.require_not_negative(guild, settings.season, player.id))
-    entered = False
-    # In turn, so that of two admins at once each is told the total that their own change left.
-    async with games.turns.of_player(player.id):
-        with suppress(Conflict):
-            if points:
-                await games.db.write(statements)
-                entered = True
-        total = await scores.total(games.db, guild, settings.season, player.id)
-    if not entered:
-        raise Refusal(Why.BAD_CORRECTION, number=total, name=player.name)
-    return total

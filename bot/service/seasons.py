@@ -1,10 +1,21 @@
-"""Seasons: ending one starts a server's boards afresh."""
+"""Seasons: ending one starts a server's boards afresh, and is followed by a ceremony."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import date
+from typing import TypeAlias
 
 from bot.game.refusals import Refusal, Why
+from bot.game.reports import Ceremony, Podium, Ranking
 from bot.game.settings import GuildSettings
 from bot.service.games import Games
-from bot.store import guilds
+from bot.service.visit import Visit
+from bot.store import boards, guilds, seasons
 from bot.store.database import Conflict
+
+_PAST_SEASONS = 5
+#: Gives a player a role, or with False takes it back. It returns False if Discord refuses.
+SetRole: TypeAlias = Callable[[int, int, bool], Awaitable[bool]]
 
 
 def existing_season(settings: GuildSettings, season: int | None) -> int:
@@ -14,10 +25,80 @@ def existing_season(settings: GuildSettings, season: int | None) -> int:
     return season or settings.season
 
 
-async def end_season(games: Games, guild: int, season: int) -> int:
-    """Returns the new season. The old one is named, so that two requests cannot end two."""
+async def end_season(games: Games, visit: Visit, season: int) -> Ceremony:
+    """The season is named, so that two requests cannot end two. Its podium goes in this channel."""
+    return await _end(games, Ceremony(visit.guild, season, visit.at, visit.channel, visit.locale))
+
+
+async def guilds_due(games: Games) -> list[int]:
+    """The servers that need `end_month`."""
+    return await seasons.guilds_due(games.db, games.now())
+
+
+async def end_month(games: Games, guild: int, locale: str | None) -> None:
+    """`locale` is the server's own, if it has one.
+
+    A month in which nobody scored gets no podium.
+    """
+    settings, now = await games.guilds.settings(guild), games.now()
+    if settings.season_due is None or now < settings.season_due:
+        return
+    played = await seasons.winners(games.db, guild, settings.season)
+    channel = (settings.daily_channel or settings.podium_channel) if played else None
+    with suppress(Refusal):  # An admin has just ended it by hand.
+        await _end(
+            games,
+            Ceremony(guild, settings.season, now, channel, locale or settings.announcer_locale),
+        )
+
+
+async def _end(games: Games, ceremony: Ceremony) -> Ceremony:
+    guild, settings = ceremony.guild, await games.guilds.settings(ceremony.guild)
+    due = settings.season_due and max(settings.season_due, settings.next_month(ceremony.ended))
     try:
-        await games.guilds.write(guild, [guilds.add(guild), guilds.end_season(guild, season)])
+        await games.guilds.write(guild, [guilds.add(guild), *seasons.end(ceremony, due)])
     except Conflict:
         raise Refusal(Why.OUT_OF_DATE) from None
-    return season + 1
+    return ceremony
+
+
+async def unfinished(games: Games) -> list[Ceremony]:
+    """Oldest first. A ceremony is stored with its season's end, so that no restart can lose it."""
+    return await seasons.ceremonies(games.db)
+
+
+async def podium_of(games: Games, ceremony: Ceremony) -> Podium:
+    guild, season, past = ceremony.guild, ceremony.season, {}
+    board = await boards.board(games.db, Ranking(guild, season, date.min), asker=0)
+    for earlier in range(season - 1, max(season - 1 - _PAST_SEASONS, 0), -1):
+        if names := await seasons.winners(games.db, guild, earlier):
+            past[earlier] = list(names.values())
+    return Podium(season, board.lines, past)
+
+
+async def note_posted(games: Games, ceremony: Ceremony) -> None:
+    await games.db.write([seasons.set_posted(ceremony)])
+
+
+async def crown(games: Games, ceremony: Ceremony, role: int | None, set_role: SetRole) -> None:
+    """Move the role from the last champions to the new ones. That finishes the ceremony.
+
+    A role is noted before it is given, and forgotten after it is taken back. So whenever this is
+    cut
+    short, running it again puts everything right.
+    """
+    db, guild = games.db, ceremony.guild
+    winners = await seasons.winners(db, guild, ceremony.season) if role else {}
+    due = {(player, role) for player in winners if role}
+    for player, old_role in await seasons.roles_given(db, guild) - due:
+        if await set_role(player, old_role, False):
+            await db.write([seasons.drop_role(guild, player, old_role)])
+    for player, new_role in due:
+        await db.write([seasons.note_role(guild, player, new_role)])
+        await set_role(player, new_role, True)
+    await db.write([seasons.finish(ceremony)])
+
+
+async def roles_of(games: Games, player: int) -> list[tuple[int, int]]:
+    """Each server in which the player holds a champion's role, and the role."""
+    return await seasons.roles_of(games.db, player)

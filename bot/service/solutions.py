@@ -12,10 +12,10 @@ from bot.game.reports import Listing, Subject
 from bot.game.state import TERMINAL, Aim, Game, Phase
 from bot.service.daily import start_daily
 from bot.service.games import Games
-from bot.service.starting import is_daily, is_public_to, open_with
+from bot.service.starting import daily_of, is_public_to, open_with
 from bot.service.visit import Visit
-from bot.store import dailies, looks
 from bot.store import games as stored_games
+from bot.store import looks
 from solver import Puzzle
 
 
@@ -63,11 +63,11 @@ async def would_sit_out(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
     rounds = _within_reach(games, visit, puzzle)
     if any(has_a_chance(game, visit.player.id, visit.at) for game in rounds):
         return True
-    if not await is_daily(games, visit, puzzle):
+    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
+    if daily is None or not is_todays:
         return False
     theirs = (await games.load(visit.place(DAILY.slot))).game
-    todays = await dailies.latest(games.db, visit.guild)
-    return theirs is None or todays is None or theirs.daily != todays.number
+    return theirs is None or theirs.daily != daily.number
 
 
 def _within_reach(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
@@ -83,16 +83,17 @@ async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
     rounds = _within_reach(games, visit, puzzle)
     in_channel = (game for game in rounds if game.place == visit.place())
     here = next((game for game in in_channel if game.phase is Phase.OPEN), None)
-    daily = await is_daily(games, visit, puzzle)
-    if daily:
+    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
+    if is_todays:
         try:
             # Their game of it has to exist, to remember that they are out.
-            rounds.append(await start_daily(games, visit))
+            theirs = await start_daily(games, visit)
+            rounds += [theirs] if theirs.round.deal.puzzle == puzzle else []
         except Refusal as refusal:
             if refusal.why is not Why.DAILY_ALREADY_SEEN:
                 raise
     sat_out = [await _sit_out(games, visit, game) for game in rounds]
-    return Peek(daily or bool(rounds), any(sat_out), here)
+    return Peek(bool(daily or rounds), any(sat_out), here)
 
 
 async def _sit_out(games: Games, visit: Visit, game: Game) -> bool:

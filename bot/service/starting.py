@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from bot.game.actions import Start
-from bot.game.modes import Opening
+from bot.game.modes import DAILY_OVERTIME, Opening
 from bot.game.play import party
 from bot.game.play.moves import takes_answers
 from bot.game.refusals import Refusal, Why
+from bot.game.reports import Daily
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Player, Request, Side
 from bot.service.games import Games
 from bot.service.outcome import Outcome
@@ -71,15 +72,25 @@ def is_public_to(visit: Visit, game: Game) -> bool:
     return game.guild != DIRECT_MESSAGES or game.channel == visit.channel
 
 
-async def is_daily(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
+async def daily_of(games: Games, visit: Visit, puzzle: Puzzle) -> tuple[Daily, bool] | None:
+    """The daily puzzle that this is, if it can still be played, and whether it is today's."""
+    settings = await games.guilds.settings(visit.guild)
     daily = await dailies.latest(games.db, visit.guild)
-    today = (await games.guilds.settings(visit.guild)).day_of(visit.at)
-    return daily is not None and daily.puzzle == puzzle and daily.day >= today
+    if (
+        daily
+        and daily.puzzle != puzzle
+        and visit.at < settings.start_of(daily.day) + DAILY_OVERTIME
+    ):
+        daily = await dailies.latest(games.db, visit.guild, before=daily.number)
+    if daily is None or daily.puzzle != puzzle:
+        return None
+    ends = settings.end_of(daily.day)
+    return (daily, visit.at < ends) if visit.at < ends + DAILY_OVERTIME else None
 
 
 async def _refuse_spoiler(games: Games, visit: Visit, puzzle: Puzzle) -> None:
     """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
     rounds = open_with(games, puzzle, visit.at)
     for_points = any(game.round.deal.scoring and is_public_to(visit, game) for game in rounds)
-    if for_points or await is_daily(games, visit, puzzle):
+    if for_points or await daily_of(games, visit, puzzle):
         raise Refusal(Why.WOULD_SPOIL)

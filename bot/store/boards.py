@@ -1,17 +1,16 @@
 """Reading scores: leaderboards, one player's figures, and the rows of an export."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
 from typing import NamedTuple
 
-from bot.game.play.answers import IMPOSSIBLE
 from bot.game.rating import ESTABLISHED
-from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore, Stats, Times
+from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore
 from bot.store.database import Database, Row, Value
-from solver import Level
 
 PAGE = 10
-CHART_DAYS = 90
+#: The board of daily puzzles ranks by one number: `_A_PUZZLE` for each that was solved, less the
+#: time taken. A puzzle with no time counts as `_UNTIMED`, more than years of real times add up to.
+_A_PUZZLE, _UNTIMED = 10**15, 10**11
 
 
 class _Source(NamedTuple):
@@ -50,98 +49,71 @@ def _source(ranking: Ranking) -> _Source:
             args = (guild, season)
             return _Source("best_times", "solve_time", "season = $2", args, lowest_first=True)
         case Measure.STREAK:
-            # A streak lives until a puzzle of an earlier day has gone by unsolved.
+            # A streak lives until a puzzle of an earlier day has gone by unsolved, or two with a
+            # spare.
             yesterday = "SELECT max(number) FROM dailies WHERE guild_id = $1 AND day < $2"
-            where = f"streak > 0 AND last_daily >= coalesce(({yesterday}), 0)"
+            where = f"streak > 0 AND last_daily + spare >= coalesce(({yesterday}), 0)"
             return _Source("players", "streak", where, (guild, str(ranking.today)))
+        case Measure.DAILIES:
+            merit = f"{_A_PUZZLE} - CASE WHEN timed = 1 THEN solve_time ELSE {_UNTIMED} END"
+            table = f"""(SELECT d.guild_id, player_id, CAST(sum({merit}) AS BIGINT) AS merit
+                FROM dailies d JOIN rounds r ON r.guild_id = d.guild_id AND r.daily = d.number
+                JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
+                WHERE d.guild_id = $1 AND season = $2 AND day >= $3 AND voided = 0
+                GROUP BY d.guild_id, player_id)"""
+            since = str(ranking.period.first_day(ranking.today))
+            return _Source(table, "merit", "merit > 0", (guild, season, since))
+
+
+async def _read(db: Database, source: _Source, sql: str, *args: Value) -> Sequence[Row]:
+    """A board that is added up on the spot is kept off the reader that answers need."""
+    if not source.table.startswith("("):
+        return await db.fetch(sql, *source.args, *args)
+    rows: list[Row] = []
+    await db.scan(rows.extend, sql, *source.args, *args)
+    return rows
 
 
 async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Board:
     """One page, on which ties share a rank, and the asker's own line."""
     source = _source(ranking)
     order = f"ORDER BY {source.column} {'ASC' if source.lowest_first else 'DESC'}, player_id"
-    rows = await db.fetch(
-        source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.next_argument}"),
-        *source.args,
-        page * PAGE,
-    )
+    sql = source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.next_argument}")
+    rows = await _read(db, source, sql, page * PAGE)
     lines: list[Line] = []
     for position, row in enumerate(rows[:PAGE], page * PAGE + 1):
         if lines:
-            rank = lines[-1].rank if lines[-1].value == row[2] else position
+            rank = lines[-1].rank if rows[len(lines) - 1][2] == row[2] else position
         else:
             rank = await _rank(db, source, row[2]) if page else 1
-        lines.append(_line(rank, row))
+        lines.append(_line(ranking, rank, row))
     own = next((line for line in lines if line.player == asker), None)
     return Board(lines, own or await line_of(db, ranking, asker), page, len(rows) > PAGE)
 
 
 async def line_of(db: Database, ranking: Ranking, player: int) -> Line | None:
     source = _source(ranking)
-    rows = await db.fetch(
-        source.select(f"AND player_id = {source.next_argument}"), *source.args, player
-    )
-    return _line(await _rank(db, source, rows[0][2]), rows[0]) if rows else None
+    rows = await _read(db, source, source.select(f"AND player_id = {source.next_argument}"), player)
+    return _line(ranking, await _rank(db, source, rows[0][2]), rows[0]) if rows else None
 
 
 async def _rank(db: Database, source: _Source, value: int) -> int:
     better = f"{source.column} {'<' if source.lowest_first else '>'} {source.next_argument}"
     # `better` comes first so that SQLite bounds its index scan by it, and not by "> 0".
-    ((ahead,),) = await db.fetch(
-        f"""SELECT count(*) FROM {source.table} s
-        WHERE guild_id = $1 AND {better} AND {source.where}""",
-        *source.args,
-        value,
+    sql = (
+        f"SELECT count(*) FROM {source.table} s WHERE guild_id = $1 AND {better} AND {source.where}"
     )
+    ((ahead,),) = await _read(db, source, sql, value)
     return int(ahead) + 1
 
 
-def _line(rank: int, row: Row) -> Line:
+def _line(ranking: Ranking, rank: int, row: Row) -> Line:
     player, name, value, provisional = row
-    return Line(rank, player, name, value, bool(provisional))
-
-
-async def stats(db: Database, guild: int, season: int, today: date, player: int) -> Stats:
-    lines = {}
-    for by in Measure:
-        if line := await line_of(db, Ranking(guild, season, today, by), player):
-            lines[by] = line
-    # The median is the mean of the two middle times, which for an odd count are the same one.
-    # It is a scan because a keen player has tens of thousands of solves.
-    times: list[Row] = []
-    await db.scan(
-        times.extend,
-        """SELECT level, max(solves), min(solve_time),
-            (max(CASE WHEN position = (solves + 1) / 2 THEN solve_time END)
-                + max(CASE WHEN position = solves / 2 + 1 THEN solve_time END)) / 2
-        FROM (
-            SELECT level, solve_time, count(*) OVER (PARTITION BY level) AS solves,
-                row_number() OVER (PARTITION BY level ORDER BY solve_time) AS position
-            FROM finds f JOIN rounds USING (game_id, number)
-            WHERE f.guild_id = $1 AND player_id = $2 AND season = $3 AND won = 1 AND scoring = 1
-                AND solution <> $4
-        ) AS solved GROUP BY level""",
-        guild,
-        player,
-        season,
-        IMPOSSIBLE,
-    )
-    # So is this, for which SQLite may go through the whole season's totals.
-    days: list[Row] = []
-    await db.scan(
-        days.extend,
-        f"""SELECT period, CAST(sum(points) OVER (ORDER BY period) AS BIGINT) FROM totals
-        WHERE guild_id = $1 AND player_id = $2 AND season = $3 AND period LIKE 'day %'
-        ORDER BY period DESC LIMIT {CHART_DAYS}""",
-        guild,
-        player,
-        season,
-    )
-    return Stats(
-        lines,
-        {Level(level): Times(*figures) for level, *figures in times},
-        [(date.fromisoformat(key.removeprefix("day ")), total) for key, total in reversed(days)],
-    )
+    if ranking.by is not Measure.DAILIES:
+        return Line(rank, player, name, value, bool(provisional))
+    solved = -(-value // _A_PUZZLE)
+    time = solved * _A_PUZZLE - value
+    return Line(rank, player, name, solved, False, time if time < _UNTIMED else None)
 
 
 async def season_scores(

@@ -2,17 +2,20 @@
 
 from datetime import date
 
-from bot.game.reports import Board, Daily, Line
+from bot.game.reports import Board, Daily, Line, Recap, Streak
+from bot.game.state import Game
 from bot.store.boards import PAGE
 from bot.store.database import Database, Statement
 from bot.store.games import puzzle_columns, read_puzzle
 
 
-async def latest(db: Database, guild: int) -> Daily | None:
+async def latest(db: Database, guild: int, before: int = 2**31 - 1) -> Daily | None:
+    """`before` is a puzzle's number."""
     rows = await db.fetch(
         """SELECT number, day, announced, dice, target, fractions, negatives FROM dailies
-        WHERE guild_id = $1 ORDER BY number DESC LIMIT 1""",
+        WHERE guild_id = $1 AND number < $2 ORDER BY number DESC LIMIT 1""",
         guild,
+        before,
     )
     if not rows:
         return None
@@ -27,6 +30,44 @@ def add(guild: int, daily: Daily) -> Statement:
         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (guild_id, number) DO NOTHING""",
         (guild, daily.number, str(daily.day), *puzzle_columns(daily.puzzle, daily.rules)),
     )
+
+
+async def first_end(db: Database, guild: int, number: int) -> int | None:
+    sql = "SELECT first_end FROM dailies WHERE guild_id = $1 AND number = $2"
+    ((end,),) = await db.fetch(sql, guild, number)
+    return None if end is None else int(end)
+
+
+def move(guild: int, number: int, day: date, first_end: int) -> Statement:
+    """Give a puzzle its day in a new time zone."""
+    sql = "UPDATE dailies SET day = $3, first_end = $4 WHERE guild_id = $1 AND number = $2"
+    return Statement(sql, (guild, number, str(day), first_end))
+
+
+def expose(game: Game, solution: str, at: int) -> Statement:
+    return Statement(
+        """INSERT INTO exposed_solutions (guild_id, number, solution, exposed)
+        VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING""",
+        (game.guild, game.daily, solution, at),
+    )
+
+
+async def was_exposed(db: Database, game: Game, solution: str, before: int) -> bool:
+    sql = """SELECT 1 FROM exposed_solutions
+        WHERE guild_id = $1 AND number = $2 AND solution = $3 AND exposed < $4"""
+    return bool(await db.fetch(sql, game.guild, game.daily, solution, before))
+
+
+async def standing_of(db: Database, game: Game) -> tuple[bool, bool]:
+    """Whether the game's find has a time on the boards, and whether it can still be shared."""
+    rows = await db.fetch("SELECT timed, shared + voided FROM finds WHERE game_id = $1", game.id)
+    return (bool(rows[0][0]), not rows[0][1]) if rows else (False, False)
+
+
+def share(game: Game) -> Statement:
+    """The write is refused if the result has been shared already."""
+    sql = "UPDATE finds SET shared = 1 WHERE game_id = $1 AND shared = 0 AND voided = 0"
+    return Statement(sql, (game.id,), guard=True)
 
 
 def set_announced(guild: int, number: int) -> Statement:
@@ -57,11 +98,45 @@ async def guilds_due(db: Database, now: int) -> list[int]:
     return [guild for (guild,) in rows]
 
 
-async def streak(db: Database, guild: int, player: int) -> int:
-    """The run of daily puzzles that ended with the player's latest solve."""
-    sql = "SELECT streak FROM players WHERE guild_id = $1 AND player_id = $2"
-    rows = await db.fetch(sql, guild, player)
-    return int(rows[0][0]) if rows else 0
+async def streak(db: Database, guild: int, player: int) -> Streak:
+    sql = """SELECT streak, best_streak, spare, spared, last_daily FROM players
+        WHERE guild_id = $1 AND player_id = $2"""
+    for days, best, spare, spared, latest in await db.fetch(sql, guild, player):
+        return Streak(days, max(best, days), bool(spare), spared == latest > 0)
+    return Streak()
+
+
+_SOLVES = """FROM rounds r JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
+    WHERE r.guild_id = $1 AND voided = 0 AND r.daily ="""
+
+
+async def has_unfinished(db: Database, guild: int, number: int) -> bool:
+    """Whether anybody opened the puzzle and has not solved it."""
+    sql = """SELECT 1 FROM rounds r WHERE guild_id = $1 AND daily = $2
+        AND NOT EXISTS (SELECT 1 FROM finds f WHERE f.game_id = r.game_id) LIMIT 1"""
+    return bool(await db.fetch(sql, guild, number))
+
+
+async def recap(db: Database, guild: int, daily: Daily) -> Recap:
+    solutions = await db.fetch(
+        f"""SELECT min(expression), count(*) AS finders {_SOLVES} $2
+        GROUP BY solution ORDER BY finders DESC, min(found)""",
+        guild,
+        daily.number,
+    )
+    unsolved = await db.fetch(
+        f"""SELECT number FROM dailies d WHERE guild_id = $1 AND number <= $2
+        AND NOT EXISTS (SELECT 1 {_SOLVES} d.number) ORDER BY number DESC LIMIT 1""",
+        guild,
+        daily.number,
+    )
+    return Recap(
+        daily,
+        solvers=sum(count for _, count in solutions),
+        fastest=(await board(db, guild, daily.number, asker=0)).lines[:3],
+        solutions=[(expression, count) for expression, count in solutions],
+        run=daily.number - (unsolved[0][0] if unsolved else 0),
+    )
 
 
 async def board(db: Database, guild: int, number: int, asker: int) -> Board:
@@ -73,7 +148,7 @@ async def board(db: Database, guild: int, number: int, asker: int) -> Board:
             FROM rounds r
             JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
             JOIN players p ON p.guild_id = r.guild_id AND p.player_id = f.player_id
-            WHERE r.guild_id = $1 AND r.daily = $2
+            WHERE r.guild_id = $1 AND r.daily = $2 AND timed = 1
         ) AS solvers WHERE position <= {PAGE} OR player_id = $3 ORDER BY position""",
         guild,
         number,

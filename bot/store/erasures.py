@@ -20,7 +20,7 @@ def offer_key(key: str) -> Statement:
 
 
 async def fingerprint(db: Database, player: int) -> str | None:
-    """None if there is no key yet, because nobody has ever deleted their data."""
+    """None if there is no key yet, because nobody has ever been barred or deleted their data."""
     key = await meta.get(db, _KEY)
     return key and hmac.new(key.encode(), str(player).encode(), "sha256").hexdigest()
 

@@ -4,9 +4,10 @@ import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.game.events import Scored
 from bot.game.modes import MODES
 from bot.game.reports import Subject
-from bot.game.state import Aim, Find, Game, Phase, Place
+from bot.game.state import Aim, Game, Phase, Place
 from bot.store import codec, damage
 from bot.store.damage import SELECT_GAMES, GameRow
 from bot.store.database import Database, Row, Statement, StoreError
@@ -89,16 +90,17 @@ def add_round(game: Game) -> Statement:
     )
 
 
-def add_find(game: Game, find: Find, season: int) -> Statement:
-    round_ = game.round
-    points = find.points if round_.deal.scoring else 0
+def add_find(scored: Scored, season: int) -> Statement:
+    game, find, round_ = scored.game, scored.find, scored.game.round
+    points = scored.earned if round_.deal.scoring else 0
     return Statement(
         """INSERT INTO finds (game_id, number, player_id, solution, guild_id, season,
-            expression, found, solve_time, points, won)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)""",
+            expression, found, solve_time, points, won, timed, solo, withheld)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)""",
         (
             *(game.id, round_.number, find.player, find.key, game.guild, season),
             *(find.expression, find.at, round_.time_of(find), points, int(find.won)),
+            *(int(scored.timed), points if scored.solo else 0, scored.withheld),
         ),
     )
 

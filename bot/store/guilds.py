@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, assert_never
 
-from bot.game.settings import STORED, GuildSettings, ValueType
+from bot.game.settings import STORED, GuildSettings, Seasons, ValueType
 from bot.game.state import TERMINAL
 from bot.store import pieces
 from bot.store.database import Conflict, Database, Statement
@@ -15,21 +15,26 @@ from solver import Level
 #: through `players`, so that goes after them.
 TABLES = (
     *("games", "damaged_games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
-    *("party_members", "owed_marks", "players", "dailies", "erased_dailies", "settings", "guilds"),
+    *("solves", "party_members", "owed_marks", "champions", "players", "bars", "ceremonies"),
+    *("dailies", "exposed_solutions", "erased_dailies", "settings", "guilds"),
 )
 
 
 async def settings(db: Database, guild: int) -> GuildSettings | None:
     """None while the server's data is partly erased."""
     rows = await db.fetch(
-        "SELECT season, name, value, erasing FROM guilds LEFT JOIN settings USING (guild_id) "
-        "WHERE guild_id = $1",
+        "SELECT season, name, value, erasing, season_due FROM guilds LEFT JOIN settings "
+        "USING (guild_id) WHERE guild_id = $1",
         guild,
     )
     if rows and rows[0][3]:
         return None
-    chosen = {name: _read(STORED[name].type, text) for _, name, text, _ in rows if name in STORED}
-    return GuildSettings(season=rows[0][0], **chosen) if rows else GuildSettings()
+    chosen = {name: _read(STORED[name].type, text) for _, name, text, *_ in rows if name in STORED}
+    if not rows:
+        return GuildSettings()
+    barred = await db.fetch("SELECT fingerprint FROM bars WHERE guild_id = $1", guild)
+    bars = frozenset(fingerprint for (fingerprint,) in barred)
+    return GuildSettings(season=rows[0][0], season_due=rows[0][4], bars=bars, **chosen)
 
 
 def add(guild: int) -> Statement:
@@ -57,19 +62,22 @@ def _read(type_: ValueType, text: str) -> Any:
     match type_:
         case ValueType.SWITCH:
             return text == "1"
-        case ValueType.SECONDS | ValueType.CHANNEL:
+        case (
+            ValueType.SECONDS
+            | ValueType.HOUR
+            | ValueType.LIMIT
+            | ValueType.CHANNEL
+            | ValueType.ROLE
+            | ValueType.PRIZE_ROLE
+        ):
             return int(text)
         case ValueType.LEVEL:
             return Level(text)
+        case ValueType.SEASONS:
+            return Seasons(text)
         case ValueType.LANGUAGE | ValueType.TIME_ZONE:
             return text
     assert_never(type_)
-
-
-def end_season(guild: int, season: int) -> Statement:
-    """The whole write is refused unless that season is the current one."""
-    sql = "UPDATE guilds SET season = season + 1 WHERE guild_id = $1 AND season = $2"
-    return Statement(sql, (guild, season), guard=True)
 
 
 async def departures(db: Database) -> dict[int, int | None]:

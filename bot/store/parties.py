@@ -19,9 +19,9 @@ def add_members(game: Game) -> list[Statement]:
 def settle_find(game: Game, find: Find) -> Statement:
     """Add to a stored find what it gained when its round ended."""
     return Statement(
-        """UPDATE finds SET points = $4, won = $5
+        """UPDATE finds SET points = points + $4, won = $5
         WHERE game_id = $1 AND number = $2 AND player_id = $3""",
-        (*game.aim, find.player, find.points + len(find.bonuses), int(find.won)),
+        (*game.aim, find.player, len(find.bonuses), int(find.won)),
     )
 
 

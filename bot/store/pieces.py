@@ -16,6 +16,7 @@ KEYS = {
     "totals": "guild_id, player_id, season, period",
     "ratings": "guild_id, player_id, season",
     "best_times": "guild_id, player_id, season",
+    "solves": "game_id, number, player_id",
     "party_members": "game_id, player_id",
     "dailies": "guild_id, number",
     "players": "guild_id, player_id",

@@ -15,33 +15,38 @@ TakeData: TypeAlias = Callable[[str, Sequence[dict[str, object]]], None]
 
 #: The columns that a player is given, for every table with both a server and a player.
 COLUMNS = {
-    "finds": "guild_id season game_id number expression found solve_time points won",
+    "finds": "guild_id season game_id number expression found solve_time points won timed voided "
+    "shared solo withheld",
     "ledger": "guild_id season entered day points wins reason source",
     "totals": "guild_id season period points wins",
     "ratings": "guild_id season mu sigma rating rounds",
     "best_times": "guild_id season solve_time",
+    "solves": "guild_id season game_id number practice level solved solve_time",
+    "champions": "guild_id role_id",
     "party_members": "guild_id game_id team",
     "owed_marks": "guild_id channel_id message_id",
-    "players": "guild_id name streak last_daily",
+    "players": "guild_id name streak last_daily best_streak spare spared",
 }
 #: The same for the tables that know a player by their fingerprint.
-_AFTER_DELETION = {"erasures": "erased_at", "erased_dailies": "guild_id number"}
+_AFTER_DELETION = {"erasures": "erased_at", "erased_dailies": "guild_id number", "bars": "guild_id"}
+#: The same for those that know a player but no server.
+_EVERYWHERE = {"looks": "dice target seen", "learners": "level run recent"}
 #: The big tables are indexed by server first, and `players` says which servers to look in.
 _THEIRS = "player_id = $1 AND guild_id IN (SELECT guild_id FROM players WHERE player_id = $1)"
 #: The games that may know a player. A damaged one can have lost its owner's id from its state.
 _MENTIONS = f"owner = $1 OR {STATE} LIKE $2"
 #: The tables in which one player can have a great many rows.
-_HISTORY = ("finds", "ledger", "party_members")
+_HISTORY = ("finds", "ledger", "solves", "party_members")
 
 
 async def data_of(db: Database, player: int, take: TakeData) -> None:
     """Hand over the player's rows, a few at a time and table by table."""
 
-    async def read(table: str, names: str, where: str, *args: Value) -> None:
+    async def read(table: str, names: str, where: str, *args: Value, title: str = "") -> None:
         columns = names.split()
 
         def name_columns(rows: Sequence[Row]) -> None:
-            take(table, [dict(zip(columns, row, strict=True)) for row in rows])
+            take(title or table, [dict(zip(columns, row, strict=True)) for row in rows])
 
         sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {where}"
         await db.scan(name_columns, sql, *args)
@@ -49,8 +54,17 @@ async def data_of(db: Database, player: int, take: TakeData) -> None:
     for table, names in COLUMNS.items():
         take(table, [])  # These tables are listed even if the player has no rows in them.
         await read(table, names, _THEIRS, player)
-    take("looks", [])
-    await read("looks", "dice target seen", "player_id = $1", player)
+    for table, names in _EVERYWHERE.items():
+        take(table, [])
+        await read(table, names, "player_id = $1", player)
+    # What they did as an admin, without naming the players to whom they did it.
+    await read(
+        "ledger",
+        "guild_id entered points reason",
+        _THEIRS.replace("player_id", "admin_id", 1),
+        player,
+        title="entries_made_as_admin",
+    )
     # A game also holds other players' data, so only where it is gets handed over.
     take("games", [{"place_id": place.id} for place in await places_naming(db, player)])
     await read("damaged_games", "guild_id place_id", _MENTIONS, player, f"%{player}%")
@@ -74,6 +88,12 @@ async def places_naming(db: Database, player: int) -> list[Place]:
             places.append(row.place)
         await asyncio.sleep(0)  # There may be hundreds, and other servers must not wait for them.
     return places
+
+
+def erase_outside_servers(player: int) -> list[Statement]:
+    return [
+        Statement(f"DELETE FROM {table} WHERE player_id = $1", (player,)) for table in _EVERYWHERE
+    ]
 
 
 def erase_damaged(player: int) -> Statement:
@@ -104,4 +124,9 @@ def erase(guild: int, player: int) -> list[Statement]:
         Statement(f"DELETE FROM {table} WHERE guild_id = $1 AND player_id = $2", (guild, player))
         for table in COLUMNS
     )
-    return [scores.lock_player(guild, Player(player, "")), *deletions]
+    unsigned = "UPDATE ledger SET admin_id = NULL WHERE guild_id = $1 AND admin_id = $2"
+    return [
+        scores.lock_player(guild, Player(player, "")),
+        *deletions,
+        Statement(unsigned, (guild, player)),
+    ]

@@ -5,8 +5,10 @@ row until the commit, which keeps the write apart from a deletion of their data.
 """
 
 from collections.abc import Collection
+from datetime import date
 from typing import NamedTuple
 
+from bot.game.modes import SPARE_EVERY
 from bot.game.rating import Skill
 from bot.game.reports import Period
 from bot.game.settings import GuildSettings
@@ -21,18 +23,30 @@ class Entry(NamedTuple):
     wins: int
     reason: str
     source: int
+    admin: int | None = None
+    #: The day that it counts toward, if not that of `at`.
+    day: date | None = None
 
 
 def enter(guild: int, settings: GuildSettings, entry: Entry) -> list[Statement]:
     """A ledger entry, and the totals of its day, week, month and season."""
-    day = settings.day_of(entry.at)
+    day = entry.day or settings.day_of(entry.at)
     who = (guild, settings.season, entry.player)
     return [
         Statement(
             """INSERT INTO ledger
-                (guild_id, season, player_id, entered, day, points, wins, reason, source)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)""",
-            (*who, entry.at, str(day), entry.points, entry.wins, entry.reason, entry.source),
+                (guild_id, season, player_id, entered, day, points, wins, reason, source, admin_id)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)""",
+            (
+                *who,
+                entry.at,
+                str(day),
+                entry.points,
+                entry.wins,
+                entry.reason,
+                entry.source,
+                entry.admin,
+            ),
         ),
         Statement(
             """INSERT INTO totals (guild_id, season, player_id, points, wins, period)
@@ -94,13 +108,22 @@ def offer_time(guild: int, season: int, player: int, solve_time: int) -> Stateme
     )
 
 
-def extend_streak(guild: int, player: int, daily: int) -> Statement:
-    return Statement(
-        """UPDATE players
-        SET streak = CASE WHEN last_daily + 1 = $3 THEN streak + 1 ELSE 1 END, last_daily = $3
-        WHERE guild_id = $1 AND player_id = $2 AND last_daily < $3""",
-        (guild, player, daily),
+def extend_streak(guild: int, player: int, daily: int) -> list[Statement]:
+    """A spare day covers one missed puzzle.
+
+    Every seventh day in a row earns one, if none is held.
+    """
+    unsolved = "guild_id = $1 AND player_id = $2 AND last_daily < $3"
+    covered = "spare = 1 AND last_daily + 2 = $3"
+    steps = (
+        f"""streak = CASE WHEN last_daily + 1 = $3 OR {covered} THEN streak + 1 ELSE 1 END,
+        spared = CASE WHEN {covered} THEN $3 ELSE spared END,
+        spare = CASE WHEN last_daily + 1 = $3 THEN spare ELSE 0 END""",
+        f"""last_daily = $3, spare = CASE WHEN streak % {SPARE_EVERY} = 0 THEN 1 ELSE spare END,
+        best_streak = CASE WHEN streak > best_streak THEN streak ELSE best_streak END""",
     )
+    sql = "UPDATE players SET {} WHERE " + unsolved
+    return [Statement(sql.format(step), (guild, player, daily)) for step in steps]
 
 
 async def skills(

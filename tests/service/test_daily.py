@@ -1,15 +1,18 @@
 import asyncio
 from datetime import date
 
+import pytest
+
 from bot.game.actions import GiveUp, Hint
 from bot.game.events import NoPoints, Scored
 from bot.game.play.answers import POINTS
 from bot.game.refusals import Why
-from bot.game.reports import Measure
+from bot.game.reports import Measure, Period, Streak
 from bot.game.state import Phase, Player
-from bot.service.daily import todays
+from bot.service.daily import open_day, todays
 from bot.service.solutions import look
-from bot.store import dailies
+from bot.store import boards, dailies
+from solver import Level
 from tests.support.club import moment
 from tests.support.table import ALICE, BOB, CAROL, GUILD, kinds, refused, right
 
@@ -79,7 +82,7 @@ async def test_the_day_turns_at_the_servers_midnight_when_the_clocks_have_change
     game = await club.open_daily(ALICE)
     club.set_clock("2025-03-09T23:59:59-04:00")
     assert (await club.open_daily(ALICE)).id == game.id
-    club.wait(1)
+    club.wait(1 + 15 * 60)
     (late,) = await club.act(club.answer(ALICE, right(game), direct=True), game.place)
     assert late.why is NoPoints.LATE
     assert (await club.open_daily(ALICE)).daily == 2
@@ -90,7 +93,80 @@ async def test_moving_the_time_zone_to_and_fro_gives_no_extra_puzzle(club):
     for zone in ("UTC", "Pacific/Kiritimati", "Pacific/Pago_Pago", "Pacific/Kiritimati"):
         await club.configure(time_zone=zone)
         numbers.append((await today(club)).number)
-    assert numbers == [1, 2, 2, 2]
+    assert numbers == [1, 1, 1, 1]
+    await club.configure(time_zone="UTC")
+    club.set_clock("2025-03-06T00:00Z")
+    assert (await today(club)).number == 2
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "Pacific/Kiritimati", "America/Los_Angeles"])
+async def test_a_new_time_zone_breaks_no_streak_of_a_player_who_comes_every_24_hours(club, zone):
+    club.set_clock("2025-03-05T22:00Z")
+    await club.solve_daily(ALICE)
+    await club.configure(time_zone=zone)
+    for hour in range(1, 49):
+        club.wait(3_600)
+        await today(club)
+        if hour % 24 == 0:
+            await club.solve_daily(ALICE)
+    assert (await dailies.streak(club.db, GUILD, ALICE.id)).days == 3
+
+
+async def test_a_puzzle_opened_before_midnight_is_finished_after_it_and_the_recap_waits(club):
+    await club.configure(daily_channel=club.channel)
+    club.set_clock("2025-03-05T23:59Z")
+    game = await club.open_daily(ALICE)
+    club.set_clock("2025-03-06T00:00:10Z")
+    assert await open_day(club.games, GUILD) is None
+    assert (await look(club.games, club.visit(BOB), game.round.deal.puzzle)).secret
+    await club.tick(800)
+    assert Scored in kinds(await club.solve_daily(ALICE))
+    assert await dailies.guilds_due(club.db, club.clock.now) == []
+    club.set_clock("2025-03-06T00:15Z")
+    assert await dailies.guilds_due(club.db, club.clock.now) == [GUILD]
+    assert (await open_day(club.games, GUILD)).recap.solvers == 1
+    await club.solve_daily(ALICE)
+    assert await club.board(by=Measure.STREAK) == {"Alice": 2}
+
+
+async def test_it_follows_the_servers_difficulty_and_is_announced_at_its_hour(club):
+    await club.configure(daily_channel=club.channel, daily_hour=18, difficulty=Level.EASY)
+    assert (await club.open_daily(ALICE)).round.deal.level is Level.EASY
+    assert await open_day(club.games, GUILD) is None
+    club.set_clock("2025-03-05T18:00Z")
+    assert (await open_day(club.games, GUILD)).daily.number == 1
+
+
+@pytest.mark.parametrize(
+    ("days", "streak"),
+    [
+        ("ssssss-s", Streak(1, 6)),
+        ("sssssss", Streak(7, 7, spare=True)),
+        ("sssssss-s", Streak(8, 8, spared=True)),
+        ("sssssss--s", Streak(1, 7)),
+        ("ssssssssssssss-s-s", Streak(1, 15)),
+    ],
+)
+async def test_every_seventh_day_earns_one_spare_day_which_covers_one_miss(club, days, streak):
+    for day in days:
+        await (club.solve_daily(ALICE) if day == "s" else today(club))
+        club.wait(DAY - 5 * (day == "s"))
+    assert await dailies.streak(club.db, GUILD, ALICE.id) == streak
+
+
+async def test_the_board_of_dailies_ranks_by_puzzles_and_then_time_over_a_period(club):
+    for solvers in ([(ALICE, 9), (BOB, 5)], [(ALICE, 1), (BOB, 6), (CAROL, 2)]):
+        club.wait(DAY)
+        for player, seconds in solvers:
+            await club.solve_daily(player, seconds=seconds)
+    board = await boards.board(club.db, await club.ranking(by=Measure.DAILIES), CAROL.id)
+    assert [(line.name, line.value, line.time) for line in board.lines] == [
+        ("Alice", 2, 10_000),
+        ("Bob", 2, 11_000),
+        ("Carol", 1, 2_000),
+    ]
+    today_only = await club.board(by=Measure.DAILIES, period=Period.TODAY)
+    assert list(today_only) == ["Alice", "Carol", "Bob"]
 
 
 async def test_a_streak_lasts_until_a_whole_day_goes_by_unsolved(club):
@@ -102,8 +178,8 @@ async def test_a_streak_lasts_until_a_whole_day_goes_by_unsolved(club):
     club.wait(DAY)
     assert await club.board(by=Measure.STREAK) == {}
     await club.solve_daily(ALICE)
-    assert await dailies.streak(club.db, GUILD, ALICE.id) == 1
-    assert await dailies.streak(club.db, GUILD, BOB.id) == 0
+    assert await dailies.streak(club.db, GUILD, ALICE.id) == Streak(1, 2)
+    assert await dailies.streak(club.db, GUILD, BOB.id) == Streak()
 
 
 async def test_days_on_which_the_bot_was_down_throughout_break_no_streak(club):

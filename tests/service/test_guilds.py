@@ -1,15 +1,15 @@
 """A server's settings, seasons and corrections."""
 
 import asyncio
-from dataclasses import asdict
 
 import pytest
 
 from bot.game.refusals import Why
 from bot.game.reports import Measure
-from bot.game.settings import STORED, GuildSettings
+from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.service.seasons import end_season
 from solver import Level
+from tests.support.club import moment
 from tests.support.table import ALICE, BOB, CHANNEL, GUILD
 
 
@@ -18,12 +18,12 @@ def rows_of(settings):
 
 
 async def test_every_setting_is_kept_for_its_own_server_and_can_be_put_back(club):
-    chosen = GuildSettings(
-        True, True, True, Level.HARD, 30, 0, False, "ja", "Japan", CHANNEL, "ja", 2
-    )
-    assert not asdict(chosen).items() & asdict(GuildSettings()).items()
+    rules = (True, True, True, Level.HARD, 30, 0, False, "ja", "Japan")
+    calendar = (CHANNEL, 9, 7, Seasons.MONTHLY, 8, 0, "ja", CHANNEL + 1)
+    chosen = GuildSettings(*rules, *calendar, season=2, season_due=moment("2025-04-01T00:00+09:00"))
+    assert not rows_of(chosen).items() & rows_of(GuildSettings()).items()
     assert await club.configure() == GuildSettings()
-    await end_season(club.games, GUILD, 1)
+    await end_season(club.games, club.visit(ALICE), 1)
     assert await club.configure(**rows_of(chosen)) == chosen
     guilds = (await club.restarted()).games.guilds
     assert repr(await guilds.settings(GUILD)) == repr(chosen)
@@ -52,9 +52,9 @@ async def test_two_corrections_at_once_cannot_take_a_player_below_zero(club, pro
 
 
 async def test_two_confirmations_at_once_end_one_season(club):
-    asks = (end_season(club.games, GUILD, 1) for _ in range(2))
+    asks = (end_season(club.games, club.visit(ALICE), 1) for _ in range(2))
     results = await asyncio.gather(*asks, return_exceptions=True)
-    assert (results[0], results[1].why) == (2, Why.OUT_OF_DATE)
+    assert (results[0].season, results[1].why) == (1, Why.OUT_OF_DATE)
     assert (await club.configure()).season == 2
 
 
@@ -62,7 +62,7 @@ async def test_a_season_starts_the_boards_afresh_and_the_last_stays_viewable(clu
     seasonal = (Measure.POINTS, Measure.WINS, Measure.RATING, Measure.FASTEST)
     await club.win(ALICE, beating=[BOB])
     first = [await club.board(by=by) for by in seasonal]
-    await end_season(club.games, GUILD, 1)
+    await end_season(club.games, club.visit(ALICE), 1)
     assert [await club.board(by=by) for by in seasonal] == [{}] * 4
     assert await club.stats(ALICE) == ({}, {}, [])
     await club.win(BOB, beating=[ALICE])

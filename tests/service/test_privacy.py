@@ -179,7 +179,7 @@ class TestADeletionHolds:
         await club.forget(BOB)
         fingerprint = await erasures.fingerprint(club.db, BOB.id)
         stored = await rows_with(club.db, fingerprint)
-        assert stored.keys() == await tables_with(club.db, "fingerprint")
+        assert stored.keys() == await tables_with(club.db, "fingerprint") - {"bars"}
         data = await data_of(club, BOB)
         assert {table for table, rows in data.items() if rows} == stored.keys()
 
@@ -237,4 +237,7 @@ class TestADeletionHolds:
             await asyncio.sleep(0.02)
             await asyncio.gather(first, club.db.write(other))
             left = (await rows_with(club.db, BOB.id)).keys() - {"games"}
-            assert left in (set(), privacy.COLUMNS.keys() - {"ratings", "party_members"})
+            assert left in (
+                set(),
+                privacy.COLUMNS.keys() - {"ratings", "party_members", "solves", "champions"},
+            )

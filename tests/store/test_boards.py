@@ -35,7 +35,9 @@ def holding(by, player, value):
         case Measure.FASTEST:
             return [scores.set_name(GUILD, player), scores.offer_time(GUILD, 1, player.id, value)]
         case Measure.STREAK:
-            days = (scores.extend_streak(GUILD, player.id, day + 1) for day in range(value))
+            days = (
+                s for day in range(value) for s in scores.extend_streak(GUILD, player.id, day + 1)
+            )
             return [scores.set_name(GUILD, player), *days]
 
 
@@ -47,7 +49,7 @@ async def values(db, ranking):
     return {line.name: line.value for line in (await boards.board(db, ranking, 0)).lines}
 
 
-@pytest.mark.parametrize("by", Measure)
+@pytest.mark.parametrize("by", [by for by in Measure if by is not Measure.DAILIES])
 async def test_ties_share_a_rank_across_pages_and_the_asker_always_has_theirs(database, by):
     ranks = [1, 1, 3, 4, 5, 6, 7, 8, 9, 9, 9, 9, 13]
     expected = [
@@ -133,11 +135,26 @@ async def test_calling_a_roll_impossible_scores_but_is_no_solve_time(database):
     assert (stats.lines.keys(), stats.times) == ({Measure.POINTS, Measure.WINS}, {})
 
 
-async def test_progress_is_the_running_total_of_the_latest_ninety_days_played(database):
-    days = [date.fromordinal(TODAY.toordinal() - 2 * n) for n in reversed(range(95))]
-    await write(database, *(points(ALICE, 2, f"{day}T12:00Z") for day in days), points(BOB, 9))
-    progress = (await boards.stats(database, GUILD, 1, TODAY, ALICE.id)).progress
-    assert progress == list(zip(days, range(2, 192, 2), strict=True))[5:]
+async def test_progress_is_each_levels_median_time_in_the_latest_twelve_weeks(database):
+    club = Club(database)
+    for day, times in {"2024-12-15": [99], "2024-12-16": [40, 20, 90], "2025-03-05": [10]}.items():
+        club.set_clock(f"{day}T12:00Z")
+        for seconds in times:
+            await club.win(ALICE, seconds=seconds)
+    weeks = [(date(2024, 12, 16), 40_000), (date(2025, 3, 3), 10_000)]
+    assert (await club.stats(ALICE)).weeks == {Level.MEDIUM: weeks}
+
+
+async def test_a_right_answer_counts_once_in_stats_even_if_it_is_a_repeat_or_late(database):
+    club = Club(database)
+    await club.start(ALICE)
+    await club.solve(ALICE)
+    for player, seconds in [(BOB, 4), (BOB, 4), (CAROL, 6)]:
+        club.wait(seconds)
+        await club.solve(player, solution=player is CAROL)
+    assert await club.board() == {"Alice": 3}
+    times = [(await club.stats(player)).times[Level.MEDIUM] for player in (BOB, CAROL)]
+    assert times == [Times(1, 4_000, 4_000), Times(1, 14_000, 14_000)]
 
 
 async def test_the_export_has_everybody_who_scored_or_was_rated_in_the_season(database):

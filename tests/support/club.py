@@ -8,7 +8,7 @@ from bot.game import actions
 from bot.game.modes import DUEL, MODES
 from bot.game.reports import Ranking
 from bot.game.state import Place, Request
-from bot.service import challenges, parties, privacy, scores
+from bot.service import challenges, moderation, parties, privacy, scores
 from bot.service.daily import start_daily
 from bot.service.games import Games
 from bot.service.starting import start
@@ -91,7 +91,7 @@ class Club:
         self.clock.now = moment(text)
 
     async def configure(self, **changes):
-        return await self.games.guilds.change(self.guild, **changes)
+        return await self.games.guilds.change(self.guild, self.clock.now, **changes)
 
     async def tick(self, seconds=0):
         """Let time pass, and then do what the timer loop does."""
@@ -159,7 +159,7 @@ class Club:
         return await self.act(self.answer(player, right(game), direct=True), game.place)
 
     async def correct(self, player, points):
-        return await scores.correct(self.games, self.visit(ALICE), player, points)
+        return await moderation.correct(self.games, self.visit(ALICE), player, points)
 
     async def forget(self, player):
         outcomes = []
@@ -177,5 +177,4 @@ class Club:
         return {line.name: line.value for line in board.lines}
 
     async def stats(self, player):
-        ranking = await self.ranking()
-        return await boards.stats(self.db, self.guild, ranking.season, ranking.today, player.id)
+        return await scores.stats(self.games, self.visit(player), player.id)

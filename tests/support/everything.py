@@ -1,9 +1,11 @@
 """Play that leaves a row in every table, for the tests of deletion."""
 
+from bot.service import moderation, seasons
 from bot.service.solutions import look
 from bot.store.database import Statement
+from bot.store.seasons import note_role
 from tests.support.club import schema
-from tests.support.table import CAROL
+from tests.support.table import CAROL, right
 
 
 async def play_everything(club, player):
@@ -18,6 +20,12 @@ async def play_everything(club, player):
     await party.party(CAROL, player, rounds=1, teams=2)
     for member in (CAROL, player):
         await party.submit(member)
+    overheard = await club.open_daily(CAROL)
+    await club.act(club.answer(CAROL, right(overheard)), overheard.place)
+    await moderation.set_bar(club.games, club.visit(CAROL), 1, barred=True)
+    await seasons.end_season(club.games, club.visit(CAROL), 1)
+    learner = "INSERT INTO learners VALUES ($1, 'easy', 0, '') ON CONFLICT DO NOTHING"
+    await club.db.write([note_role(club.guild, player.id, 7), Statement(learner, (player.id,))])
     damaged = club.elsewhere()
     await damaged.start(player)
     await club.db.write(

@@ -193,6 +193,25 @@ class World:
         """Solve the channel's latest roll."""
         assert await self.say(player, solutions_to(self.rolls()[-1].text)[0]) == "✅"
 
+    async def prize_role(self, *, above_the_bot=False):
+        """A role with no powers, which the admin is given the standing to hand out."""
+        backend = self.env.backend
+        prize = self.guild.create_role("Champion")
+        keeper = self.guild.create_role(
+            "Keeper", permissions=discord.Permissions(manage_roles=True)
+        )
+        (mine,) = backend.get_member(self.guild.id, self.bot.user.id).role_ids
+        order = [mine, prize.id] if above_the_bot else [prize.id, mine]
+        for position, role in enumerate([*order, keeper.id], 10):
+            backend.edit_role(self.guild.id, role, {"position": position})
+        backend.add_member_role(self.guild.id, self.admin.id, keeper.id)
+        await self.env.settle()
+        return prize
+
+    def holders(self, role):
+        members = self.env.backend.get_guild(self.guild.id).members
+        return {id_ for id_, member in members.items() if role.id in member.role_ids}
+
     async def demote(self, member):
         self.env.backend.remove_member_role(self.guild.id, member.id, self.staff.id)
         await self.env.settle()

@@ -9,6 +9,7 @@ from bot.present.about.help import how_to_play
 from bot.present.play import feedback
 from bot.service.packing import pack
 from bot.service.privacy import data_of, forget
+from bot.service.seasons import roles_of
 
 
 @command("help")
@@ -46,7 +47,11 @@ async def confirm_deletion(ask: Ask, press: presses.AskToDelete) -> None:
 
 @on_press(presses.DeleteData)
 async def delete(ask: Ask, press: presses.DeleteData) -> None:
-    with ask.bot.workers.ration(ask.t, ("deletion", ask.visit.player.id)):
+    player = ask.visit.player.id
+    with ask.bot.workers.ration(ask.t, ("deletion", player)):
+        for guild, role in await roles_of(ask.games, player):
+            # Afterwards the bot would no longer know whom to take it back from.
+            ask.bot.background.spawn(ask.bot.ceremonies.set_role(guild, player, role, False))
         await forget(
             ask.games, ask.visit.player.id, lambda outcome: ask.bot.stage.show(tellings_of(outcome))
         )

@@ -1,21 +1,16 @@
-"""What a server's admins can do, other than change its settings."""
-
-import discord
-from discord.app_commands import Range
+"""What a server's admins can do, other than change its settings or deal with one player."""
 
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import Parent, command, on_press
 from bot.chat.commands.scores import Season
-from bot.game.state import Player
+from bot.chat.roles import troubles_with
 from bot.present import presses
-from bot.present.admin import diagnosis
+from bot.present.admin import diagnosis, roles
 from bot.present.admin import scores as words
 from bot.present.admin.export import Sheet, sheet_name
 from bot.present.reply import Problem
 from bot.service import scores, seasons
 from bot.service.packing import pack
-
-MAX_CORRECTION = 1_000_000
 
 
 def as_admin(ask: Ask) -> Ask:
@@ -34,21 +29,8 @@ def as_admin(ask: Ask) -> Ask:
 async def check(interaction: Interaction) -> None:
     ask = as_admin(Ask.of(interaction))
     lacks = await ask.lacks_for_play() | (set() if ask.bot.reads_chat else {diagnosis.Lack.CONTENT})
-    await ask.reply(diagnosis.check(ask.t, lacks))
-
-
-@command("points", Parent.ADMIN)
-async def points(
-    interaction: Interaction,
-    player: discord.User,
-    points: Range[int, -MAX_CORRECTION, MAX_CORRECTION],
-) -> None:
-    ask = as_admin(Ask.of(interaction))
-    if player.bot:
-        raise Problem(words.bots_never_play(ask.t))
-    name = player.display_name
-    total = await scores.correct(ask.games, ask.visit, Player(player.id, name), points)
-    await ask.reply(words.corrected(ask.t, name, points, total))
+    troubles = roles.warnings(ask.t, troubles_with(interaction.guild, await ask.settings()))
+    await ask.reply(diagnosis.check(ask.t, lacks, troubles))
 
 
 @command("season", Parent.ADMIN)
@@ -59,8 +41,9 @@ async def season(interaction: Interaction) -> None:
 
 @on_press(presses.EndSeason)
 async def end_season(ask: Ask, press: presses.EndSeason) -> None:
-    started = await seasons.end_season(ask.games, as_admin(ask).visit.guild, press.season)
-    await ask.replace(words.season_started(ask.t, started))
+    ceremony = await seasons.end_season(ask.games, as_admin(ask).visit, press.season)
+    ask.bot.ceremonies.hold(ceremony, resumed=False)
+    await ask.replace(words.season_started(ask.t, ceremony.season + 1))
 
 
 @command("export", Parent.ADMIN)

@@ -92,6 +92,11 @@ class Ask(Responder):
         finally:
             for later in tellings[index + 1 :]:
                 stage.announce(later)
+        await self.add_postscripts(tellings)
+
+    async def add_postscripts(self, tellings: list[Telling]) -> None:
+        for postscript in filter(None, (telling.postscript for telling in tellings)):
+            await self.whisper(postscript)
 
     def _choose_reply(self, tellings: list[Telling]) -> tuple[int, Reply] | None:
         """The game that the asker opened, or else the first event with anything to say."""

@@ -5,7 +5,6 @@ from bot.chat.commands.declaring import command, on_press
 from bot.game.state import Game
 from bot.present import presses
 from bot.present.play import daily as words
-from bot.present.play import rolls
 from bot.service import daily
 
 
@@ -22,7 +21,9 @@ async def play(ask: Ask, press: presses.PlayDaily) -> None:
 async def show_daily(ask: Ask, game: Game) -> None:
     """The puzzle while the player can still solve it, and after that their result."""
     result = await daily.result_of(ask.games, ask.visit, game)
-    await ask.reply(words.result(ask.t, result) if result else rolls.roll(ask.t, game))
+    await ask.reply(
+        words.result(ask.t, result) if result else words.puzzle(ask.t, game, ask.visit.at)
+    )
 
 
 @on_press(presses.DailyBoard)
@@ -33,5 +34,5 @@ async def show_board(ask: Ask, press: presses.DailyBoard) -> None:
 
 @on_press(presses.ShareDaily)
 async def share(ask: Ask, press: presses.ShareDaily) -> None:
-    game, streak = await daily.solved(ask.games, ask.visit, press.number)
+    game, streak = await daily.share(ask.games, ask.visit, press.number)
     await ask.reply(words.shared(await ask.public_language(), game, streak))

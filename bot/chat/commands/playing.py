@@ -59,6 +59,7 @@ async def _answer(ask: Ask, text: str, pressed: Pressed | None = None) -> None:
     if solved and solved.game.mode.counts_streak:
         await ask.rewrite_private(ask.bot.stage.roll_now(solved))
         await show_daily(ask, solved.game)
+        await ask.add_postscripts([solved])
     else:
         await ask.tell(outcome)
 

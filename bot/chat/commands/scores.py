@@ -10,6 +10,7 @@ from bot.chat.commands.declaring import choices, command, on_press
 from bot.game.reports import Measure, Period
 from bot.present import presses
 from bot.present.play import boards as words
+from bot.present.play.stats import stats as stats_reply
 from bot.service import scores
 
 Season = Range[int, 1, 1_000_000]
@@ -40,4 +41,4 @@ async def stats(interaction: Interaction, player: discord.User | None = None) ->
     with ask.bot.workers.ration(ask.t, ask.visit.player.id, cooldown=False):
         figures = await scores.stats(ask.games, ask.visit, who.id)
         t = await ask.public_language()
-        await ask.reply(await asyncio.to_thread(words.stats, t, who.display_name, figures))
+        await ask.reply(await asyncio.to_thread(stats_reply, t, who.display_name, figures))

@@ -11,9 +11,11 @@ from bot.chat.commands.admin import as_admin
 from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.declaring import Parent, choices, command
 from bot.chat.outgoing.sender import Channel
-from bot.game.settings import SETTINGS, Setting, ValueType
+from bot.chat.roles import troubles_with, why_no_prize
+from bot.game.settings import SETTINGS, Seasons, Setting, ValueType
 from bot.game.time_zones import read_zone, zones_like
 from bot.present.about.commands import ANY_LEVEL, AUTOMATIC_LANGUAGE
+from bot.present.admin import roles
 from bot.present.admin import settings as words
 from bot.present.admin.diagnosis import FATAL
 from bot.present.language import LANGUAGES
@@ -22,10 +24,11 @@ from bot.present.reply import Problem
 from solver import Level
 
 #: The choices that put a setting back to having no value.
-_ANY, _AUTOMATIC = "any", "auto"
+_ANY, _AUTOMATIC, _NO_LIMIT = "any", "auto", -1
 _CHOICES: dict[ValueType, dict[Any, str]] = {
     ValueType.LEVEL: {_ANY: ANY_LEVEL, **LEVELS},
     ValueType.LANGUAGE: {_AUTOMATIC: AUTOMATIC_LANGUAGE, **LANGUAGES},
+    ValueType.SEASONS: dict(words.SEASONS),
 }
 
 
@@ -42,22 +45,33 @@ async def settings(
     ):
         raise Problem(words.announce_where(ask.t))
     changes = {
-        name: value and await _read(ask, SETTINGS[name], value) for name, value in given.items()
+        name: None if value is None else await _read(ask, SETTINGS[name], value)
+        for name, value in given.items()
     }
-    if changes.get("daily_channel"):
+    if changes.get("daily_channel") or changes.get("seasons") is Seasons.MONTHLY:
         changes["announcer_locale"] = ask.t.code
-    current = await ask.games.guilds.change(ask.visit.guild, **changes)
-    await ask.reply(words.settings_shown(ask.t, current, ask.visit.at, changed=bool(changes)))
+    if changes.get("seasons") is Seasons.MONTHLY:
+        changes["podium_channel"] = ask.visit.channel
+    current = await ask.games.guilds.change(ask.visit.guild, ask.visit.at, **changes)
+    troubles = roles.warnings(ask.t, troubles_with(interaction.guild, current))
+    await ask.reply(
+        words.settings_shown(ask.t, current, ask.visit.at, changed=bool(changes), troubles=troubles)
+    )
 
 
 def _option_type(setting: Setting) -> Any:
     match setting.type:
         case ValueType.SWITCH:
             return bool
-        case ValueType.SECONDS:
+        case ValueType.SECONDS | ValueType.HOUR:
             assert setting.bounds is not None
             return Range[int, *setting.bounds]
-        case ValueType.LEVEL | ValueType.LANGUAGE:
+        case ValueType.LIMIT:
+            assert setting.bounds is not None
+            return Range[int, _NO_LIMIT, setting.bounds[1]]
+        case ValueType.ROLE | ValueType.PRIZE_ROLE:
+            return discord.Role
+        case ValueType.LEVEL | ValueType.LANGUAGE | ValueType.SEASONS:
             return str
         case ValueType.TIME_ZONE:
             return Range[str, 1, 100]
@@ -69,8 +83,16 @@ def _option_type(setting: Setting) -> Any:
 async def _read(ask: Ask, setting: Setting, given: Any) -> Any:
     """The setting's value for what was given in its option. Raises `Problem`."""
     match setting.type:
-        case ValueType.SWITCH | ValueType.SECONDS:
+        case ValueType.SWITCH | ValueType.SECONDS | ValueType.HOUR:
             return given
+        case ValueType.LIMIT:
+            return None if given == _NO_LIMIT else given
+        case ValueType.SEASONS:
+            return Seasons(given)
+        case ValueType.ROLE:
+            return None if given.is_default() else given.id
+        case ValueType.PRIZE_ROLE:
+            return None if given.is_default() else _prize(ask, given)
         case ValueType.LEVEL:
             return None if given == _ANY else Level(given)
         case ValueType.LANGUAGE:
@@ -82,6 +104,13 @@ async def _read(ask: Ask, setting: Setting, given: Any) -> Any:
                 raise Problem(words.cannot_announce(ask.t, given.id))
             return given.id
     assert_never(setting.type)
+
+
+def _prize(ask: Ask, role: discord.Role) -> int:
+    assert isinstance(ask.interaction.user, discord.Member)
+    if trouble := why_no_prize(role, ask.interaction.user):
+        raise Problem(roles.refused(ask.t, trouble, role.id))
+    return role.id
 
 
 async def _time_zone(ask: Ask, typed: str) -> str:

@@ -12,6 +12,7 @@ from bot.chat.commands import (  # noqa: F401
     admin,
     daily,
     dice,
+    moderation,
     parties,
     playing,
     scores,

@@ -11,10 +11,12 @@ from bot.present.reply import MAX_TEXT, Button, Reply
 def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     """Make these afresh for each attempt: sending uses the files up."""
     arguments: dict[str, Any] = {"content": reply.text[:MAX_TEXT]}
-    if reply.pings:
-        users = [discord.Object(user) for user in reply.pings]
+    if reply.pings or reply.role_pings:
+        users, roles = (
+            [discord.Object(id_) for id_ in ids] for ids in (reply.pings, reply.role_pings)
+        )
         arguments["allowed_mentions"] = discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=users
+            everyone=False, replied_user=False, users=users or False, roles=roles or False
         )
     if reply.buttons:
         arguments["view"] = _view(reply.buttons)

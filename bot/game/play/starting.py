@@ -8,6 +8,7 @@ from bot.game.events import Queued, Result, ShownAgain
 from bot.game.modes import Length, Opening, Replacement
 from bot.game.play.company import in_company
 from bot.game.play.invitations import open_game, why_waiting
+from bot.game.play.moves import has_a_chance
 from bot.game.play.rounds import end_round, goes_on, with_round
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Ending, Game, Phase
@@ -48,8 +49,13 @@ def start(current: Game | None, action: Start, now: int) -> Result:
 
 
 def _start_daily(current: Game, new: Game, at: int, now: int) -> Result:
-    """The player gets the game that they already have, unless a later puzzle has come out."""
-    if new.daily <= current.daily:
+    """The player gets the game that they already have, unless a later puzzle has come out.
+
+    Even then, one that they can still finish comes first: it may be holding their streak.
+    """
+    if new.daily <= current.daily or (
+        has_a_chance(current, new.starter, at) and at <= (current.round.closes or 0)
+    ):
         return current, [ShownAgain(current, public=False)]
     if current.phase is Phase.OVER:
         return open_game(new, at, current)

@@ -21,6 +21,15 @@ def notice(t: Language) -> Reply:
             "ratings and daily streaks, which parties you joined, and whether you took part in a "
             "channel's latest two rounds. For two days, also which puzzles' solutions you saw."
         ),
+        t(
+            "Also the time of every right answer, your level in practice, "
+            "a champion's role that you "
+            "hold, and what admins did to your scores, or you did as an admin."
+        ),
+        t(
+            "If a server bars you, that stays under the scrambled code below, "
+            "even after a deletion."
+        ),
         t("Chat is read only to spot answers, and is never stored."),
         t(
             "After you delete your data, a scrambled code made from your ID is kept for a day, or "

@@ -50,10 +50,11 @@ _COSTS = {
 }
 
 
-def check(t: Language, lacks: Collection[Lack]) -> Reply:
-    if not lacks:
-        return Reply(t("✅ I have everything that I need in this channel."), private=True)
-    return Reply("\n".join([t("In this channel I lack:"), *_listed(t, lacks)]), private=True)
+def check(t: Language, lacks: Collection[Lack], troubles: Collection[str] = ()) -> Reply:
+    """`troubles` are those of the whole server."""
+    fine = [t("✅ I have everything that I need in this channel.")]
+    lines = [t("In this channel I lack:"), *_listed(t, lacks)] if lacks else fine
+    return Reply("\n".join([*lines, *troubles]), private=True)
 
 
 def cannot_play(t: Language, lacks: Collection[Lack]) -> str:

@@ -27,7 +27,8 @@ def bots_never_play(t: Language) -> str:
 
 def confirm_season(t: Language, season: int) -> Reply:
     text = t(
-        "End season {number}? Points, wins, ratings and best times start afresh; daily streaks "
+        "End season {number}, and post its podium here? "
+        "Points, wins, ratings and best times start afresh; daily streaks "
         "carry on. `/jamaica leaderboard season:{number}` will still show the old boards.",
         number=season,
     )

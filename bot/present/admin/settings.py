@@ -2,15 +2,19 @@
 
 from typing import Any, assert_never
 
-from bot.game.settings import SETTINGS, GuildSettings, ValueType
-from bot.present.language import LANGUAGES, Language
+from bot.game.settings import SETTINGS, GuildSettings, Seasons, ValueType
+from bot.present.language import LANGUAGES, Language, marked
 from bot.present.markdown import code, escape
 from bot.present.play import phrases
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Reply
 
+SEASONS = {Seasons.BY_HAND: marked("By hand"), Seasons.MONTHLY: marked("Monthly")}
 
-def settings_shown(t: Language, settings: GuildSettings, now: int, *, changed: bool) -> Reply:
+
+def settings_shown(
+    t: Language, settings: GuildSettings, now: int, *, changed: bool, troubles: list[str]
+) -> Reply:
     lines = [t("## Settings · season {number}", number=settings.season)]
     for name, setting in SETTINGS.items():
         value = _value(t, setting.type, getattr(settings, name))
@@ -18,6 +22,7 @@ def settings_shown(t: Language, settings: GuildSettings, now: int, *, changed: b
         if setting.type is ValueType.TIME_ZONE:
             line += " · " + t("it is {time} there", time=f"{settings.local(now):%H:%M}")
         lines += [line, f"-# {t(setting.description)}"]
+    lines += troubles
     if changed:
         lines.append(t("Saved. An open round keeps the rules that it began with."))
     else:
@@ -39,6 +44,14 @@ def _value(t: Language, type_: ValueType, value: Any) -> str:
             return escape(value)
         case ValueType.CHANNEL:
             return f"<#{value}>" if value else t("off")
+        case ValueType.ROLE | ValueType.PRIZE_ROLE:
+            return f"<@&{value}>" if value else t("off")
+        case ValueType.HOUR:
+            return f"{value}:00"
+        case ValueType.LIMIT:
+            return t("no limit") if value is None else phrases.points(t, value)
+        case ValueType.SEASONS:
+            return t(SEASONS[value])
     assert_never(type_)
 
 

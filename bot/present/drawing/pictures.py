@@ -1,13 +1,9 @@
-"""The picture of a roll, and a player's progress chart.
+"""The picture of a roll.
 
 A picture is made for every roll, so each face is drawn once and kept, in the colours of one
 small palette. A roll is then only pasted together and compressed.
 """
 
-import datetime
-import itertools
-import math
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw
@@ -99,66 +95,3 @@ def _palette() -> Image.Image:
     holder = Image.new("P", (1, 1))
     holder.putpalette(_PALETTE)
     return holder
-
-
-_CHART = (800, 400)
-_LEFT, _TOP, _RIGHT, _BOTTOM = 110, 56, 740, 340
-
-
-def progress_chart(points: Sequence[tuple[datetime.date, int]]) -> bytes:
-    """A PNG of a running total by day, oldest first. It stays flat over days without play."""
-    days = [day.toordinal() for day, _ in points]
-    totals = [total for _, total in points]
-    gridlines = _gridlines(min(0, *totals), max(1, *totals))
-
-    def position(day: int, total: int) -> tuple[float, float]:
-        across = (day - days[0]) / (days[-1] - days[0]) if days[-1] > days[0] else 0.5
-        up = (total - gridlines[0]) / (gridlines[-1] - gridlines[0])
-        return _LEFT + across * (_RIGHT - _LEFT), _BOTTOM - up * (_BOTTOM - _TOP)
-
-    line = [position(days[0], totals[0])]
-    for (_, before), (day, total) in itertools.pairwise(zip(days, totals, strict=True)):
-        line += [position(day - 1, before), position(day, total)]
-    heights = [position(days[0], gridline)[1] for gridline in gridlines]
-    chart = _plot(line, [position(*point) for point in zip(days, totals, strict=True)], heights)
-
-    pen, small = ImageDraw.Draw(chart), font(24)
-    for gridline, y in zip(gridlines, heights, strict=True):
-        pen.text((_LEFT - 14, y), _short(gridline), INK, small, anchor="rm")
-    for day in range(days[-1], days[0] - 1, -max(1, math.ceil((days[-1] - days[0]) / 4))):
-        date = datetime.date.fromordinal(day)
-        pen.text((position(day, 0)[0], _BOTTOM + 16), f"{date:%m-%d}", INK, small, anchor="mt")
-    x, y = line[-1]
-    pen.text((x, y - 14), _short(totals[-1]), FELT, font(28), anchor="mb", stroke_width=0.6)
-    return png(chart.quantize(64, Image.Quantize.MAXCOVERAGE))
-
-
-_Point = tuple[float, float]
-
-
-def _plot(line: list[_Point], dots: list[_Point], grid: list[float]) -> Image.Image:
-    def large(points: Sequence[_Point]) -> list[_Point]:
-        return [(2 * x, 2 * y) for x, y in points]
-
-    # Drawn at twice the size and scaled down, to smooth Pillow's jagged edges.
-    chart = Image.new("RGB", (2 * _CHART[0], 2 * _CHART[1]), WHITE)
-    pen = ImageDraw.Draw(chart)
-    area = [(line[0][0], _BOTTOM), *line, (line[-1][0], _BOTTOM)]
-    pen.polygon(large(area), mix(WHITE, FELT, 0.16))
-    for y in grid:
-        pen.line(large([(_LEFT, y), (_RIGHT, y)]), mix(WHITE, INK, 0.2), 2)
-    pen.line(large(line), FELT, 8, joint="curve")
-    for dot in large(dots if len(dots) <= 31 else dots[-1:]):
-        pen.circle(dot, 12, FELT)
-    return chart.reduce(2)
-
-
-def _gridlines(low: int, high: int) -> range:
-    """At most six round numbers that span `low` to `high`."""
-    steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    spans = (range(low // step * step, high + step, step) for step in steps)
-    return next(span for span in spans if len(span) <= 6)
-
-
-def _short(number: int) -> str:
-    return f"{number:,}" if abs(number) < 1_000_000 else f"{number / 1e6:.3g}M"

@@ -1,10 +1,12 @@
 """What the whole channel is told when something happens."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
+from bot.game.events import Scored
 from bot.game.modes import Contest, Length
 from bot.game.play.rounds import goes_on, is_deserted
-from bot.game.state import DIRECT_MESSAGES, Ending, Find, Game, Phase
+from bot.game.state import DIRECT_MESSAGES, Ending, Game, Phase
 from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.play import buttons, party, party_results, phrases, rolls, standings
@@ -20,37 +22,39 @@ _UNSOLVED = {
 }
 
 
-def _earned(t: Language, game: Game, find: Find) -> str:
-    return f" · **+{phrases.points(t, find.points)}**" if game.round.deal.scoring else ""
+def _earned(t: Language, scored: Scored) -> str:
+    counts = scored.game.round.deal.scoring and scored.earned
+    return f" · **+{phrases.points(t, scored.earned)}**" if counts else ""
 
 
-def win(t: Language, game: Game, find: Find, *, alone: bool) -> Reply:
-    """`alone`: nobody else seems to be playing, so the winner is offered the next roll."""
+def win(t: Language, scored: Scored, remarks: Sequence[str] = ()) -> Reply:
+    game, find = scored.game, scored.find
     round_ = game.round
     name, time = phrases.who(t, game, find.player), phrases.duration(t, round_.time_of(find))
     if find is round_.win:
         headline = t("🏆 **{name}** wins in {time}", name=name, time=time)
     else:
         headline = t("🏆 **{name}** shares the win, in {time}", name=name, time=time)
-    lines = [headline + _earned(t, game, find), phrases.working(t, game, find)]
+    lines = [headline + _earned(t, scored), phrases.working(t, game, find), *remarks]
     has_others = game.guild != DIRECT_MESSAGES and not game.mode.private
     if find is round_.win and game.phase is Phase.OPEN and has_others:
         grace = round_.deal.grace // 1000
         lines.append(t("-# Others have {seconds} s to find a different solution.", seconds=grace))
     choices = buttons.after_round(t, game)
     more_rounds = game.mode.length is not Length.ONE_ROUND
-    if more_rounds and game.phase is Phase.OPEN and alone and goes_on(game):
+    if more_rounds and game.phase is Phase.OPEN and scored.alone and goes_on(game):
         choices += (buttons.next_roll(t),)
     return Reply("\n".join(lines), buttons=choices)
 
 
-def find_told(t: Language, game: Game, find: Find, *, alone: bool) -> Reply:
+def find_told(t: Language, scored: Scored) -> Reply:
     """A scoring answer that the channel did not see being typed."""
+    game, find = scored.game, scored.find
     if find.won:
-        news = win(t, game, find, alone=alone)
+        news = win(t, scored)
         return Reply(f"✅ {news.text}", buttons=news.buttons)
     headline = t("✅ **{name}** found a new solution", name=phrases.who(t, game, find.player))
-    return Reply(f"{headline}{_earned(t, game, find)}\n{phrases.working(t, game, find)}")
+    return Reply(f"{headline}{_earned(t, scored)}\n{phrases.working(t, game, find)}")
 
 
 def round_ended(t: Language, game: Game) -> Reply | None:

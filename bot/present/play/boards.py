@@ -1,16 +1,13 @@
-"""Leaderboards, and one player's figures."""
+"""Leaderboards."""
 
 from functools import partial
 
-from bot.game.reports import Board, Leaderboard, Line, Measure, Period, Stats
-from bot.present.drawing.pictures import progress_chart
+from bot.game.reports import Board, Leaderboard, Line, Measure, Period
 from bot.present.language import Language, marked
 from bot.present.markdown import escape
 from bot.present.play import buttons, phrases
 from bot.present.presses import BoardPage
-from bot.present.puzzle.levels import level_name
-from bot.present.reply import Attachment, Reply
-from solver import Level
+from bot.present.reply import Reply
 
 PERIODS = {
     Period.TODAY: marked("Today"),
@@ -24,11 +21,13 @@ MEASURES = {
     Measure.RATING: marked("Rating"),
     Measure.FASTEST: marked("Fastest solve"),
     Measure.STREAK: marked("Daily streak"),
+    Measure.DAILIES: marked("Daily puzzles"),
 }
 #: How to get on each board.
 _WAY_IN = {
     Measure.RATING: marked("Answer a `/jamaica roll` that somebody else answers too."),
     Measure.STREAK: marked("Solve `/jamaica daily` to start a streak."),
+    Measure.DAILIES: marked("Solve `/jamaica daily` to get on it."),
 }
 _ANY_WAY_IN = marked("Win a `/jamaica roll` to get on it.")
 
@@ -63,11 +62,11 @@ def board_lines(t: Language, by: Measure, board: Board) -> list[str]:
 
 
 def _line(t: Language, by: Measure, line: Line, *, own: bool) -> str:
-    text = f"{escape(line.name)} · {_value(t, by, line)}"
+    text = f"{escape(line.name)} · {value_of(t, by, line)}"
     return f"{phrases.rank_mark(line.rank)} " + (f"**{text}** ←" if own else text)
 
 
-def _value(t: Language, by: Measure, line: Line) -> str:
+def value_of(t: Language, by: Measure, line: Line) -> str:
     match by:
         case Measure.POINTS:
             return phrases.points(t, line.value)
@@ -80,47 +79,6 @@ def _value(t: Language, by: Measure, line: Line) -> str:
             return phrases.duration(t, line.value)
         case Measure.STREAK:
             return t.plural("{n} day", "{n} days", line.value)
-
-
-def stats(t: Language, name: str, figures: Stats) -> Reply:
-    lines = [f"## {escape(name)}"]
-    if not figures.lines:
-        lines.append(t("No scores this season yet. Win a `/jamaica roll` to get some."))
-    lines += [
-        t(
-            "{measure}: **{value}** · rank {rank}",
-            measure=t(MEASURES[by]),
-            value=line.value if by.has_period else _value(t, by, line),
-            rank=line.rank,
-        )
-        for by, line in figures.lines.items()
-    ]
-    if figures.lines and Measure.RATING not in figures.lines:
-        lines.append(t("No rating yet: it comes from rounds that somebody else answers too."))
-    if figures.lines and Measure.STREAK not in figures.lines:
-        lines.append(t("No daily streak: `/jamaica daily` starts one."))
-    for level in Level:
-        if times := figures.times.get(level):
-            lines.append(
-                t(
-                    "{level} ({count} solved): best {best}, median {median}",
-                    level=level_name(t, level),
-                    count=times.solves,
-                    best=phrases.duration(t, times.best),
-                    median=phrases.duration(t, times.median),
-                )
-            )
-    if not figures.progress:
-        return Reply("\n".join(lines))
-    (first_day, first), (last_day, last) = figures.progress[0], figures.progress[-1]
-    progress = t("Total points on {day}: {total}.", day=last_day, total=last)
-    if first_day != last_day:
-        progress = t(
-            "Total points went from {first} on {first_day} to {last} on {last_day}.",
-            first=first,
-            first_day=first_day,
-            last=last,
-            last_day=last_day,
-        )
-    chart = Attachment("progress.png", progress_chart(figures.progress), progress)
-    return Reply("\n".join([*lines, f"-# {progress}"]), (chart,))
+        case Measure.DAILIES:
+            solved = t("{count} solved", count=line.value)
+            return solved if line.time is None else f"{solved} · {phrases.duration(t, line.time)}"

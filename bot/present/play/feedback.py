@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.game.events import NoPoints
+from bot.game.events import NoPoints, Scored
 from bot.game.modes import Contest
 from bot.game.play.company import given_up_at
 from bot.game.state import Find, Game
@@ -11,6 +11,7 @@ from bot.present.language import Language, marked
 from bot.present.markdown import code, escape
 from bot.present.play import buttons, phrases
 from bot.present.play.modes import WORDS
+from bot.present.puzzle.levels import level_name
 from bot.present.puzzle.verdicts import reason
 from bot.present.reply import Reply
 from solver import Verdict
@@ -46,6 +47,10 @@ _NO_POINTS = {
     ),
     NoPoints.ALREADY_SCORED: (Mark.REPEAT, marked("Right again, but you score only once a round.")),
     NoPoints.LATE: (Mark.LATE, marked("Right, but the round had already closed.")),
+    NoPoints.BARRED: (
+        Mark.BYSTANDER,
+        marked("Your answers don't count in this server. Ask an admin."),
+    ),
     NoPoints.PARTY_FULL: (Mark.BYSTANDER, marked("This party is full, so you can only watch.")),
 }
 
@@ -74,6 +79,28 @@ def repeated(t: Language, game: Game, original: Find, *, own: bool) -> Feedback:
 def unscored(t: Language, why: NoPoints) -> Feedback:
     mark, line = _NO_POINTS[why]
     return Feedback(mark, t(line))
+
+
+def overheard(t: Language) -> str:
+    return t(
+        "That counts for your daily puzzle, but others can copy it. "
+        "Please delete your message, and press **Answer** next time."
+    )
+
+
+def remarks(t: Language, scored: Scored) -> list[str]:
+    """For the player alone, about a scoring answer."""
+    lines = []
+    if scored.personal_best:
+        level = level_name(t, scored.game.round.deal.level)
+        lines.append(t("🌟 Your best time yet at this level ({level})!", level=level))
+    if scored.withheld:
+        line = marked(
+            "You've reached today's limit of points for playing alone, so this earns {points} "
+            "unless somebody else answers too. You can play on."
+        )
+        lines.append(t(line, points=phrases.points(t, scored.earned)))
+    return lines
 
 
 def not_stored(t: Language) -> Feedback:

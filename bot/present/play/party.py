@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.game.events import Scored
 from bot.game.play import party
 from bot.game.play.sides import team_of
 from bot.game.state import NOBODY, Bonus, Find, Game, Phase
@@ -49,12 +50,13 @@ def teams(t: Language, game: Game, most: int) -> list[str]:
     ]
 
 
-def solved(t: Language, game: Game, find: Find) -> str:
+def solved(t: Language, scored: Scored) -> str:
     """For the solver alone, who may be too far down the standings to see themselves there."""
+    game, find = scored.game, scored.find
     line = t(
         "Right, in {time} · **+{points}**",
         time=phrases.duration(t, game.round.time_of(find)),
-        points=phrases.points(t, find.points),
+        points=phrases.points(t, scored.earned),
     )
     if member := game.members.get(find.player):
         total = t("You have {points} in this party.", points=phrases.points(t, member.points))

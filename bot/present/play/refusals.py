@@ -70,6 +70,8 @@ _REFUSALS = {
     Why.DAILY_ALREADY_SEEN: marked(
         "You saw today's puzzle before you deleted your data. The next one opens {when}."
     ),
+    Why.ALREADY_SHARED: marked("You've already shared that result."),
+    Why.BARRED: marked("An admin has barred you from playing in this server. Ask them about it."),
     Why.SERVERS_ONLY: marked("That works only in a server. Here, practise with `/jamaica roll`."),
     Why.NO_SUCH_SEASON: marked("This server is in season {number}. Choose that or an earlier one."),
     Why.BAD_CORRECTION: marked(

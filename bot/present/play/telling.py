@@ -40,6 +40,8 @@ class Telling:
     feedback: Feedback | None = None
     #: For the player who acted, about something other than an answer.
     aside: str = ""
+    #: For that player too, after everything else.
+    postscript: str = ""
     #: For everybody in the game's place.
     news: Reply | None = None
     roll: Showing | None = None
@@ -92,11 +94,8 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             return Telling(game, t, aside=feedback.queued(own, game))
         case events.Updated():
             return Telling(game, t, outdates_roll=True)
-        case events.Scored() if sealed:
-            line = party.solved_in_chat(t) if event.in_chat else party.solved(own, game, event.find)
-            return _party_changed(Telling(game, t, Feedback(Mark.RIGHT, line), scored=True))
         case events.Scored():
-            return _scored(event, t)
+            return _scored(event, t, own)
         case events.Redelivered():
             return Telling(game, t, feedback.redelivered(own) if asker else Feedback(Mark.RIGHT))
         case events.Missed():
@@ -134,10 +133,23 @@ def _party_changed(telling: Telling) -> Telling:
     return replace(telling, outdates_roll=True, in_crowds=True)
 
 
-def _scored(event: events.Scored, t: Language) -> Telling:
-    game, find = event.game, event.find
+def _scored(event: events.Scored, t: Language, own: Language) -> Telling:
+    """Remarks on an answer go where the answer went: in the channel, or to its player alone."""
+    game, remarks = event.game, feedback.remarks(own, event)
+    told = Telling(game, t, scored=True, outdates_roll=True)
+
+    def right(*lines: str) -> Feedback:
+        return Feedback(Mark.RIGHT, "\n".join([*lines, *remarks]))
+
+    if game.mode.contest is Contest.SEALED:
+        line = party.solved_in_chat(t) if event.in_chat else party.solved(own, event)
+        return _party_changed(replace(told, feedback=right(line)))
     if not event.in_chat:
-        news = announcements.find_told(t, game, find, alone=event.alone)
-        return Telling(game, t, news=news, outdates_roll=True, scored=True)
-    win = announcements.win(t, game, find, alone=event.alone) if find.won else None
-    return Telling(game, t, Feedback(Mark.RIGHT), news=win, outdates_roll=True, scored=True)
+        return replace(told, news=announcements.find_told(t, event), postscript="\n".join(remarks))
+    if game.mode.overheard:
+        return replace(told, feedback=right(feedback.overheard(t)))
+    if event.find.won:
+        return replace(
+            told, feedback=Feedback(Mark.RIGHT), news=announcements.win(t, event, remarks)
+        )
+    return replace(told, feedback=right())

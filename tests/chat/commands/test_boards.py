@@ -9,7 +9,7 @@ async def test_an_empty_board_says_how_to_get_on_it(world):
     assert "Win a `/jamaica roll`" in await board(world, world.alice)
     assert "somebody else answers too" in await board(world, world.alice, by="rating")
     assert "`/jamaica daily`" in await board(world, world.alice, by="streak")
-    assert "No scores this season" in (await world.slash(world.alice, "jamaica stats")).text
+    assert "Nothing solved this season" in (await world.slash(world.alice, "jamaica stats")).text
 
 
 async def test_ten_to_a_page_with_ties_sharing_a_rank_and_always_the_askers_own(world):
@@ -60,5 +60,22 @@ async def test_stats_show_points_rank_times_and_a_chart(world, roll):
     stats = await world.slash(world.bob, "jamaica stats", player=world.alice)
     assert "Points: **6** · rank 1" in stats.text
     assert "Medium (2 solved): best 2.0 s, median 4.0 s" in stats.text
-    assert "from 3 on 2026-01-01 to 6 on 2026-01-02" in stats.text
+    assert stats.files == {}
+
+    await world.restart(down_for=7 * DAY)
+    await world.slash(world.alice, "jamaica roll")
+    await world.wait(1)
+    await world.say(world.alice, RIGHT)
+    assert "🌟 Your best time yet at this level (Medium)!" in world.last.text
+    stats = await world.slash(world.alice, "jamaica stats")
+    assert "Medium: from 4.0 s in the week of 2025-12-29 to 1.0 s." in stats.text
     assert list(stats.files) == ["progress.png"]
+
+
+async def test_a_personal_best_by_a_private_answer_is_told_in_private(world, roll):
+    for seconds in (5, 2):
+        await world.wait(seconds)
+        told = await world.slash(world.alice, "jamaica answer", expression=RIGHT)
+        await world.slash(world.alice, "jamaica roll")
+    assert told.private and told.text.startswith("🌟")
+    assert not [post for post in world.posts() if "🌟" in post.text]

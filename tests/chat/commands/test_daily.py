@@ -48,13 +48,48 @@ async def test_a_shared_result_gives_nothing_away(world):
     puzzle = await world.slash(world.alice, "jamaica daily")
     miss = "+".join(map(str, (*puzzle_in(puzzle.text).dice, 99)))
     assert (await world.slash(world.alice, "jamaica answer", expression=miss)).private
-    shared = await world.press(world.alice, await solve_daily(world, world.alice), "Share")
+    result = await solve_daily(world, world.alice)
+    shared = await world.press(world.alice, result, "Share")
+    assert "already shared" in (await world.press(world.alice, result, "Share")).text
     assert not shared.private
     assert re.fullmatch(
         r"📅 \*\*Alice\*\* solved daily puzzle 1 \(\w+\) in 0.0 s\n🟥🟩 🔥 Streak: 1 day",
         shared.text,
     )
     assert (await world.press(world.bob, shared, "Play today's puzzle")).text == puzzle.text
+
+
+async def test_a_right_answer_typed_in_the_channel_counts_and_its_copiers_get_no_time(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    typed = solutions_to(puzzle.text)[0]
+    assert await world.say(world.alice, f"{typed} + 1") == ""
+    assert await world.say(world.alice, typed) == "✅"
+    assert "Please delete your message" in world.last.text
+    await world.wait(1)
+    copied = await solve_daily(world, world.bob)
+    assert "Streak: 1 day" in copied.text and "not on the boards" in copied.text
+    assert (
+        "Bob"
+        in (await world.slash(world.bob, "jamaica leaderboard", by="dailies")).text.splitlines()[2]
+    )
+    assert (
+        "Bob is not on" in (await world.slash(world.bob, "jamaica leaderboard", by="fastest")).text
+    )
+
+
+async def test_the_announcement_recaps_yesterday_and_pings_only_its_role(world):
+    role = world.guild.create_role("Puzzlers", mentionable=True)
+    await world.configure(daily_channel=world.channel, daily_role=role)
+    for solvers in ([world.alice], [world.alice, world.bob]):
+        for player in solvers:
+            await solve_daily(world, player)
+        await world.come_back_after(DAY)
+    lines = world.last.text.splitlines()
+    assert lines[0].endswith(f"<@&{role.id}>") and lines[1].startswith("### Puzzle 2 was")
+    assert lines[2:5] == ["**2 players** solved it.", "🥇 Alice · 0.0 s", "🥇 Bob · 0.0 s"]
+    assert lines[5].endswith("` · 2 players") and "2 days in a row" in lines[6]
+    sent = world.requests("POST", "/messages")[-1].json["allowed_mentions"]
+    assert sent == {"parse": [], "roles": [role.id]}
 
 
 async def test_an_answer_goes_to_the_channels_roll_or_the_daily_by_its_dice(world):
@@ -112,6 +147,9 @@ async def test_the_day_turns_at_midnight_in_the_servers_time_zone(world):
     await world.restart(down_for=15 * HOUR - 5)
     assert "**Daily puzzle 1**" in (await world.slash(world.alice, "jamaica daily")).text
     await world.wait(10)
+    unfinished = await world.slash(world.alice, "jamaica daily")
+    assert "yesterday's puzzle" in unfinished.text
+    await world.press(world.alice, unfinished, "Give up")
     assert "**Daily puzzle 2**" in (await world.slash(world.alice, "jamaica daily")).text
 
 

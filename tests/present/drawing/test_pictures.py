@@ -4,8 +4,12 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
+from bot.game.reports import Line
 from bot.present.drawing.canvas import FELT, INK, WHITE
-from bot.present.drawing.pictures import dice_picture, progress_chart
+from bot.present.drawing.pictures import dice_picture
+from bot.present.drawing.podium import podium_picture
+from bot.present.drawing.progress import progress_chart
+from solver import Level
 from solver.puzzle import TARGETS, Puzzle
 
 
@@ -48,33 +52,31 @@ def test_dice_lie_on_their_own_background_whatever_the_theme():
     assert picture.getpixel((0, 0)) == FELT
 
 
-def chart(*points):
-    first = datetime.date(2026, 1, 1)
-    return opened(progress_chart([(first + datetime.timedelta(d), total) for d, total in points]))
+def chart(*seconds):
+    mondays = (datetime.date(2026, 1, 5) + datetime.timedelta(weeks=n) for n in range(len(seconds)))
+    weeks = [(monday, 1000 * time) for monday, time in zip(mondays, seconds, strict=True)]
+    return opened(progress_chart({Level.HARD: weeks}, {}))
 
 
 def line_height(picture, x):
-    greens = [y for y in range(picture.height) if picture.getpixel((x, y))[0] < 100]
-    return picture.height - greens[0]
+    column = [picture.getpixel((x, y)) for y in range(130, picture.height)]
+    return -next(y for y, (red, _, blue) in enumerate(column) if red > blue + 100)
 
 
-def test_the_chart_stays_level_over_a_gap_and_then_rises():
-    picture = chart((0, 10), (10, 40), (20, 41))
-    assert line_height(picture, 150) == line_height(picture, 350) < line_height(picture, 500)
+def test_the_line_falls_as_a_player_gets_quicker():
+    picture = chart(60, 40, 10)
+    assert line_height(picture, 150) > line_height(picture, 400) > line_height(picture, 700)
 
 
-@pytest.mark.parametrize(
-    "points",
-    [
-        [(0, 0)],
-        [(0, -5), (1, -70)],
-        [(0, 1), (3_000, 2_000_000_000)],
-        [(day, day * day) for day in range(90)],
-    ],
-)
-def test_any_history_is_drawn_inside_the_chart(points):
-    picture = chart(*points)
-    inside = picture.point(lambda channel: 255 * (channel < 200)).getbbox()
-    assert min(inside) > 0
-    assert inside[2] < picture.width
-    assert inside[3] < picture.height
+@pytest.mark.parametrize("seconds", [(0, 0), (1, 86_400), range(12)])
+def test_any_history_is_drawn_inside_the_chart(seconds):
+    plot = chart(*seconds).crop((0, 70, 800, 480))
+    inside = plot.point(lambda channel: 255 * (channel < 200)).getbbox()
+    assert min(inside) > 0 and inside[2] < plot.width and inside[3] < plot.height
+
+
+def test_a_podium_shows_a_name_only_if_the_font_can_draw_it():
+    def picture(name):
+        return podium_picture(1, [Line(1, 1, name, 12, False)])
+
+    assert picture("さくら") == picture("Zoë") != picture("Alice 🎲") == picture("Alice")

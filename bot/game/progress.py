@@ -1,0 +1,49 @@
+"""A player's right answers, summed up by level and by week."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from bot.game.reports import Period, Times
+from bot.game.settings import GuildSettings
+from solver import Level
+
+#: How many weeks back a player's progress is shown.
+WEEKS = 12
+
+
+class Solve(NamedTuple):
+    practice: bool
+    level: Level
+    season: int
+    at: int
+    time: int
+
+
+def _median(times: list[int]) -> int:
+    ordered = sorted(times)
+    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) // 2
+
+
+def by_level(solves: Iterable[Solve]) -> dict[Level, Times]:
+    times: dict[Level, list[int]] = {level: [] for level in Level}
+    for solve in solves:
+        times[solve.level].append(solve.time)
+    return {
+        level: Times(len(each), min(each), _median(each)) for level, each in times.items() if each
+    }
+
+
+def by_week(
+    solves: Iterable[Solve], settings: GuildSettings
+) -> dict[Level, list[tuple[date, int]]]:
+    """For each level, each week's Monday and median time, oldest first."""
+    times: dict[Level, dict[date, list[int]]] = {level: {} for level in Level}
+    for solve in solves:
+        monday = Period.WEEK.first_day(settings.day_of(solve.at))
+        times[solve.level].setdefault(monday, []).append(solve.time)
+    return {
+        level: [(monday, _median(weeks[monday])) for monday in sorted(weeks)]
+        for level, weeks in times.items()
+        if weeks
+    }

@@ -1,0 +1,101 @@
+"""One player's season as an admin sees it, and the questions before anything is taken back."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.game.reports import Correction, Dossier, Result
+from bot.present import presses
+from bot.present.language import Language, marked
+from bot.present.markdown import escape
+from bot.present.play import buttons, phrases
+from bot.present.reply import Button, Reply
+
+_DONE = {
+    "correction": marked("corrected"),
+    "void": marked("result voided"),
+    "reset": marked("season reset"),
+    "bar": marked("barred"),
+    "unbar": marked("bar lifted"),
+}
+
+
+def _when(moment: int) -> str:
+    return f"<t:{moment // 1000}:f>"
+
+
+def dossier(t: Language, report: Dossier) -> Reply:
+    player, season = report.player, report.season
+    name = escape(player.name) or f"<@{player.id}>"
+    lines = [
+        f"## {name}",
+        t("Season {number}: {points}", number=season, points=phrases.points(t, report.total)),
+    ]
+    if report.barred:
+        lines.append(t("🚫 **Barred**: their answers earn and claim nothing."))
+    lines.append(t("### Recent scores"))
+    lines += [_result(t, n, result) for n, result in enumerate(report.results, 1)] or [
+        t("None this season.")
+    ]
+    if report.corrections:
+        lines += [t("### Corrections"), *(_correction(t, each) for each in report.corrections)]
+    choices = [
+        Button(
+            t("Void {number}", number=n),
+            presses.Void(player.id, season, *result.played_in, result.at),
+        )
+        for n, result in enumerate(report.results, 1)
+        if not result.voided
+    ]
+    choices += buttons.paging(
+        t, partial(presses.PlayerPage, player.id), report.page, more=report.more
+    )
+    if report.results or report.total or report.corrections:
+        choices.append(Button(t("Reset season"), presses.Reset(player.id, season), "danger"))
+    label = t("Lift the bar") if report.barred else t("Bar")
+    choices.append(Button(label, presses.Bar(player.id, not report.barred), "danger"))
+    return Reply("\n".join(lines), buttons=tuple(choices), private=True)
+
+
+def _result(t: Language, number: int, result: Result) -> str:
+    facts = [
+        _when(result.at),
+        f"<#{result.channel}>",
+        phrases.duration(t, result.time),
+        phrases.points(t, result.points),
+    ]
+    text = " · ".join(facts) + " 🏆" * result.won
+    return f"`{number}.` " + (f"~~{text}~~" if result.voided else text)
+
+
+def _correction(t: Language, correction: Correction) -> str:
+    admin = t("an admin") if correction.admin is None else escape(correction.admin)
+    change = f" **{correction.points:+}**".replace("-", "−") if correction.points else ""
+    return (
+        f"{_when(correction.at)} · {t(_DONE[correction.reason])}{change} "
+        f"· {t('by {name}', name=admin)}"
+    )
+
+
+def _confirm(t: Language, text: str, label: str, press: presses.Void | presses.Reset) -> Reply:
+    back = Button(t("Cancel"), presses.PlayerPage(press.player, 0))
+    return Reply(
+        text, buttons=(Button(label, replace(press, sure=True), "danger"), back), private=True
+    )
+
+
+def confirm_void(t: Language, press: presses.Void) -> Reply:
+    text = t(
+        "Void the result of {when}? Its points, win and time are taken back. Ratings, streaks and "
+        "other players stay as they are. This can't be undone.",
+        when=_when(press.at),
+    )
+    return _confirm(t, text, t("Yes, void it"), press)
+
+
+def confirm_reset(t: Language, press: presses.Reset) -> Reply:
+    text = t(
+        "Take {player} off every board of this season? Their points, wins, rating, times and daily "
+        "streak all go. This can't be undone.",
+        player=f"<@{press.player}>",
+    )
+    return _confirm(t, text, t("Yes, reset them"), press)

@@ -1,0 +1,40 @@
+from tests.support.world import ANOTHER, RIGHT
+
+
+async def look_up(world):
+    return await world.slash(world.admin, "jamaica-admin player", player=world.bob)
+
+
+async def test_an_admin_voids_a_result_resets_and_bars_from_the_players_page(world, roll):
+    await world.say(world.bob, RIGHT)
+    page = await look_up(world)
+    assert page.private and f"<#{world.channel.id}> · 0.0 s · 3 points 🏆" in page.text
+    await world.restart()
+    for label in ("Void 1", "Yes, void it", "Reset season", "Cancel", "Bar"):
+        await world.press(world.admin, page, label)
+    assert "result voided **−3** · by Dana" in page.text and "season reset" not in page.text
+    assert page.buttons == ["Reset season", "Lift the bar"]
+    assert await world.say(world.bob, ANOTHER) == "👀"
+    assert await world.say(world.carol, ANOTHER) == "✅"
+    for label in ("Reset season", "Yes, reset them"):
+        await world.press(world.admin, page, label)
+    assert "season reset" in page.text
+
+
+async def test_every_button_there_needs_the_permission_at_the_time_of_the_press(world, roll):
+    await world.say(world.bob, RIGHT)
+    page, void, reset = [await look_up(world) for _ in range(3)]
+    await world.press(world.admin, void, "Void 1")
+    await world.press(world.admin, reset, "Reset season")
+    await world.demote(world.admin)
+    for post in (page, void, reset):
+        for label in post.buttons:
+            assert "Manage Server" in (await world.press(world.admin, post, label)).text
+
+
+async def test_a_player_past_the_limit_for_playing_alone_is_told_and_plays_on(world, loaded):
+    assert "`solo_points` **2 points**" in (await world.configure(solo_points=2)).text
+    await world.slash(world.bob, "jamaica roll")
+    assert await world.say(world.bob, RIGHT) == "✅"
+    assert "**+2 points**" in world.last.text and "today's limit" in world.last.text
+    assert "`solo_points` **no limit**" in (await world.configure(solo_points=-1)).text

@@ -1,0 +1,75 @@
+import discord
+import pytest
+
+from tests.support.world import DAY
+
+
+async def end_season(world, winner):
+    await world.slash(world.admin, "jamaica-admin points", player=winner, points=5)
+    question = await world.slash(world.admin, "jamaica-admin season")
+    await world.press(world.admin, question, question.buttons[0])
+
+
+@pytest.fixture
+async def prize(world):
+    """A plain role, beneath the admin's and the bot's."""
+    return await world.prize_role()
+
+
+async def test_a_season_ends_on_a_public_podium_once_and_the_role_changes_hands(world, prize):
+    assert "⚠️" not in (await world.configure(champion_role=prize)).text
+    for winner in (world.alice, world.bob):
+        await end_season(world, winner)
+        await world.come_back_after(1)
+        assert world.holders(prize) == {winner.id}
+    first, second = world.posts()
+    assert list(first.files) == ["podium.png"]
+    assert second.text.splitlines() == [
+        "## 🏆 Season 2 is over",
+        "🥇 **Bob** · 5 points",
+        "### Past champions",
+        "Season 1 · Alice",
+        "Season 3 starts now, with everybody at 0.",
+    ]
+    notice = await world.slash(world.bob, "jamaica privacy")
+    question = await world.press(world.bob, notice, "Delete my data")
+    await world.press(world.bob, question, "Yes, delete everything")
+    assert world.holders(prize) == set()
+
+
+async def test_a_podium_that_was_posted_but_not_noted_is_not_posted_again(world, monkeypatch):
+    async def forget_to_note(*_):
+        return None
+
+    with monkeypatch.context() as patch:
+        for step in ("note_posted", "crown"):
+            patch.setattr(f"bot.service.seasons.{step}", forget_to_note)
+        await end_season(world, world.alice)
+    await world.come_back_after(3_600)
+    assert len(world.posts()) == 1
+    assert await world.db.fetch("SELECT * FROM ceremonies") == []
+
+
+async def test_a_month_ends_by_itself_where_it_was_set_up(world):
+    await world.configure(seasons="monthly")
+    await world.slash(world.admin, "jamaica-admin points", player=world.alice, points=5)
+    await world.come_back_after(31 * DAY)
+    assert world.last.text.startswith("## 🏆 Season 1 is over")
+
+
+async def test_a_role_with_powers_or_beyond_the_admins_reach_is_refused(world, prize):
+    for power in ("administrator", "kick_members", "manage_messages", "mention_everyone"):
+        role = world.guild.create_role(power, permissions=discord.Permissions(**{power: True}))
+        assert "moderating powers" in (await world.configure(champion_role=role)).text
+    lesser = world.member("Erin", roles=[world.staff])
+    refused = await world.slash(lesser, "jamaica-admin settings", champion_role=prize)
+    assert "couldn't hand out" in refused.text
+    assert "`champion_role` **off**" in (await world.configure()).text
+
+
+async def test_check_explains_a_role_that_is_above_the_bots(world):
+    await world.configure(champion_role=await world.prize_role(above_the_bot=True))
+    assert (
+        "until my own role is above it"
+        in (await world.slash(world.admin, "jamaica-admin check")).text
+    )

@@ -1,0 +1,140 @@
+"""Voiding, resetting, barring, and the limit on points for playing alone."""
+
+import asyncio
+
+from bot.game.events import NoPoints
+from bot.game.refusals import Why
+from bot.game.reports import Measure, Period
+from bot.service import moderation
+from tests.support.club import rows_with
+from tests.support.table import ALICE, BOB, CAROL, DAVE, refused
+
+DAY = 86_400
+
+
+async def boards(club):
+    return {by: await club.board(by=by) for by in Measure}
+
+
+async def ledger_explains_every_total(club):
+    sums = (
+        "SELECT player_id, sum(points), sum(wins) FROM {} GROUP "
+        "BY player_id HAVING sum(points) <> 0"
+    )
+    ledger = sorted(await club.db.fetch(sums.format("ledger")))
+    for period in ("all", "day", "week", "month"):
+        assert (
+            sorted(await club.db.fetch(sums.format(f"totals WHERE period LIKE '{period}%'")))
+            == ledger
+        )
+    return True
+
+
+async def dossier(club):
+    return await moderation.dossier(club.games, club.visit(DAVE), BOB)
+
+
+async def void(club, result):
+    await moderation.void(club.games, club.visit(DAVE), BOB.id, 1, result.played_in, result.at)
+
+
+async def test_voiding_takes_back_one_results_points_win_and_time_once_and_nothing_else(club):
+    await club.win(BOB, seconds=0, beating=[ALICE])
+    club.wait(DAY)
+    await club.win(BOB, seconds=9)
+    await club.solve_daily(BOB, seconds=20)
+    await club.win(ALICE)
+    before, cheated = await boards(club), (await dossier(club)).results[-1]
+    await void(club, cheated)
+    with refused(Why.OUT_OF_DATE):
+        await void(await club.restarted(), cheated)
+
+    after, today = await boards(club), await club.board(period=Period.TODAY)
+    assert after[Measure.POINTS] == today == {"Bob": before[Measure.POINTS]["Bob"] - 3, "Alice": 3}
+    assert after[Measure.WINS] == {"Alice": 1, "Bob": 1}
+    assert after[Measure.FASTEST] == {"Alice": 5_000, "Bob": 9_000}
+    assert all(after[by] == before[by] for by in (Measure.RATING, Measure.STREAK, Measure.DAILIES))
+    seen = await dossier(club)
+    assert seen.results[-1].voided and [each[1:] for each in seen.corrections] == [
+        ("void", -3, "Dave")
+    ]
+    assert await ledger_explains_every_total(club)
+
+
+async def test_voiding_what_was_already_corrected_away_leaves_no_total_below_zero(club):
+    await club.win(BOB, seconds=0)
+    await club.correct(BOB, -3)
+    await void(club, (await dossier(club)).results[0])
+    assert (await dossier(club)).total == 0
+    assert not any((await boards(club)).values())
+
+
+async def test_a_reset_takes_the_player_off_every_board_and_they_can_start_again(club):
+    for _ in range(2):
+        await club.win(BOB, beating=[ALICE])
+        await club.solve_daily(BOB)
+        club.wait(DAY)
+    await club.win(ALICE)
+    await moderation.reset(club.games, club.visit(DAVE), BOB.id, 1)
+    assert [by for by, board in (await boards(club)).items() if "Bob" in board] == []
+    assert [each.reason for each in (await dossier(club)).corrections] == ["reset"]
+    await club.win(BOB)
+    assert await club.board() == {"Alice": 3, "Bob": 3}
+    assert await ledger_explains_every_total(club)
+
+
+async def test_a_barred_player_earns_and_claims_nothing_even_after_deleting_their_data(club):
+    await club.win(BOB)
+    for _ in range(2):
+        await moderation.set_bar(club.games, club.visit(DAVE), BOB.id, barred=True)
+    assert len((await dossier(club)).corrections) == 1
+    await club.forget(BOB)
+    club = await club.restarted()
+    club.wait(1)
+    await club.start(ALICE)
+    assert [(await move(BOB))[0].why for move in (club.solve, club.miss)] == [NoPoints.BARRED] * 2
+    assert await rows_with(club.db, BOB.id, "Bob") == {}
+    await club.solve(ALICE)
+    await moderation.set_bar(club.games, club.visit(DAVE), BOB.id, barred=False)
+    await club.solve(BOB, 1)
+    assert await club.board() == {"Alice": 3, "Bob": 1}
+
+
+async def test_an_admin_who_deletes_their_data_leaves_their_corrections_unsigned(club):
+    await club.correct(BOB, 4)
+    await club.forget(ALICE)
+    assert await rows_with(club.db, ALICE.id, "Alice") == {}
+    assert [each[1:] for each in (await dossier(club)).corrections] == [("correction", 4, None)]
+
+
+async def test_playing_alone_earns_up_to_the_days_limit_and_the_daily_puzzle_is_exempt(club):
+    await club.configure(solo_points=4)
+    for _ in range(3):
+        await club.win(BOB)
+    assert await club.board() == {"Bob": 4}
+    await club.win(BOB, beating=[CAROL])
+    (scored, *_) = await club.solve_daily(BOB)
+    assert await club.board() == {"Bob": 7 + scored.find.points}
+    club.wait(DAY)
+    await club.win(BOB)
+    assert await club.board(period=Period.TODAY) == {"Bob": 3}
+
+
+async def test_a_first_answer_that_others_follow_is_paid_in_full_when_the_round_ends(club):
+    await club.configure(solo_points=1)
+    await club.start(ALICE)
+    assert (await club.solve(BOB))[0].withheld == 2
+    await club.miss(CAROL)
+    await club.tick(12)
+    await club.win(BOB)
+    assert await club.board() == {"Bob": 4}
+    assert await ledger_explains_every_total(club)
+
+
+async def test_two_channels_at_once_cannot_pass_the_limit(club):
+    await club.configure(solo_points=4)
+    channels = [club.elsewhere() for _ in range(2)]
+    for channel in channels:
+        await channel.start(BOB)
+    await asyncio.gather(*(channel.solve(BOB) for channel in channels))
+    assert await club.board() == {"Bob": 4}
