@@ -129,7 +129,8 @@ class _Values:
         return self.matching(name, r"(?:Bot\s+)?((?a:[\w.+/=-])+)", Fault.TOKEN)
 
     def database_url(self, name: str) -> str | None:
-        return self.matching(name, r"((?:sqlite|postgres(?:ql)?)\b\S*://.*)", Fault.DATABASE_URL)
+        url = r"((?:sqlite|(?:jdbc:)?postgres(?:ql)?)\b\S*://.*)"
+        return self.matching(name, url, Fault.DATABASE_URL)
 
     def hostname(self, name: str) -> str | None:
         ipv6 = r"[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*"

@@ -1,19 +1,26 @@
 """Databases for tests. A test that takes `database` or `database_url` runs on both kinds."""
 
 import os
+from functools import partial
 from importlib.util import find_spec
 
 import pytest
 
 from bot.store.engine.connect import open_database
 from tests.support import postgres
+from tests.support.pgbouncer import find_pgbouncer, pgbouncer
 
 NO_POSTGRES = "PostgreSQL is not available"
+NO_PGBOUNCER = "PgBouncer is not installed"
+
+
+def unavailable(reason):
+    stop = pytest.fail if os.environ.get("JAMAICA_REQUIRE_POSTGRES") == "1" else pytest.skip
+    stop(reason)
 
 
 def without_postgres(advice):
-    stop = pytest.fail if os.environ.get("JAMAICA_REQUIRE_POSTGRES") == "1" else pytest.skip
-    stop(f"{NO_POSTGRES}: {advice}")
+    unavailable(f"{NO_POSTGRES}: {advice}")
 
 
 def require_asyncpg():
@@ -50,6 +57,27 @@ def postgres_url(worker_postgres_url):
 
 
 @pytest.fixture
+def start_pgbouncer(postgres_url):
+    """For a test that chooses the pooler's options: `with start_pgbouncer(size=1) as url`."""
+    if os.name != "posix" or find_pgbouncer() is None:
+        unavailable(NO_PGBOUNCER)
+    return partial(pgbouncer, postgres_url)
+
+
+@pytest.fixture
+def pgbouncer_url(start_pgbouncer):
+    """The database at `postgres_url`, behind PgBouncer in transaction mode."""
+    with start_pgbouncer() as url:
+        yield url
+
+
+@pytest.fixture(params=["postgres", "pgbouncer"])
+def server_url(request):
+    """An empty PostgreSQL database, reached directly and then through PgBouncer."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
 def sqlite_url(tmp_path):
     """A SQLite file that does not exist yet."""
     return f"sqlite:///{tmp_path / 'jamaica.db'}"
@@ -76,3 +104,5 @@ def pytest_terminal_summary(terminalreporter):
             "or name a server in JAMAICA_TEST_POSTGRES_URL.",
             yellow=True,
         )
+    if count := sum(NO_PGBOUNCER in reason for reason in reasons):
+        terminalreporter.write_line(f"{count} tests were skipped. {NO_PGBOUNCER}.", yellow=True)

@@ -4,12 +4,14 @@ The store is imported inside each command, so that the other commands start with
 """
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.cli import context
+from bot.cli.disks import wiped_by
 from bot.config import Config
 from bot.present.console import hosting
 from bot.present.language import Language
@@ -22,6 +24,7 @@ from bot.store.engine.address import locate
 class _Finding(NamedTuple):
     text: str
     fine: bool = True
+    is_note: bool = False
 
 
 def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]", t: Language) -> None:
@@ -46,8 +49,8 @@ def register(commands: "argparse._SubParsersAction[argparse.ArgumentParser]", t:
 
 def _doctor(args: argparse.Namespace, t: Language) -> int:
     problems = 0
-    for text, fine in _findings(t, online=args.online):
-        print(hosting.finding(t, text, fine=fine), flush=True)
+    for text, fine, is_note in _findings(t, online=args.online):
+        print(hosting.note(t, text) if is_note else hosting.finding(t, text, fine=fine), flush=True)
         problems += not fine
     print(plain(hosting.diagnosis(t, problems)))
     return 1 if problems else 0
@@ -60,8 +63,8 @@ def _findings(t: Language, *, online: bool) -> Iterator[_Finding]:
         yield _Finding(str(problem), fine=False)
         return
     yield _Finding(hosting.config_read(t))
-    for text, fine in (_check_token(t, config.token), *_check_database(t, config)):
-        yield _Finding(plain(text), fine)
+    for found in (_check_token(t, config.token), *_check_database(t, config)):
+        yield found._replace(text=plain(found.text))
     if online and config.token:
         yield from _ask_discord(t, config, config.token)
 
@@ -92,7 +95,7 @@ def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
     import asyncio
 
     from bot.store.damage import survey
-    from bot.store.engine.connect import examine
+    from bot.store.engine.connect import examine, ignored_options
     from bot.store.engine.migrate import load_migrations
 
     try:
@@ -100,6 +103,10 @@ def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
         some_shards = config.shard_ids and len(config.shard_ids) != config.shard_count
         if some_shards and isinstance(where, Path):
             yield _Finding(hosting.shards_on_sqlite(t), fine=False)
+        if isinstance(where, Path) and (platform := wiped_by(where, os.environ)):
+            yield _Finding(hosting.disk_is_wiped(t, platform, where), fine=False)
+        if ignored := asyncio.run(ignored_options(config.database_url)):
+            yield _Finding(hosting.options_ignored(t, ignored), is_note=True)
         version = asyncio.run(examine(config.database_url))
         yield _Finding(hosting.database_state(t, where, version, len(load_migrations())))
         damage = asyncio.run(survey(config.database_url, version))

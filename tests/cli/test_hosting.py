@@ -12,7 +12,7 @@ from bot.store.database import Statement, StoreError
 from bot.store.engine import connect, errors, migrate
 from bot.store.engine.migrate import Migration
 from tests.support.notes import visit
-from tests.support.postgres import execute
+from tests.support.postgres import execute, with_options
 
 VERSIONS = "SELECT count(*) FROM jamaica_migrations"
 
@@ -160,3 +160,34 @@ def test_every_problem_has_its_own_words_with_all_its_fields(kind):
     words = store_problem(t, kind(*values))
     assert all(value in words for value in values)
     assert words != store_problem(t, StoreError(kind(*values)))
+
+
+def test_doctor_notes_ignored_options_and_still_passes(jamaica, server_url):
+    url = with_options(server_url, "channel_binding=prefer&pool_timeout=5&connect_timeout=5")
+    start_once(url)
+    code, printed = jamaica("doctor", DATABASE_URL=f"jdbc:{url}")
+    [note] = [line for line in printed.splitlines() if "ignored" in line]
+    assert code == 0 and note.startswith("NOTE") and "channel_binding, pool_timeout." in note
+
+
+@pytest.mark.parametrize(
+    ("environment", "platform"),
+    [
+        ({"DYNO": "worker.1"}, "Heroku"),
+        ({"RENDER": "true"}, "Render"),
+        ({"RAILWAY_PROJECT_ID": "1"}, "Railway"),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/elsewhere"}, "Railway"),
+    ],
+)
+def test_doctor_warns_of_a_disk_that_is_wiped(jamaica, monkeypatch, environment, platform):
+    monkeypatch.setattr("os.path.ismount", lambda path: False)
+    code, printed = jamaica("doctor", **environment)
+    assert code == 1 and f"PROBLEM: {platform} wipes" in printed
+
+
+def test_doctor_is_content_with_a_volume_or_a_server(jamaica, tmp_path, monkeypatch, postgres_url):
+    assert jamaica("doctor", DYNO="worker.1", DATABASE_URL=postgres_url)[0] == 0
+    railway = {"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": str(tmp_path)}
+    assert jamaica("doctor", **railway)[0] == 0
+    monkeypatch.setattr("os.path.ismount", lambda path: path == tmp_path)
+    assert jamaica("doctor", RENDER="true")[0] == 0

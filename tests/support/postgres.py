@@ -50,7 +50,7 @@ class PostgresServer:
         self.url = f"postgresql://jamaica:{self.password}@127.0.0.1:{self.port}/postgres"
         self._durable = durable
         self._binaries = find_binaries()
-        self._account = _unprivileged_account()
+        self._account = unprivileged_account()
         self._process = None
 
     def __enter__(self):
@@ -123,14 +123,25 @@ class PostgresServer:
             raise RuntimeError(f"initdb failed:\n{done.stderr}")
 
 
-def _unprivileged_account():
-    """PostgreSQL refuses to run as root."""
+def unprivileged_account():
+    """PostgreSQL and PgBouncer refuse to run as root."""
     if os.geteuid() != 0:
         return {}
     import pwd
 
     nobody = pwd.getpwnam("nobody")
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+def with_options(url, options):
+    return f"{url}{'&' if '?' in url else '?'}{options}"
+
+
+def at_port(url, port):
+    """The same user and database, at another port of this machine."""
+    parts = urlsplit(url)
+    user, at, _ = parts.netloc.rpartition("@")
+    return parts._replace(netloc=f"{user}{at}127.0.0.1:{port}").geturl()
 
 
 def execute(url, *statements):

@@ -38,6 +38,19 @@ _PROBLEMS: dict[type[StoreError], str] = {
         "Could not connect to {where}: {reason}. Check that PostgreSQL is running, that the "
         "database exists, and the host, user and password in `DATABASE_URL`."
     ),
+    errors.BadOption: marked(
+        "Jamaica cannot follow the option {option} in `DATABASE_URL` as it is written. "
+        "Correct its name or its value, or remove it. `docs/database.md` lists the options."
+    ),
+    errors.TlsFailed: marked(
+        "Could not make a secure connection to {where}: {reason}. Check that the server offers "
+        "TLS. To verify its certificate, set `sslrootcert` in `DATABASE_URL` to your provider's "
+        "certificate file, or to `system` if a public authority issued it."
+    ),
+    errors.ServerFailed: marked(
+        "{where} let Jamaica in, but then failed: {reason}. Look in the server's log. "
+        "A pooler such as PgBouncer must be in transaction or session mode."
+    ),
     errors.NoRights: marked(
         "Jamaica may not create tables in {where}. Make its user the owner of the database, "
         "and check that the server is not a read-only replica."
@@ -134,6 +147,33 @@ def copied(t: Language, rows: Mapping[str, int], target: object) -> str:
 def finding(t: Language, text: str, *, fine: bool) -> str:
     """One line of the report of `jamaica doctor`."""
     return t("OK: {text}", text=text) if fine else t("PROBLEM: {text}", text=text)
+
+
+def note(t: Language, text: str) -> str:
+    """A line of that report which is worth knowing, and needs nothing done."""
+    return t("NOTE: {text}", text=text)
+
+
+def options_ignored(t: Language, names: Sequence[str]) -> str:
+    listed = t(
+        "These options in `DATABASE_URL` are ignored: {names}.", names=", ".join(map(code, names))
+    )
+    if "channel_binding" not in names:
+        return listed
+    instead = t(
+        "To be sure of the server's identity without `channel_binding`, use "
+        "`sslmode=verify-full&sslrootcert=system`."
+    )
+    return f"{listed} {instead}"
+
+
+def disk_is_wiped(t: Language, platform: str, file: object) -> str:
+    return t(
+        "{platform} wipes its disk at each deploy, so all the scores in {file} will be lost. Point "
+        "`DATABASE_URL` at PostgreSQL, or at a file on a volume if the platform offers one.",
+        platform=platform,
+        file=code(file),
+    )
 
 
 def config_read(t: Language) -> str:

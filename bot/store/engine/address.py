@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlencode
 
 from bot.store.engine.errors import BadUrl
+from bot.store.engine.postgres.options import Options, read_options
 
 _HOSTNAME_AND_PORT = r"(?:\[[0-9a-fA-F:.]+\]|[\w.%-]*)(?::[0-9]{1,5})?"
 # Strict on purpose. Given a password with an unescaped symbol, the driver may take part of it for
@@ -21,6 +23,7 @@ class Server:
 
     dsn: str = field(repr=False)
     shown: str
+    options: Options = field(repr=False)
 
     def __str__(self) -> str:
         return self.shown
@@ -33,9 +36,10 @@ def locate(url: str) -> Path | Server:
     `sqlite:////srv/jamaica.db`, `sqlite:///C:\\bots\\jamaica.db`.
     """
     scheme, separator, rest = url.strip().partition("://")
-    if separator and scheme.lower() == "sqlite":
+    # URLs written for SQLAlchemy or Java name a driver too. Jamaica always uses its own.
+    if separator and re.fullmatch(r"sqlite(\+(aio|py)sqlite)?", scheme.lower()):
         return _file(rest)
-    if separator and scheme.lower() in ("postgresql", "postgres"):
+    if separator and re.fullmatch(r"(jdbc:)?postgres(ql)?(\+\w+)?", scheme.lower()):
         return _server(rest)
     raise BadUrl("scheme")
 
@@ -56,4 +60,7 @@ def _server(rest: str) -> Server:
     if parts is None:
         raise BadUrl("postgres")
     user = f"{parts['user']}@" if parts["user"] else ""
-    return Server(f"postgresql://{rest}", f"postgresql://{user}{parts['location']}")
+    base, _, query = rest.partition("?")
+    options = read_options(query)
+    dsn = f"postgresql://{base}?{urlencode(options.for_asyncpg, errors='replace')}"
+    return Server(dsn, f"postgresql://{user}{parts['location']}", options)

@@ -20,7 +20,7 @@ async def open_database(url: str, migrations: Sequence[Migration] | None = None)
     if isinstance(address, Path):
         return await SqliteDatabase.open(address, migrations)
     require_asyncpg(address)
-    from bot.store.engine.postgres import PostgresDatabase
+    from bot.store.engine.postgres.driver import PostgresDatabase
 
     return await PostgresDatabase.open(address, migrations)
 
@@ -50,11 +50,22 @@ async def peek(url: str, sql: str) -> AsyncIterator[Row]:
             for row in file.execute(sql):
                 yield row
         return
-    from bot.store.engine import postgres_server
+    from bot.store.engine.postgres.connections import transaction
 
-    async with postgres_server.session(address) as server, server.transaction(readonly=True):
-        async for record in server.cursor(sql):
+    async with transaction(address, readonly=True) as server:
+        async for record in (await server.prepare(sql, name="")).cursor():
             yield tuple(record)
+
+
+async def ignored_options(url: str) -> list[str]:
+    """The names of the URL's options that have no effect. Only the server can tell for some."""
+    address = locate(url)
+    if isinstance(address, Path):
+        return []
+    require_asyncpg(address)
+    from bot.store.engine.postgres.connections import find_route
+
+    return (await find_route(address)).ignored
 
 
 def require_asyncpg(server: Server) -> None:
@@ -74,9 +85,10 @@ def _examine_file(path: Path) -> int:
 
 async def _examine_server(server: Server) -> int:
     require_asyncpg(server)
-    from bot.store.engine import postgres_server
+    from bot.store.engine.postgres.connections import transaction
+    from bot.store.engine.postgres.server import may_write, version_of
 
-    async with postgres_server.session(server) as connection:
-        if not await postgres_server.may_write(connection):
+    async with transaction(server) as connection:
+        if not await may_write(server, connection):
             raise NoRights(str(server))
-        return await postgres_server.version_of(server, connection)
+        return await version_of(server, connection)

@@ -13,7 +13,7 @@ from bot.store.engine.errors import CopyMismatch, HoldsData, NotFound, WrongDire
 from bot.store.engine.migrate import VERSION_TABLE, Migration, load_migrations, pending, quoted
 
 if TYPE_CHECKING:
-    from bot.store.engine.postgres_server import Connection
+    from bot.store.engine.postgres.connections import Connection
 
 CHUNK = 5_000
 
@@ -33,7 +33,8 @@ async def copy_database(
     if not isinstance(path, Path) or not isinstance(server, Server):
         raise WrongDirection
     require_asyncpg(server)
-    from bot.store.engine import postgres_server
+    from bot.store.engine.postgres.connections import transaction
+    from bot.store.engine.postgres.server import upgrade
 
     migrations = migrations or load_migrations()
     with keeping_bots_out(path), sqlite_file.looking_at(path) as source:
@@ -41,11 +42,11 @@ async def copy_database(
         if not version:
             raise NotFound(str(path))
         pending(path, version, migrations)
-        async with postgres_server.session(server) as target, target.transaction():
+        async with transaction(server) as target:
             await _clear(server, target, migrations)
             # Create the tables at the source's version, not the latest, so that its rows fit. The
             # bot applies any later migrations when it next starts.
-            await postgres_server.upgrade(server, target, migrations[:version])
+            await upgrade(server, target, migrations[:version])
             return await _copy_tables(source, server, target, progress)
 
 
@@ -54,10 +55,10 @@ async def _clear(server: Server, target: "Connection", migrations: Sequence[Migr
 
     Raises `HoldsData` if any has rows, other than the two that only describe the installation.
     """
-    from bot.store.engine import postgres_server
+    from bot.store.engine.postgres.server import tables, version_of
 
-    pending(server, await postgres_server.version_of(server, target), migrations)
-    for table in await postgres_server.tables(target):
+    pending(server, await version_of(server, target), migrations)
+    for table in await tables(target):
         await target.execute(f"LOCK TABLE {quoted(table)}")
         has_rows = await target.fetchval(f"SELECT EXISTS (TABLE {quoted(table)})")
         if has_rows and table not in (VERSION_TABLE, "meta"):

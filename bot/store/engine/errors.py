@@ -26,6 +26,16 @@ class BadUrl(StoreError):
         return repr(self)
 
 
+@dataclass(eq=False)
+class BadOption(StoreError):
+    """The name of an option in the URL that can be neither followed nor safely ignored."""
+
+    option: str
+
+    def __str__(self) -> str:
+        return repr(self)
+
+
 class NoMigrations(StoreError):
     """The installation lacks some or all of its SQL files."""
 
@@ -85,6 +95,20 @@ class HoldsData(SetupError):
 @dataclass(eq=False)
 class Unreachable(SetupError):
     """The PostgreSQL server does not answer, or does not let us in."""
+
+    reason: str
+
+
+@dataclass(eq=False)
+class TlsFailed(SetupError):
+    """The connection could not be made as secure as the URL demands."""
+
+    reason: str
+
+
+@dataclass(eq=False)
+class ServerFailed(SetupError):
+    """The PostgreSQL server or its pooler let us in, and then failed a request."""
 
     reason: str
 

@@ -41,3 +41,16 @@ def test_a_bad_url_is_refused_without_being_quoted(url, flaw):
         locate(url)
     assert caught.value.flaw == flaw
     assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "scheme", ["postgresql+asyncpg", "postgres+psycopg2", "POSTGRESQL+psycopg", "jdbc:postgresql"]
+)
+def test_a_scheme_may_name_a_driver(scheme):
+    assert locate(f"{scheme}://me@db/game") == locate("postgresql://me@db/game")
+
+
+def test_only_drivers_of_plain_sqlite_files_are_taken_for_sqlite():
+    assert locate("sqlite+aiosqlite:///a.db") == locate("sqlite:///a.db")
+    with pytest.raises(BadUrl):
+        locate("sqlite+pysqlcipher:///a.db")

@@ -10,6 +10,11 @@ from bot.store.engine.connect import open_database
 from tests.support.notes import NOTES, add, ids
 
 
+@pytest.fixture(params=["sqlite", "postgres", "pgbouncer"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
 @pytest.fixture
 async def notes(database_url):
     database = await open_database(database_url, NOTES)

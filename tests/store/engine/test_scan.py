@@ -10,6 +10,11 @@ EVERY = "SELECT id FROM notes WHERE id >= $1 ORDER BY id"
 COUNT = 2 * SCAN_ROWS + 1
 
 
+@pytest.fixture(params=["sqlite", "postgres", "pgbouncer"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
 @pytest.fixture
 async def notes(database_url):
     database = await open_database(database_url, NOTES)

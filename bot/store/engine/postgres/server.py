@@ -1,55 +1,19 @@
-"""A PostgreSQL database as a whole: reaching it, looking at it, upgrading it."""
+"""A PostgreSQL database as a whole: looking at it, and upgrading it."""
 
 import logging
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from itertools import count
-from typing import TypeAlias
 
 import asyncpg
 
-from bot.store.database import StoreError
 from bot.store.engine.address import Server
-from bot.store.engine.errors import BadUrl, MigrationFailed, Unreachable
+from bot.store.engine.errors import MigrationFailed
 from bot.store.engine.migrate import READ_VERSION, Migration, is_ours, pending, quoted
+from bot.store.engine.postgres.connections import Connection, describe
 
 log = logging.getLogger(__name__)
 
-CONNECT_TIMEOUT = 10.0
-#: All that asyncpg raises. Time-outs and broken sockets are OSErrors.
-FAILURES = (
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    OSError,
-    UnicodeError,
-)
 _MIGRATION_LOCK = int.from_bytes(b"jamaica")
-
-Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
-
-
-def describe(error: Exception) -> str:
-    """The first line of the error's message. Later lines may quote a player's data."""
-    return str(error).partition("\n")[0] or type(error).__name__
-
-
-@asynccontextmanager
-async def session(server: Server) -> AsyncIterator[Connection]:
-    """One connection without time limits, for long jobs."""
-    try:
-        connection = await asyncpg.connect(server.dsn, timeout=CONNECT_TIMEOUT)
-    except (ValueError, OverflowError, IndexError):
-        # The driver's message is dropped, because it could quote the URL and its password.
-        raise BadUrl("postgres") from None
-    except FAILURES as error:
-        raise Unreachable(str(server), describe(error)) from None
-    try:
-        yield connection
-    except FAILURES as error:
-        raise StoreError(f"{server}: {describe(error)}") from error
-    finally:
-        connection.terminate()
 
 
 async def tables(connection: Connection) -> list[str]:
@@ -68,14 +32,20 @@ async def version_of(server: Server, connection: Connection) -> int:
     return int(await connection.fetchval(READ_VERSION))
 
 
-async def may_write(connection: Connection) -> bool:
-    """Whether the server takes writes, and this user may create tables."""
-    return bool(
-        await connection.fetchval(
-            "SELECT has_schema_privilege(current_schema(), 'CREATE')"
-            " AND current_setting('transaction_read_only') = 'off'"
-        )
-    )
+async def may_write(server: Server, connection: Connection) -> bool:
+    """Whether the server takes writes, and this user may create what Jamaica needs."""
+    if await _schema_to_create(server, connection):
+        right = "has_database_privilege(current_database(), 'CREATE')"
+    else:
+        right = "has_schema_privilege(current_schema(), 'CREATE')"
+    writable = "current_setting('transaction_read_only') = 'off'"
+    return bool(await connection.fetchval(f"SELECT {right} AND {writable}"))
+
+
+async def _schema_to_create(server: Server, connection: Connection) -> str | None:
+    schema = server.options.schema
+    exists = "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = $1)"
+    return schema if schema and not await connection.fetchval(exists, schema) else None
 
 
 async def upgrade(server: Server, connection: Connection, migrations: Sequence[Migration]) -> None:
@@ -85,6 +55,8 @@ async def upgrade(server: Server, connection: Connection, migrations: Sequence[M
     version = await version_of(server, connection)
     missing = pending(server, version, migrations)
     try:
+        if schema := await _schema_to_create(server, connection):
+            await connection.execute(f"CREATE SCHEMA {quoted(schema)}")
         backup = await _set_aside(connection, version) if version and missing else None
         for migration in missing:
             await connection.execute(migration.script)

@@ -7,7 +7,7 @@ from bot.store.database import Statement, StoreError
 from bot.store.engine.connect import examine, open_database
 from bot.store.engine.errors import MigrationFailed, NoRights, Unreachable
 from tests.support.notes import NOTES, add, ids, visit
-from tests.support.postgres import create_database, execute
+from tests.support.postgres import create_database, execute, with_options
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ async def test_a_connection_lost_just_after_its_commit_does_not_repeat_it(
     async def lose(connection):
         raise ConnectionResetError
 
-    monkeypatch.setattr("bot.store.engine.postgres._keep_settings", lose)
+    monkeypatch.setattr("bot.store.engine.postgres.driver._keep_settings", lose)
     assert await visit(postgres_url, add(1)) == [(1,)]
 
 
@@ -79,18 +79,19 @@ async def test_a_write_cut_off_before_its_commit_is_made_once(notes, postgres_ur
     assert await notes.fetch("SELECT body FROM notes") == [("a",)]
 
 
-async def test_a_write_cut_off_during_its_commit_is_not_repeated(notes, postgres_url):
+async def test_a_write_whose_commit_the_server_cuts_short_is_made_again(notes, postgres_url):
     execute(
         postgres_url,
         "CREATE SEQUENCE commits",
         "CREATE FUNCTION hang_up() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
-        " PERFORM nextval('commits'), pg_terminate_backend(pg_backend_pid()); RETURN NULL; END $$",
+        " IF nextval('commits') = 1 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF;"
+        " RETURN NULL; END $$",
         "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON notes INITIALLY DEFERRED"
         " FOR EACH ROW EXECUTE FUNCTION hang_up()",
     )
-    with pytest.raises(StoreError, match="not confirmed"):
-        await notes.write([add(1)])
-    assert await notes.fetch("SELECT last_value FROM commits") == [(1,)]
+    await notes.write([add(1)])
+    assert await ids(notes) == [1]
+    assert await notes.fetch("SELECT last_value FROM commits") == [(2,)]
 
 
 async def test_both_sides_of_a_deadlock_get_through(notes):
@@ -106,7 +107,7 @@ async def test_both_sides_of_a_deadlock_get_through(notes):
 async def test_a_write_that_takes_too_long_is_undone(notes, monkeypatch):
     await notes.write([add(1)])
     with monkeypatch.context() as patch, pytest.raises(StoreError, match="Timeout"):
-        patch.setattr("bot.store.engine.postgres.WORK_TIMEOUT", 0.05)
+        patch.setattr("bot.store.engine.postgres.driver.WORK_TIMEOUT", 0.05)
         await notes.write([add(2), pause(0.3)])
     await notes.write([add(3)])
     assert await ids(notes) == [1, 3]
@@ -120,9 +121,7 @@ async def test_a_wrong_password_is_refused_and_shown_nowhere(postgres_server):
 
 
 async def test_a_server_that_takes_no_writes_is_reported(postgres_url):
-    read_only = (
-        f"{postgres_url}{'&' if '?' in postgres_url else '?'}default_transaction_read_only=on"
-    )
+    read_only = with_options(postgres_url, "default_transaction_read_only=on")
     with pytest.raises(NoRights):
         await examine(read_only)
     with pytest.raises(MigrationFailed, match="read-only"):

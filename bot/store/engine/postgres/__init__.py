@@ -1,0 +1,1 @@
+"""PostgreSQL. Only `options` can be imported without asyncpg, which is an extra."""
