@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 import asyncpg
 
 from bot.store.engine.address import Server
-from bot.store.engine.errors import BadUrl, ServerFailed, TlsFailed, Unreachable
+from bot.store.engine.errors import BadOption, BadUrl, ServerFailed, TlsFailed, Unreachable
 
 #: All that asyncpg raises. Time-outs and broken sockets are OSErrors.
 FAILURES = (
@@ -113,14 +113,19 @@ async def _connect(server: Server) -> tuple[Connection, dict[str, str]]:
             arguments = _arguments(server, settings)
             return await asyncpg.connect(server.dsn, statement_cache_size=0, **arguments), settings
         except (*FAILURES, ValueError, OverflowError, IndexError) as error:
-            if name := _turned_down(error, settings):
-                del settings[name]
-            else:
+            name = _setting_named(error, settings)
+            if name is None:
                 raise _explained(server, error) from None
+            if not isinstance(error, _UNKNOWN_SETTING):
+                raise BadOption(name) from None
+            del settings[name]
 
 
-def _turned_down(error: Exception, settings: Mapping[str, str]) -> str | None:
-    if isinstance(error, _UNKNOWN_SETTING):
+def _setting_named(error: Exception, settings: Mapping[str, str]) -> str | None:
+    """The setting that the server has turned down, if that is what the error is about."""
+    if isinstance(error, asyncpg.PostgresSyntaxError) and "options" in settings:
+        return "options"
+    if isinstance(error, (*_UNKNOWN_SETTING, asyncpg.InvalidParameterValueError)):
         for name in map(re.escape, settings):
             if found := re.search(rf'"({name})"|parameter(?::| in) ({name})(?![\w.-])', str(error)):
                 return found[1] or found[2]

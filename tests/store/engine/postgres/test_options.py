@@ -114,7 +114,13 @@ def test_an_option_that_cannot_be_followed_safely_is_refused_by_name(option):
     assert "secret" not in str(caught.value)
 
 
-async def test_connect_timeout_ends_the_wait_for_a_silent_server(monkeypatch):
+@pytest.mark.parametrize("option", ["work_mem=lots", "options=nonsense"])
+async def test_a_value_that_the_server_refuses_is_blamed_on_its_option(postgres_url, option):
+    with pytest.raises(BadOption, match=option.partition("=")[0]):
+        await examine(with_options(postgres_url, option))
+
+
+async def test_connect_timeout_is_how_long_the_driver_waits(monkeypatch):
     asyncpg = pytest.importorskip("asyncpg")
     waits = []
 
