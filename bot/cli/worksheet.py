@@ -5,21 +5,36 @@ from __future__ import annotations
 import argparse
 import os
 import random
-from collections.abc import Iterator
+import re
+import sys
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 
+from bot.game.worksheets import Criteria, TooFew, compose
 from bot.present.console import worksheet_command as words
 from bot.present.console.options import require_range
 from bot.present.language import Language
 from bot.present.reply import Problem
-from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.odds import is_solvable, ways_to_roll
-from solver.puzzle import TARGETS
+from solver import Level
+from solver.expression import Operator
+from solver.puzzle import MAX_TARGET, TARGETS
+from solver.reading.characters import fold
+from solver.restricted import OPERATORS
 
 MAX_COUNT = 500
 MAX_SEED = 10**18
+MAX_OPERATORS_LENGTH = 100
+
+#: How each operator may be typed, once folded and in lower case. Folding turns ー into a minus.
+_SPELLINGS: dict[Operator, str] = {
+    "+": r"\+|plus|add(?:ition)?|(?:たし|足し)(?:ざん|算)|たす|足す|プラス",
+    "−": r"-|minus|sub(?:tract(?:ion)?)?|(?:ひき|引き)(?:ざん|算)|ひく|引く|マイナス",
+    "×": r"[×x*]|times|mul(?:tiply|tiplication)?|(?:かけ|掛け)(?:ざん|算)|かける|掛ける",
+    "÷": r"[÷/:]|div(?:ide|ision)?|(?:わり|割り)(?:ざん|算)|わる|割る",
+}
+# The quotes are for Windows' command prompt, which passes single ones on.
+_SEPARATORS = r"[\s,']|and|と"
+_ASCII = str.maketrans("−×÷", "-x/")
 
 
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: Language) -> None:
@@ -39,7 +54,24 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
         help=t("only puzzles of this level (default: a mixture)"),
     )
     parser.add_argument(
+        "--operators",
+        nargs="+",
+        action="extend",
+        metavar="SIGNS",
+        help=t("only puzzles that these signs can solve, such as +- or +-x (default: all four)"),
+    )
+    # argparse takes `-+` for an unknown option, unless it is told that this is a value as `-1` is.
+    parser._negative_number_matcher = re.compile(r"-[\d+x*/×÷,]")
+    parser.add_argument(
+        "--max-target", type=int, metavar="N", help=t("only puzzles with a target of N or less")
+    )
+    parser.add_argument(
         "--fractions", action="store_true", help=t("allow steps that are fractions")
+    )
+    parser.add_argument(
+        "--needs-fractions",
+        action="store_true",
+        help=t("only puzzles that cannot be solved without a fraction"),
     )
     parser.add_argument(
         "--seed", type=int, metavar="N", help=t("the same number gives the same sheet")
@@ -50,6 +82,12 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
         choices=["a4", "letter"],
         default="a4",
         help=t("the size of the pages (default: a4)"),
+    )
+    parser.add_argument(
+        "--font",
+        type=Path,
+        metavar="FILE",
+        help=t("the TrueType font for Japanese words (default: one found on this computer)"),
     )
     parser.add_argument(
         "-o",
@@ -64,29 +102,31 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 
 def _run(args: argparse.Namespace, t: Language) -> int:
     _check(args, t)
-    from bot.present.drawing.worksheet import Exercise, worksheet_pdf
+    from bot.present.drawing.worksheet import needs_japanese_font, worksheet_pdf
 
-    rules = Rules(fractions=args.fractions)
+    criteria = _criteria(args, t)
+    japanese = needs_japanese_font(t)
+    font = _font(args.font, t) if japanese or args.font else None
     seed = random.randrange(1_000_000) if args.seed is None else args.seed
-    level = Level(args.difficulty) if args.difficulty else None
-    puzzles = list(islice(deal(level, rules, random.Random(seed)), args.count))
-    if len(puzzles) < args.count:
-        raise Problem(words.too_few(t, len(puzzles)))
-    puzzles.sort(key=lambda puzzle: difficulty(puzzle, rules).score)
-    exercises = [Exercise(p, difficulty(p, rules).level, solve(p, rules)) for p in puzzles]
-    pdf = worksheet_pdf(t, exercises, rules, args.paper, _command(args, seed))
+    sheet = compose(criteria, args.count, random.Random(seed))
+    if isinstance(sheet, TooFew):
+        raise Problem(words.too_few(t, sheet.available, _filters(criteria)))
+    pdf = worksheet_pdf(t, sheet, args.paper, _command(criteria, args.count, seed), font)
     path = Path(os.path.realpath(os.path.expanduser(args.output)))
     try:
         _write_whole(path, pdf)
     except OSError as error:
         raise Problem(words.not_written(t, path, error)) from None
     print(words.written(t, args.count, path, seed))
+    if japanese and font is None:
+        print(words.no_font(t), file=sys.stderr)
     return 0
 
 
 def _check(args: argparse.Namespace, t: Language) -> None:
     require_range(t, "--count", args.count, 1, MAX_COUNT)
     require_range(t, "--seed", args.seed, 0, MAX_SEED)
+    require_range(t, "--max-target", args.max_target, min(TARGETS), MAX_TARGET)
     # An existing file is overwritten, so a slip such as `-o jamaica.db` must be refused.
     if args.output.suffix.lower() != ".pdf":
         raise Problem(words.not_a_pdf_name(t, args.output))
@@ -94,23 +134,68 @@ def _check(args: argparse.Namespace, t: Language) -> None:
         raise Problem(words.needs_extra(t))
 
 
-def deal(level: Level | None, rules: Rules, rng: random.Random) -> Iterator[Puzzle]:
-    """Every solvable puzzle of a level once, in the order that real dice might first show them."""
-    hands = ways_to_roll()
-    # A weighted shuffle: each puzzle waits a random time, shorter the more ways it can be rolled.
-    waits = sorted(
-        (rng.expovariate(ways), hand, target) for hand, ways in hands.items() for target in TARGETS
+def _criteria(args: argparse.Namespace, t: Language) -> Criteria:
+    operators = OPERATORS if args.operators is None else read_operators(" ".join(args.operators))
+    if not operators:
+        raise Problem(words.bad_operators(t))
+    if args.needs_fractions and "÷" not in operators:
+        raise Problem(words.fractions_need_division(t))
+    return Criteria(
+        level=Level(args.difficulty) if args.difficulty else None,
+        operators=operators,
+        max_target=min(args.max_target or MAX_TARGET, max(TARGETS)),
+        fractions=args.fractions or args.needs_fractions,
+        needs_fractions=args.needs_fractions,
     )
-    for _, hand, target in waits:
-        puzzle = Puzzle(hand, target)
-        if is_solvable(puzzle, rules) and level in (None, difficulty(puzzle, rules).level):
-            yield puzzle
 
 
-def _command(args: argparse.Namespace, seed: int) -> str:
-    level = f" --difficulty {args.difficulty}" if args.difficulty else ""
-    fractions = " --fractions" if args.fractions else ""
-    return f"jamaica worksheet --count {args.count}{level}{fractions} --seed {seed}"
+def read_operators(text: str) -> tuple[Operator, ...]:
+    """The operators named in the text, or none if any part of it is not understood.
+
+    >>> read_operators("times, ＋ and -")
+    ('+', '−', '×')
+    """
+    if len(text) > MAX_OPERATORS_LENGTH:
+        return ()
+    text = fold(text).lower()
+    if re.sub("|".join([*_SPELLINGS.values(), _SEPARATORS]), "", text):
+        return ()
+    return tuple(operator for operator in OPERATORS if re.search(_SPELLINGS[operator], text))
+
+
+def _font(chosen: Path | None, t: Language) -> str | None:
+    from bot.present.drawing import fonts
+
+    if chosen is None:
+        return fonts.find_font(fonts.font_folders(os.environ))
+    path = Path(os.path.expanduser(chosen))
+    if not os.path.exists(path):
+        raise Problem(words.no_such_font(t, path))
+    font = fonts.load_font(path)
+    if font is None:
+        raise Problem(words.unusable_font(t, path, fonts.MAX_FONT_MEGABYTES))
+    return font
+
+
+def _filters(criteria: Criteria) -> list[str]:
+    """The options that narrow the choice of puzzles, spelled so that no shell changes them."""
+    filters = []
+    if criteria.level:
+        filters.append(f"--difficulty {criteria.level}")
+    if criteria.restricted:
+        filters.append(f"--operators {''.join(criteria.operators).translate(_ASCII)}")
+    if criteria.max_target < max(TARGETS):
+        filters.append(f"--max-target {criteria.max_target}")
+    if criteria.needs_fractions:
+        filters.append("--needs-fractions")
+    return filters
+
+
+def _command(criteria: Criteria, count: int, seed: int) -> str:
+    options = _filters(criteria)
+    if criteria.fractions and not criteria.needs_fractions:
+        options.append("--fractions")
+    return " ".join([f"jamaica worksheet --count {count}", *options, f"--seed {seed}"])
 
 
 def _write_whole(path: Path, data: bytes) -> None:

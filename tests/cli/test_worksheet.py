@@ -2,17 +2,21 @@ import base64
 import errno
 import random
 import re
+import struct
 import sys
 import zlib
 from itertools import islice
 from pathlib import Path
 
 import pytest
+import reportlab
 
-from bot.cli import main, worksheet
-from bot.present.drawing.worksheet import Exercise, worksheet_pdf
-from bot.present.language import Language
-from solver import Level, Puzzle, Rules, difficulty, solve
+from bot.cli import main
+from bot.game.worksheets import Criteria, deal
+from bot.present.drawing import fonts
+from solver import Kind, Level, Puzzle, Rules, difficulty, judge, solve
+
+LATIN_FONT = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
 
 
 @pytest.fixture(autouse=True)
@@ -40,26 +44,88 @@ def pages(pdf):
         yield list(filter(None, lines))
 
 
+def rows(key):
+    """Each puzzle on a page of the key, with its solution and its steps."""
+    for at, line in enumerate(key):
+        if "→" in line:
+            *dice, _, target = line.split()
+            steps = next(later for later in key[at:] if later.count("=") == 4)
+            yield Puzzle(tuple(map(int, dice)), int(target)), key[at + 1], steps
+
+
 def test_the_key_follows_the_puzzles_and_answers_each_of_them():
     first, second, key = pages(make("--count 12 --difficulty easy --seed 7"))
-    puzzles = [
-        Puzzle(tuple(map(int, line.split()[:5])), int(line.split()[-1]))
-        for line in key
-        if "→" in line
-    ]
+    puzzles, answers, _ = zip(*rows(key), strict=True)
     assert len(set(puzzles)) == 12
-    assert [line for line in first + second if "=" in line] == [f"= {p.target}" for p in puzzles]
-    assert [line for line in key if "=" in line] == [f"{solve(p)[0]} = {p.target}" for p in puzzles]
+    blanks = [line for line in first + second if line.startswith("=")]
+    assert blanks == [f"= {p.target}" for p in puzzles]
+    assert list(answers) == [f"{solve(p)[0]} = {p.target}" for p in puzzles]
     assert {difficulty(puzzle).level for puzzle in puzzles} == {Level.EASY}
-    assert puzzles == sorted(puzzles, key=lambda puzzle: difficulty(puzzle).score)
+    assert list(puzzles) == sorted(puzzles, key=lambda puzzle: difficulty(puzzle).score)
 
 
-def test_the_command_on_the_key_makes_the_same_sheet_again():
-    pdf = make("--count 3 --difficulty medium --fractions")
+@pytest.mark.parametrize(("typed", "banned"), [("+-", "×÷"), ("+-x", "÷")])
+def test_a_sheet_and_its_key_keep_to_the_operators_and_the_largest_target(typed, banned):
+    sheet, key = pages(make(f"--count 6 --operators {typed} --max-target 24 --seed 3"))
+    assert not set(banned) & set("".join(sheet + key))
+    assert len(list(rows(key))) == 6
+    for puzzle, answer, steps in rows(key):
+        assert puzzle.target <= 24
+        assert judge(answer, puzzle).kind == judge(steps, puzzle).kind == Kind.CORRECT
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "+-x",
+        "-+*",
+        "+ - X",
+        "+,-,×",
+        "＋ー×",
+        "'+−x'",
+        "add subtract times",
+        "たし算と引き算 かける",
+    ],
+)
+def test_operators_may_be_typed_in_many_ways(typed):
+    *_, key = pages(make(f"--operators {typed} --count 1 --seed 1"))
+    assert "jamaica worksheet --count 1 --operators +-x --seed 1" in key
+
+
+def test_naming_all_four_operators_changes_nothing():
+    assert make("--count 2 --seed 1 --operators +-*/") == make("--count 2 --seed 1")
+
+
+def test_puzzles_that_need_fractions_have_no_solution_without():
+    sheet, key = pages(make("--count 6 --needs-fractions --seed 1"))
+    assert any("You will need a fraction" in line for line in sheet)
+    assert len(list(rows(key))) == 6
+    for puzzle, answer, _ in rows(key):
+        assert not solve(puzzle)
+        assert judge(answer, puzzle, Rules(fractions=True)).kind == Kind.CORRECT
+
+
+def test_every_page_has_its_sheets_code_and_only_the_key_has_levels():
+    def codes(pdf):
+        return [line for page in pages(pdf) for line in page if line.startswith("Sheet ")]
+
+    pdf = make("--count 7 --difficulty easy --seed 1")
+    first, second, key = pages(pdf)
+    assert codes(pdf) == 3 * codes(pdf)[:1] != codes(make("--count 7 --difficulty easy --seed 2"))
+    assert (key.count("Easy"), (first + second).count("Easy")) == (7, 0)
+    assert "Example" in first
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--difficulty medium --fractions", "--operators=-+ --max-target 15", "--needs-fractions"],
+)
+def test_the_command_on_the_key_makes_the_same_sheet_again(options):
+    pdf = make(f"--count 3 --seed 5 {options}")
     puzzle_page, key = pages(pdf)
     [command] = [line for line in key if line.startswith("jamaica worksheet ")]
     assert make(command.removeprefix("jamaica worksheet")) == pdf
-    assert any("may be a fraction" in line for line in puzzle_page)
+    assert any("fraction" in line for line in puzzle_page) == ("fractions" in options)
     assert command not in puzzle_page
 
 
@@ -74,20 +140,57 @@ def test_the_paper_is_the_size_asked_for(paper, size):
 
 
 def test_the_largest_sheet_has_no_repeats():
-    assert len(set(islice(worksheet.deal(None, Rules(), random.Random(1)), 500))) == 500
+    assert len(set(islice(deal(Criteria(), random.Random(1)), 500))) == 500
 
 
-def test_japanese_gets_a_font_that_has_it():
-    class Japanese:
-        def gettext(self, message):
-            return {"Answer key": "解答"}.get(message, message)
+def japanese_font():
+    """A Latin font with a new character map, which draws all of Japanese as one of its letters."""
+    font = bytearray(LATIN_FONT.read_bytes())
+    table = struct.pack(">4HL", 0, 1, 3, 10, 12)
+    table += struct.pack(">2H6L", 13, 0, 28, 0, 1, 0x3000, 0xFFEF, 36)
+    struct.pack_into(">2L", font, font.index(b"cmap") + 8, len(font), len(table))
+    return bytes(font + table)
 
-    puzzle = Puzzle((2, 2, 4, 5, 6), 23)
-    exercises = [Exercise(puzzle, Level.EASY, solve(puzzle))]
-    assert b"HeiseiKakuGo" in worksheet_pdf(
-        Language("ja", Japanese()), exercises, Rules(), "a4", "x"
-    )
+
+@pytest.fixture
+def font_folder(folder, monkeypatch):
+    """The only folder of fonts on a Japanese machine."""
+    monkeypatch.setenv("LANGUAGE", "ja")
+    monkeypatch.setattr(fonts, "font_folders", lambda environ: [folder / "absent", folder])
+    (folder / "truetype").mkdir()
+    return folder / "truetype"
+
+
+def test_the_machines_japanese_font_is_embedded_and_unusable_ones_are_passed_over(
+    font_folder, capsys
+):
+    (font_folder / "meiryo.ttc").write_bytes(japanese_font()[:500])
+    (font_folder / "msgothic.ttc").write_bytes(LATIN_FONT.read_bytes())
+    (font_folder / "Arial Unicode.ttf").write_bytes(japanese_font())
+    assert fonts.find_font([font_folder]).endswith("Arial Unicode.ttf")
+    pdf = make("--count 1")
+    assert b"/FontFile2" in pdf
+    assert b"HeiseiKakuGo" not in pdf
+    assert capsys.readouterr().err == ""
+
+
+def test_a_font_can_be_named_but_must_have_japanese(font_folder):
+    Path("mine.ttf").write_bytes(japanese_font())
+    assert b"/FontFile2" in make("--count 1 --font mine.ttf")
+    assert main(["worksheet", "--font", str(LATIN_FONT)]) == 2
+
+
+def test_with_no_font_only_a_japanese_sheet_warns(font_folder, monkeypatch, capsys):
+    assert b"HeiseiKakuGo" in make("--count 1")
+    assert "--font FILE" in capsys.readouterr().err
+    monkeypatch.setenv("LANGUAGE", "en")
     assert b"HeiseiKakuGo" not in make("--count 1")
+    assert capsys.readouterr().err == ""
+
+
+def test_windows_fonts_are_looked_for_where_its_variables_say():
+    folders = fonts.font_folders({"WINDIR": "D:/Win", "LOCALAPPDATA": "D:/Me"})
+    assert {Path("D:/Win/Fonts"), Path("D:/Me/Microsoft/Windows/Fonts")} <= set(folders)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +198,15 @@ def test_japanese_gets_a_font_that_has_it():
     [
         ("--count 501", "from 1 to 500"),
         ("--seed -1", "--seed must be"),
+        ("--max-target 10", "--max-target must be a whole number from 11"),
+        ("--operators +-^", "--operators takes"),
+        ("--operators + - README.md", "--operators takes"),
+        ("--operators ,", "--operators takes"),
+        ("--operators " + "+" * 101, "--operators takes"),
+        ("--operators +- --needs-fractions", "Only division"),
+        ("--operators -", "No puzzle fits --operators -."),
+        ("--font missing.ttf", "There is no file"),
+        ("--font .", "cannot be used"),
         ("-o jamaica.db", "does not end in .pdf"),
         ("--count 1 -o nowhere/sheet.pdf", "There is no folder"),
     ],
@@ -105,11 +217,9 @@ def test_a_bad_option_is_explained_and_writes_nothing(options, message, folder, 
     assert not list(folder.iterdir())
 
 
-def test_a_level_with_too_few_puzzles_says_how_many_it_has(monkeypatch, capsys):
-    monkeypatch.setattr("solver.odds.FACES", (1,))  # Five ones make no more than 6.
-    monkeypatch.setattr(worksheet, "TARGETS", (5, 6, 7))
-    assert main(["worksheet", "--count", "3"]) == 2
-    assert "only 2 different puzzles" in capsys.readouterr().err
+def test_too_few_puzzles_says_how_many_fit(capsys):
+    assert main(["worksheet", "--needs-fractions", "--count", "65"]) == 2
+    assert "Only 64 puzzles fit --needs-fractions. Use --count 64" in capsys.readouterr().err
 
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, capsys):

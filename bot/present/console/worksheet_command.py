@@ -1,5 +1,6 @@
 """What `jamaica worksheet` says in the terminal. Unlike the sheet, this needs no reportlab."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bot.present.language import Language
@@ -22,11 +23,48 @@ def needs_extra(t: Language) -> str:
     )
 
 
-def too_few(t: Language, available: int) -> str:
+def too_few(t: Language, available: int, filters: Sequence[str]) -> str:
+    options = " ".join(filters)
+    if not available:
+        return t("No puzzle fits {options}. Change an option or leave it out.", options=options)
+    return t.plural(
+        "Only {n} puzzle fits {options}. Use --count {n}, or change an option.",
+        "Only {n} puzzles fit {options}. Use --count {n}, or change an option.",
+        available,
+        options=options,
+    )
+
+
+def bad_operators(t: Language) -> str:
     return t(
-        "This level has only {available} different puzzles. "
-        "Lower --count, or leave out --difficulty.",
-        available=available,
+        "--operators takes the signs + - x and /, as in: --operators +-x\n"
+        "Write x for times, since the shell may turn a star into file names."
+    )
+
+
+def fractions_need_division(t: Language) -> str:
+    return t("Only division makes a fraction. Add / to --operators, or drop --needs-fractions.")
+
+
+def no_font(t: Language) -> str:
+    return t(
+        "Warning: no Japanese font that can be embedded was found, so the words may be blank in "
+        "some PDF readers. Check the pages before you print. To fix this, install IPAexGothic "
+        "(fonts-ipaexfont-gothic on Debian and Ubuntu), or name a TrueType font with --font FILE."
+    )
+
+
+def no_such_font(t: Language, path: Path) -> str:
+    return t("There is no file {path}. Give --font the path of a .ttf or .ttc file.", path=path)
+
+
+def unusable_font(t: Language, path: Path, megabytes: int) -> str:
+    return t(
+        "{path} cannot be used. --font needs a TrueType font of at most {megabytes} MB that has "
+        "Japanese and allows embedding, such as IPAexGothic. Noto Sans CJK and Hiragino are not "
+        "TrueType.",
+        path=path,
+        megabytes=megabytes,
     )
 
 

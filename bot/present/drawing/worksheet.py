@@ -1,191 +1,170 @@
 """A printable worksheet: puzzles with room to write, then an answer key on pages of its own."""
 
-import io
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfgen.canvas import Canvas
-
-from bot.present.drawing.faces import PIPS, black_dice
+from bot.game.worksheets import Criteria, Exercise, Line, Worksheet
+from bot.present.drawing.faces import black_dice
+from bot.present.drawing.fonts import is_japanese
+from bot.present.drawing.paper import DIE, FAINT, GREY, Paper
 from bot.present.language import Language
 from bot.present.puzzle.levels import level_name
-from solver import Level, Puzzle, Rules, Solution
+from solver import Puzzle
+from solver.expression import Number, show
+from solver.puzzle import WHITE_DICE
 
-_PAPERS = {"a4": A4, "letter": LETTER}
-_PLAIN, _BOLD = "Helvetica", "Helvetica-Bold"
-# Helvetica has no Japanese. This is one of the fonts that PDF readers supply themselves.
-_JAPANESE = "HeiseiKakuGo-W5"
+_COLUMNS, _ROWS, _ANSWERS_A_PAGE = 2, 3, 18
+_STEPS = WHITE_DICE - 1
 
-# Lengths are in points, measured down from the top margin.
-_MARGIN, _HEADER, _DIE, _DIE_GAP = 48, 92, 36, 6
-_PUZZLES_A_PAGE, _ANSWERS_A_PAGE = 6, 30
-_GREY, _FAINT = 0.35, 0.7
+# Lengths are in points, measured from the top left corner inside the margins.
+_EXAMPLE_TOP, _EXAMPLE_HEIGHT, _PUZZLES_TOP, _ANSWERS_TOP = 96, 82, 194, 84
+_DIE_PITCH, _ARROW, _NUMBER = DIE + 2.5, 18, 22
+_PUZZLE_WIDTH = _NUMBER + 6 * _DIE_PITCH + _ARROW + DIE
 
 
-@dataclass(frozen=True, slots=True)
-class Exercise:
-    puzzle: Puzzle
-    level: Level
-    #: Easiest first.
-    solutions: Sequence[Solution]
+def needs_japanese_font(t: Language) -> bool:
+    return any(map(is_japanese, t("Answer key")))
 
 
 def worksheet_pdf(
-    t: Language, exercises: Sequence[Exercise], rules: Rules, paper: str, command: str
+    t: Language, sheet: Worksheet, size: str, command: str, japanese_font: str | None
 ) -> bytes:
     """The worksheet as a PDF.
 
     `command` is the command line that makes the same sheet again. It is printed only on the answer
     key, since a pupil could run it to get the answers.
     """
-    sheet = _Sheet(t("Jamaica worksheet"), paper)
-    numbered = list(enumerate(exercises, 1))
-    for first in range(0, len(numbered), _PUZZLES_A_PAGE):
-        _puzzle_page(t, sheet, numbered[first : first + _PUZZLES_A_PAGE], rules)
+    paper = Paper(t("Jamaica worksheet"), size, japanese_font)
+    numbered = list(enumerate(sheet.exercises, 1))
+    for first in range(0, len(numbered), _COLUMNS * _ROWS):
+        _puzzle_page(t, paper, sheet, numbered[first : first + _COLUMNS * _ROWS])
     for first in range(0, len(numbered), _ANSWERS_A_PAGE):
-        _key_page(t, sheet, numbered[first : first + _ANSWERS_A_PAGE], command)
-    return sheet.finish()
+        _key_page(t, paper, sheet, numbered[first : first + _ANSWERS_A_PAGE], command)
+    return paper.finish()
 
 
-class _Sheet:
-    """A canvas whose origin is the top left corner inside the margins, with y running down."""
-
-    def __init__(self, title: str, paper: str) -> None:
-        width, height = _PAPERS[paper]
-        self.width, self.height = width - 2 * _MARGIN, height - 2 * _MARGIN
-        self._file = io.BytesIO()
-        # `invariant` leaves out the date, so that one seed always gives the same file.
-        self._canvas = Canvas(self._file, (width, height), invariant=True, pageCompression=1)
-        self._canvas.setTitle(title)
-        self._canvas.setAuthor("Jamaica")
-        self._canvas.setSubject("")
-
-    def _at(self, x: float, y: float) -> tuple[float, float]:
-        return _MARGIN + x, _MARGIN + self.height - y
-
-    def text(
-        self,
-        x: float,
-        y: float,
-        text: str,
-        size: float,
-        *,
-        font: str = _PLAIN,
-        grey: float = 0,
-        align: float = 0,
-        room: float | None = None,
-    ) -> float:
-        """Write one line, shrunk if need be to fit `room`, and give its width.
-
-        `align` is the share of the line that lies left of `x`: 0.5 centres it, and 1 ends it there.
-        """
-        if any(character >= "\u3000" for character in text):
-            font = _JAPANESE
-            if font not in pdfmetrics.getRegisteredFontNames():
-                pdfmetrics.registerFont(UnicodeCIDFont(font))
-        natural = pdfmetrics.stringWidth(text, font, size)
-        width = min(natural, room or self.width)
-        self._canvas.setFont(font, size * width / natural)
-        self._canvas.setFillGray(grey)
-        self._canvas.drawString(*self._at(x - align * width, y), text)
-        return width
-
-    def rule(self, left: float, right: float, y: float, grey: float = _FAINT) -> None:
-        self._canvas.setStrokeGray(grey)
-        self._canvas.setLineWidth(0.6)
-        self._canvas.line(*self._at(left, y), *self._at(right, y))
-
-    def white_die(self, x: float, y: float, face: int) -> None:
-        self._die(x, y, filled=False)
-        for across, down in PIPS[face]:
-            centre = self._at(x + _DIE * (0.5 + 0.26 * across), y + _DIE * (0.5 + 0.26 * down))
-            self._canvas.circle(*centre, _DIE * 0.09, stroke=0, fill=1)
-
-    def black_die(self, x: float, y: float, face: int) -> None:
-        self._die(x, y, filled=True)
-        self.text(x + _DIE / 2, y + _DIE * 0.7, str(face), 21, font=_BOLD, grey=1, align=0.5)
-
-    def _die(self, x: float, y: float, *, filled: bool) -> None:
-        self._canvas.setStrokeGray(0)
-        self._canvas.setFillGray(0)
-        self._canvas.setLineWidth(1.2)
-        self._canvas.roundRect(*self._at(x, y + _DIE), _DIE, _DIE, _DIE * 0.17, fill=filled)
-
-    def end_page(self) -> None:
-        number = str(self._canvas.getPageNumber())
-        self.text(self.width, self.height + 16, number, 9, grey=_GREY, align=1)
-        self._canvas.showPage()
-
-    def finish(self) -> bytes:
-        self._canvas.save()
-        return self._file.getvalue()
+def _heading(t: Language, paper: Paper, title: str, code: str) -> None:
+    paper.text(0, 20, title, 22, bold=True, room=125)
+    paper.frame(paper.width - 78, 3, 78, 22)
+    label = t("Sheet {code}", code=code)
+    paper.text(paper.width - 39, 18, label, 11, bold=True, align=0.5, room=70)
 
 
 def _puzzle_page(
-    t: Language, sheet: _Sheet, exercises: Sequence[tuple[int, Exercise]], rules: Rules
+    t: Language, paper: Paper, sheet: Worksheet, exercises: Sequence[tuple[int, Exercise]]
 ) -> None:
-    sheet.text(0, 20, t("Jamaica"), 24, font=_BOLD, room=130)
-    for label, left, right in ((t("Name"), 150, 370), (t("Date"), 385, sheet.width)):
-        sheet.rule(left + sheet.text(left, 20, label, 11) + 6, right, 22, _GREY)
-    instructions = (
-        t("Add the two black dice: that is your target."),
-        t("Make it from all five white dice, each used once, with + − × ÷ and brackets."),
-        t("A step may be a fraction, but may not go below zero.")
-        if rules.fractions
-        else t("Every division must come out whole, and no step may go below zero."),
+    _heading(t, paper, t("Jamaica"), sheet.code)
+    for label, left, right in ((t("Name"), 125, 315), (t("Date"), 323, paper.width - 88)):
+        paper.rule(left + paper.text(left, 20, label, 11) + 5, right, 23, GREY)
+    for line, sentence in enumerate(_instructions(t, sheet.criteria)):
+        paper.text(0, 48 + 18 * line, sentence, 12.5)
+    if sheet.example:
+        _example(t, paper, sheet.example)
+    height = (paper.height - _PUZZLES_TOP) / _ROWS
+    for index, (number, exercise) in enumerate(exercises):
+        row, column = divmod(index, _COLUMNS)
+        x, y = column * (paper.width - _PUZZLE_WIDTH), _PUZZLES_TOP + row * height
+        _exercise(paper, x, y, height, number, exercise.puzzle)
+    paper.end_page()
+
+
+def _instructions(t: Language, criteria: Criteria) -> tuple[str, str, str]:
+    if criteria.needs_fractions:
+        rule = t("Write one step on each line. You will need a fraction. Never go below zero.")
+    elif "÷" not in criteria.operators:
+        rule = t("Write one step on each line. Never go below zero.")
+    elif criteria.fractions:
+        rule = t("Write one step on each line. A step may be a fraction. Never go below zero.")
+    else:
+        rule = t("Write one step on each line. Divide only with no remainder. Never go below zero.")
+    return (
+        t("Add the two black dice. That is the number to make."),
+        t(
+            "Make it with all five white dice. Use each one once. You may use:  {signs}",
+            signs="  ".join(criteria.operators),
+        ),
+        rule,
     )
-    for line, sentence in enumerate(instructions):
-        sheet.text(0, 44 + 14 * line, sentence, 10.5)
-    height = (sheet.height - _HEADER) / _PUZZLES_A_PAGE
-    for row, (number, exercise) in enumerate(exercises):
-        _exercise(t, sheet, _HEADER + row * height, height, number, exercise)
-    sheet.end_page()
 
 
-def _exercise(
-    t: Language, sheet: _Sheet, top: float, height: float, number: int, exercise: Exercise
-) -> None:
-    puzzle, step, indent, baseline = exercise.puzzle, _DIE + _DIE_GAP, 38, top + _DIE * 0.64
-    sheet.text(0, baseline, f"{number}.", 14, font=_BOLD)
+def _example(t: Language, paper: Paper, example: Exercise) -> None:
+    top, puzzle = _EXAMPLE_TOP, example.puzzle
+    paper.frame(0, top, paper.width, _EXAMPLE_HEIGHT)
+    paper.text(_NUMBER, top + 19, t("Example"), 12.5, bold=True)
+    _dice(paper, _NUMBER, top + 27, puzzle)
+    tens, units = black_dice(puzzle.target)
+    target = t("Black dice: {sum}", sum=f"{tens} + {units} = {puzzle.target}")
+    paper.text(_PUZZLE_WIDTH, top + 72, target, 12, align=1)
+    left = paper.width - _PUZZLE_WIDTH + _NUMBER
+    left += paper.text(left, top + 19, t("White dice:"), 12) + 10
+    for row, line in enumerate(example.working):
+        paper.text(left, top + 19 + 17.5 * row, _written(line), 14, bold=row == _STEPS - 1)
+
+
+def _exercise(paper: Paper, x: float, y: float, height: float, number: int, puzzle: Puzzle) -> None:
+    paper.text(x, y + DIE * 0.68, f"{number}.", 13, bold=True, room=_NUMBER - 3)
+    left, right = x + _NUMBER, x + _PUZZLE_WIDTH
+    _dice(paper, left, y, puzzle)
+    spacing = (height - DIE - 18) / _STEPS
+    for line in range(1, _STEPS):
+        paper.rule(left, right, y + DIE + line * spacing)
+    last = y + DIE + _STEPS * spacing
+    target = paper.text(right, last - 2, f"= {puzzle.target}", 16, align=1)
+    paper.rule(left, right - target - 6, last)
+
+
+def _dice(paper: Paper, x: float, y: float, puzzle: Puzzle) -> None:
     for column, face in enumerate(puzzle.dice):
-        sheet.white_die(indent + column * step, top, face)
-    arrow = indent + len(puzzle.dice) * step + 16
-    sheet.text(arrow, baseline + 1, "→", 22, align=0.5)
+        paper.white_die(x + column * _DIE_PITCH, y, face)
+    arrow = x + WHITE_DICE * _DIE_PITCH
+    paper.text(arrow + _ARROW / 2 - 1, y + DIE * 0.64, "→", 14, align=0.5)
     for column, face in enumerate(black_dice(puzzle.target)):
-        sheet.black_die(arrow + 22 + column * step, top, face)
-    sheet.text(sheet.width, baseline, level_name(t, exercise.level), 9, grey=_GREY, align=1)
-    spacing = (height - _DIE - 14) / 2
-    sheet.rule(indent, sheet.width, top + _DIE + spacing)
-    sheet.rule(indent, sheet.width - 50, top + _DIE + 2 * spacing)
-    sheet.text(sheet.width, top + _DIE + 2 * spacing - 2, f"= {puzzle.target}", 16, align=1)
+        paper.black_die(arrow + _ARROW + column * _DIE_PITCH, y, face)
 
 
 def _key_page(
-    t: Language, sheet: _Sheet, exercises: Sequence[tuple[int, Exercise]], command: str
+    t: Language,
+    paper: Paper,
+    sheet: Worksheet,
+    exercises: Sequence[tuple[int, Exercise]],
+    command: str,
 ) -> None:
-    sheet.text(0, 20, t("Answer key"), 24, font=_BOLD)
-    note = t("Each row shows the easiest solution. Any other that follows the rules is right too.")
-    sheet.text(0, 44, note, 10.5)
-    columns = ((0, 34), (38, 110), (155, 190), (355, 65), (425, sheet.width - 425))
-    headings = ("#", t("Puzzle"), t("Easiest solution"), t("Level"), t("Solutions in all"))
-    rows = [
-        (
-            f"{number}.",
-            str(exercise.puzzle),
-            f"{exercise.solutions[0]} = {exercise.puzzle.target}",
-            level_name(t, exercise.level),
-            str(len(exercise.solutions)),
+    _heading(t, paper, t("Answer key"), sheet.code)
+    restricted = sheet.criteria.restricted
+    note = t("Each row shows one solution. Any other that follows the rules is right too.")
+    paper.text(0, 44, note, 10.5)
+    if restricted:
+        note = t(
+            "The levels are for all four signs. The solutions here use only:  {signs}",
+            signs="  ".join(sheet.criteria.operators),
         )
-        for number, exercise in exercises
-    ]
-    height = (sheet.height - _HEADER) / (_ANSWERS_A_PAGE + 0.5)
-    for index, row in enumerate([headings, *rows]):
-        y = _HEADER - 14 + index * height
-        for (x, room), cell in zip(columns, row, strict=True):
-            sheet.text(x, y, cell, 11, font=_PLAIN if index else _BOLD, room=room)
-        sheet.rule(0, sheet.width, y + 6.5, _FAINT if index else 0)
-    sheet.text(0, sheet.height + 16, command, 8, grey=_GREY, room=sheet.width - 30)
-    sheet.end_page()
+        paper.text(0, 58, note, 10.5)
+    # The number of solutions is for all four operators, so it would mislead on a sheet with fewer.
+    columns = ((0, 30), (34, 100), (140, 215), (365, 62), (432, paper.width - 432))
+    columns_shown = columns[:-1] if restricted else columns
+
+    def row(y: float, cells: Sequence[str], *, bold: bool = False) -> None:
+        for (x, room), cell in zip(columns_shown, cells, strict=False):
+            paper.text(x, y, cell, 11, bold=bold, room=room)
+
+    headings = ("#", t("Puzzle"), t("Solution and steps"), t("Level"), t("Solutions in all"))
+    row(_ANSWERS_TOP - 6, headings, bold=True)
+    paper.rule(0, paper.width, _ANSWERS_TOP, 0)
+    height = (paper.height - _ANSWERS_TOP) / _ANSWERS_A_PAGE
+    for index, (number, exercise) in enumerate(exercises):
+        y, level = _ANSWERS_TOP + index * height, level_name(t, exercise.level)
+        answer = f"{show(exercise.answer)} = {exercise.puzzle.target}"
+        row(y + 14, (f"{number}.", str(exercise.puzzle), answer, level, str(exercise.solutions)))
+        steps, x = ",   ".join(map(_written, exercise.working)), columns[2][0]
+        paper.text(x, y + 28, steps, 9.5, grey=GREY, room=paper.width - x)
+        paper.rule(0, paper.width, y + height, FAINT)
+    paper.text(0, paper.height + 14, command, 8, grey=GREY, room=paper.width - 30)
+    paper.end_page()
+
+
+def _written(line: Line) -> str:
+    return f"{_operand(line.left)} {line.operator} {_operand(line.right)} = {line.result}"
+
+
+def _operand(number: Number) -> str:
+    """A fraction is bracketed, or `6 ÷ 3/4` could be read as two divisions."""
+    return str(number) if number.denominator == 1 else f"({number})"

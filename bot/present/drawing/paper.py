@@ -1,0 +1,104 @@
+"""Drawing words, lines and dice on the pages of a PDF."""
+
+import io
+from itertools import groupby
+
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
+
+from bot.present.drawing.faces import PIPS
+from bot.present.drawing.fonts import is_japanese, readers_font
+
+#: Lengths are in points. Shades run from 0, black, to 1, white.
+DIE = 27
+GREY, FAINT = 0.35, 0.7
+
+_MARGIN = 42
+_SIZES = {"a4": A4, "letter": LETTER}
+
+
+class Paper:
+    """A canvas whose origin is the top left corner inside the margins, with y running down."""
+
+    def __init__(self, title: str, size: str, japanese_font: str | None) -> None:
+        width, height = _SIZES[size]
+        self.width, self.height = width - 2 * _MARGIN, height - 2 * _MARGIN
+        self._japanese_font = japanese_font
+        self._file = io.BytesIO()
+        # `invariant` leaves out the date, so that one seed always gives the same file.
+        self._canvas = Canvas(self._file, (width, height), invariant=True, pageCompression=1)
+        self._canvas.setTitle(title)
+        self._canvas.setAuthor("Jamaica")
+        self._canvas.setSubject("")
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return _MARGIN + x, _MARGIN + self.height - y
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        *,
+        bold: bool = False,
+        grey: float = 0,
+        align: float = 0,
+        room: float | None = None,
+    ) -> float:
+        """Write one line, shrunk if need be to fit `room`, and give its width.
+
+        `align` is the share of the line that lies left of `x`: 0.5 centres it, and 1 ends it there.
+        """
+        # Some Japanese fonts have no digits or signs, so those are always in Helvetica.
+        latin = "Helvetica-Bold" if bold else "Helvetica"
+        runs = [
+            ("".join(run), (self._japanese_font or readers_font()) if japanese else latin)
+            for japanese, run in groupby(text, is_japanese)
+        ]
+        natural = sum(stringWidth(run, font, size) for run, font in runs)
+        width = min(natural, room or self.width)
+        self._canvas.setFillGray(grey)
+        line = self._canvas.beginText(*self._at(x - align * width, y))
+        for run, font in runs:
+            line.setFont(font, size * width / natural)
+            line.textOut(run)
+        self._canvas.drawText(line)
+        return width
+
+    def rule(self, left: float, right: float, y: float, grey: float = FAINT) -> None:
+        self._pen(grey, 0.6)
+        self._canvas.line(*self._at(left, y), *self._at(right, y))
+
+    def frame(self, x: float, y: float, width: float, height: float) -> None:
+        self._pen(GREY, 0.8)
+        self._canvas.roundRect(*self._at(x, y + height), width, height, 6)
+
+    def white_die(self, x: float, y: float, face: int) -> None:
+        self._die(x, y, filled=False)
+        for across, down in PIPS[face]:
+            centre = self._at(x + DIE * (0.5 + 0.26 * across), y + DIE * (0.5 + 0.26 * down))
+            self._canvas.circle(*centre, DIE * 0.09, stroke=0, fill=1)
+
+    def black_die(self, x: float, y: float, face: int) -> None:
+        self._die(x, y, filled=True)
+        self.text(x + DIE / 2, y + DIE * 0.72, str(face), DIE * 0.62, bold=True, grey=1, align=0.5)
+
+    def _die(self, x: float, y: float, *, filled: bool) -> None:
+        self._pen(0, 1.1)
+        self._canvas.setFillGray(0)
+        self._canvas.roundRect(*self._at(x, y + DIE), DIE, DIE, DIE * 0.17, fill=filled)
+
+    def _pen(self, grey: float, width: float) -> None:
+        self._canvas.setStrokeGray(grey)
+        self._canvas.setLineWidth(width)
+
+    def end_page(self) -> None:
+        number = str(self._canvas.getPageNumber())
+        self.text(self.width, self.height + 14, number, 9, grey=GREY, align=1)
+        self._canvas.showPage()
+
+    def finish(self) -> bytes:
+        self._canvas.save()
+        return self._file.getvalue()
