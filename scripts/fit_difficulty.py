@@ -20,7 +20,7 @@ from statistics import NormalDist, correlation, mean
 from typing import NamedTuple
 
 from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.canonical import core, signed_form
+from solver.canonical import idea, signed_form
 from solver.effort import WEIGHTS, Weights, combined, effort
 from solver.odds import is_solvable, ways_to_roll
 from solver.puzzle import TARGETS
@@ -55,7 +55,7 @@ def counts(puzzle: Puzzle) -> list[Vector]:
     Effort is linear in the weights, so the effort with one weight at 1 and the rest at 0 is the
     count for that weight.
     """
-    cores = [core(signed_form(solution.expression)[1]) for solution in solve(puzzle, RULES)]
+    cores = [idea(signed_form(solution.expression)[1]) for solution in solve(puzzle, RULES)]
     if not cores:
         raise ValueError(f"{puzzle} has no solution")
     units = [Weights(*(float(a == b) for b in Weights._fields)) for a in Weights._fields]

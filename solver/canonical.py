@@ -2,11 +2,15 @@
 
 Order does not matter: `solver.form` gives every reordering one spelling. Nor does padding, the
 parts that only use up dice, such as `× 1` or `+ 4 − 4`. What is left without the padding is the
-*core*, and two answers are the same solution when they have the same core.
+*core*. Last, a 1 is a 1: in a core, every quotient that makes 1 from the same dice is spelled in
+one way. That gives the *idea*, and two answers are the same solution when they have the same idea.
 """
 
-from solver.expression import Expression, Negation, Number, Operator
-from solver.form import RUN, Form, Parts, assemble, die, flatten, parts
+from functools import lru_cache
+
+from solver.expression import Expression, Negation, Number, Operator, numbers
+from solver.form import RUN, Form, Parts, assemble, die, flatten, parts, written
+from solver.search import Hand, forms
 
 
 def core_key(expression: Expression) -> str:
@@ -19,7 +23,7 @@ def core_key(expression: Expression) -> str:
     Raises ZeroDivisionError if the expression divides by zero.
     """
     negative, form = signed_form(expression)
-    key = core(form).text
+    key = idea(form).text
     return f"-({key})" if negative and form.value else key
 
 
@@ -49,6 +53,36 @@ def signed_form(expression: Expression) -> tuple[bool, Form]:
     if negative:
         added, subtracted = subtracted, added
     return negative, assemble("+", *flatten("+", added, subtracted))
+
+
+def idea(form: Form) -> Form:
+    """The form that stands for every spelling of this solution. Its text is the key."""
+    return _with_standard_ones(core(form))
+
+
+def _with_standard_ones(form: Form) -> Form:
+    # Two dice make 1 by division in only one way, so there is nothing to choose.
+    if form.run is None or form.size < 3 or "/" not in form.text:
+        return form
+    if form.operator == "÷" and form.value == 1:
+        return _standard_one(tuple(sorted(numbers(written(form)))))
+    direct, inverse = parts(form, form.run)
+    standard = [*map(_with_standard_ones, direct)], [*map(_with_standard_ones, inverse)]
+    return form if standard == (direct, inverse) else assemble(form.run, *standard)
+
+
+@lru_cache(maxsize=256)
+def _standard_one(hand: Hand) -> Form:
+    """Of the quotients without padding that make 1 from the hand, the first by its text.
+
+    One in whole numbers is preferred, so that a key is a right answer under either rule.
+    """
+
+    def quotients(fractions: bool) -> list[Form]:
+        ones = forms(hand, 1, fractions)
+        return [one for one in ones if one.operator == "÷" and core(one).size == len(hand)]
+
+    return min(quotients(fractions=False) or quotients(fractions=True), key=_brevity)
 
 
 def core(form: Form) -> Form:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from solver.canonical import core
+from solver.canonical import idea
 from solver.effort import effort
 from solver.expression import Expression, show
 from solver.form import Form, written
@@ -41,13 +41,13 @@ def with_efforts(puzzle: Puzzle, fractions: bool) -> tuple[tuple[float, Solution
     spellings: dict[str, list[Form]] = {}
     ranking = []
     for form in forms(puzzle.dice, puzzle.target, fractions):
-        idea = core(form)
-        if idea.text in spellings:
-            spellings[idea.text].append(form)
+        standard = idea(form)
+        if standard.text in spellings:
+            spellings[standard.text].append(form)
         else:
-            spellings[idea.text] = [form]
+            spellings[standard.text] = [form]
             # Rounded, so that equal efforts tie on every machine and the key decides.
-            ranking.append((round(effort(idea, form.size), 9), idea.text))
+            ranking.append((round(effort(standard, form.size), 9), standard.text))
     return tuple(
         [(cost, Solution(written(_plainest(spellings[key])), key)) for cost, key in sorted(ranking)]
     )

@@ -6,7 +6,7 @@ new `FORMAT`, and code here that brings the older one up to date.
 
 import json
 import re
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from fractions import Fraction
 from functools import cache
@@ -14,8 +14,10 @@ from types import NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from bot.game.modes import MODES, Mode
-from bot.game.state import Game
+from bot.game.state import Deal, Game
 from bot.store.soundness import require_playable
+from solver.lookup import look_up
+from solver.stored_keys import current_key
 
 FORMAT = 2
 #: Whole numbers must fit the database's 64 bits.
@@ -42,6 +44,8 @@ def decode(format_: int, text: str) -> Game:
         game: Game = _build(Game, _from_format_1(data) if format_ == 1 else data)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise ValueError("a field is missing, unknown or of the wrong type") from None
+    if format_ == 1:
+        game = _with_current_solutions(game)
     require_playable(game)
     return game
 
@@ -57,6 +61,28 @@ def _from_format_1(game: dict[str, Any]) -> dict[str, Any]:
         game["phase"] = "waiting"
     game["queued"] = game["queued"] and _from_format_1(game["queued"])
     return game
+
+
+def _with_current_solutions(game: Game) -> Game:
+    """Format 1 counted each spelling of a quotient that makes 1 as a solution of its own.
+
+    With its keys a found solution could score again, and with its count a hunt could not be
+    completed. Finds that have become one solution all stay, with their points.
+    """
+    if round_ := game.latest:
+        finds = tuple(replace(find, key=current_key(find.key)) for find in round_.finds)
+        round_ = replace(round_, deal=_recounted(round_.deal), finds=finds)
+    return replace(
+        game,
+        latest=round_,
+        upcoming=game.upcoming and _recounted(game.upcoming),
+        queued=game.queued and _with_current_solutions(game.queued),
+    )
+
+
+def _recounted(deal: Deal) -> Deal:
+    puzzle = deal.puzzle
+    return replace(deal, solutions=look_up(puzzle.dice, puzzle.target, deal.rules).solutions)
 
 
 @cache

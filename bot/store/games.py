@@ -12,6 +12,7 @@ from bot.store import codec, damage
 from bot.store.damage import SELECT_GAMES, GameRow
 from bot.store.database import Database, Row, Statement, StoreError
 from solver import Puzzle, Rules
+from solver.stored_keys import current_key
 
 log = logging.getLogger(__name__)
 
@@ -128,15 +129,16 @@ def _subject(rows: Sequence[Row]) -> Subject | None:
 async def finders(db: Database, round_: Aim) -> dict[str, list[str]]:
     """For each solution that was found in the round, the names of those who scored with it."""
     rows = await db.fetch(
-        """SELECT solution, name FROM finds JOIN players USING (guild_id, player_id)
+        """SELECT solution, player_id, name FROM finds JOIN players USING (guild_id, player_id)
         WHERE game_id = $1 AND number = $2 ORDER BY found""",
         round_.game,
         round_.number,
     )
-    names: dict[str, list[str]] = {}
-    for solution, name in rows:
-        names.setdefault(solution, []).append(name)
-    return names
+    # By player, since two of one player's finds from the first release may now be one solution.
+    names: dict[str, dict[int, str]] = {}
+    for solution, player, name in rows:
+        names.setdefault(current_key(solution), {})[player] = name
+    return {key: list(by_player.values()) for key, by_player in names.items()}
 
 
 def puzzle_columns(puzzle: Puzzle, rules: Rules) -> tuple[str, int, int, int]:

@@ -55,7 +55,7 @@ def _steps(a, b, rules):
 # A bag is (kind, ((sign, part), ...)): sign −1 marks a subtracted term or a divisor.
 def idea(expression):
     """Something equal for two answers exactly when they are the same solution."""
-    return _core(_turned_round(_bag(expression)))
+    return _ones_by_dice(_core(_turned_round(_bag(expression))))
 
 
 def _bag(expression):
@@ -84,6 +84,19 @@ def _worth(bag):
     if kind == "sum":
         return sum(sign * _worth(part) for sign, part in members)
     return prod(_worth(part) ** sign for sign, part in members)
+
+
+def _faces(bag):
+    return [bag] if isinstance(bag, int) else [n for _, part in bag[1] for n in _faces(part)]
+
+
+def _ones_by_dice(bag):
+    if isinstance(bag, int):
+        return bag
+    kind, members = bag
+    if kind == "product" and _worth(bag) == 1 and any(sign == -1 for sign, _ in members):
+        return "one", tuple(sorted(_faces(bag)))
+    return _flat(kind, [(sign, _ones_by_dice(part)) for sign, part in members])
 
 
 def _dice(bag):

@@ -58,7 +58,27 @@ def test_a_negated_zero_is_still_padding(text):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("2+2", "2*2"), ("2*(3+4)", "2*3+2*4"), ("5-3", "3-5"), ("2/2+6", "1+6")]
+    ("texts", "expected"),
+    [
+        (["6+6+(2+3)/5", "6+6+5/(2+3)", "6+6+(5-2)/3", "6+6-2/(3-5)"], "(2+3)/5+6+6"),
+        (["5*(4-6/2/3)", "(4-3*2/6)*5"], "5*(4-2*3/6)"),
+        (["6*1+4/2/2", "6+2*2/4", "6+2/(4-2)"], "(2+2)/4+6"),
+    ],
+)
+def test_a_quotient_that_makes_one_is_known_only_by_its_dice(texts, expected):
+    assert {key(text) for text in texts} == {expected}
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("2+2", "2*2"),
+        ("2*(3+4)", "2*3+2*4"),
+        ("5-3", "3-5"),
+        ("2/2+6", "1+6"),
+        ("(1+2)/3+6", "(2+3)/5+6"),
+        ("(2+4)/3+6", "4/(4-2)+6"),
+    ],
 )
 def test_nothing_else_is_merged(one, other):
     assert key(one) != key(other)

@@ -29,8 +29,8 @@ class Figures(NamedTuple):
 
 
 FIGURES = {
-    Rules(): Figures(7_321, 253_720, 107_999, 57_649, 75, 892),
-    Rules(fractions=True): Figures(7_385, 254_691, 120_785, 69_158, 90, 815),
+    Rules(): Figures(7_321, 253_720, 107_999, 56_273, 70, 892),
+    Rules(fractions=True): Figures(7_385, 254_691, 120_785, 67_782, 85, 815),
 }
 
 

@@ -50,6 +50,9 @@ def sample(rules):
         hand = dice.choices(range(1, 14), k=size)
         yield Puzzle(hand, hand[0] * hand[1] + sum(hand[2:]))
     yield Puzzle((1, 2, 2, 3, 5), 15)  # rich in zero steps and padding
+    yield Puzzle((2, 3, 5, 6, 6), 13)  # quotients that make 1, from three dice
+    yield Puzzle((1, 2, 3, 4, 6), 7)  # from four
+    yield Puzzle((2, 3, 4, 6), 1)  # and from all
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
