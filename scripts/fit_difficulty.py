@@ -59,7 +59,7 @@ def counts(puzzle: Puzzle) -> list[Vector]:
     if not cores:
         raise ValueError(f"{puzzle} has no solution")
     units = [Weights(*(float(a == b) for b in Weights._fields)) for a in Weights._fields]
-    return [[effort(form, len(puzzle.dice), unit) for unit in units] for form in cores]
+    return [[effort(form, puzzle.dice, unit) for unit in units] for form in cores]
 
 
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
@@ -80,15 +80,17 @@ def slopes(hand: Hand, weights: Vector) -> list[float]:
 def fit(hands: list[Hand]) -> Vector:
     """Least squares, by Gauss-Newton, of `offset + scale × score` against the ranks of the times.
 
-    Ranks are put on a bell curve, so that a few very slow hands do not decide everything.
+    Ranks are put on a bell curve, so that a few very slow hands do not decide everything. The
+    last weight, `plain_sum`, is held at its shipped value, and the others are fitted around it.
     """
     order = ranks([hand.seconds for hand in hands])
     goals = [NormalDist().inv_cdf((rank + 0.5) / len(hands)) for rank in order]
-    offset, scale, weights = 0.0, 0.5, [0.0] * len(Weights._fields)
+    offset, scale, weights = 0.0, 0.5, [0.0] * (len(Weights._fields) - 1)
     for _ in range(ITERATIONS):
-        scores = [score(hand, weights) for hand in hands]
+        every = [*weights, WEIGHTS.plain_sum]
+        scores = [score(hand, every) for hand in hands]
         errors = [goal - offset - scale * s for goal, s in zip(goals, scores, strict=True)]
-        by_weight = zip(*(slopes(hand, weights) for hand in hands), strict=True)
+        by_weight = zip(*(slopes(hand, every)[:-1] for hand in hands), strict=True)
         columns = [[1.0] * len(hands), scores, *([scale * s for s in c] for c in by_weight)]
         # The normal equations, with the right-hand side as the last column. The first two unknowns
         # are the offset and the scale, which the ridge penalty leaves alone.
@@ -101,7 +103,7 @@ def fit(hands: list[Hand]) -> Vector:
             old + change / 2
             for old, change in zip((offset, scale, *weights), solve_linear(equations), strict=True)
         )
-    return weights
+    return [*weights, WEIGHTS.plain_sum]
 
 
 def solve_linear(rows: list[list[float]]) -> list[float]:

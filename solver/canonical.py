@@ -6,10 +6,11 @@ parts that only use up dice, such as `× 1` or `+ 4 − 4`. What is left without
 one way. That gives the *idea*, and two answers are the same solution when they have the same idea.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 
-from solver.expression import Expression, Negation, Number, Operator, numbers
-from solver.form import RUN, Form, Parts, assemble, die, flatten, parts, written
+from solver.expression import Expression, Negation, Number, Operator
+from solver.form import RUN, Form, Parts, assemble, die, faces, flatten, parts
 from solver.search import Hand, forms
 
 
@@ -65,7 +66,7 @@ def _with_standard_ones(form: Form) -> Form:
     if form.run is None or form.size < 3 or "/" not in form.text:
         return form
     if form.operator == "÷" and form.value == 1:
-        return _standard_one(tuple(sorted(numbers(written(form)))))
+        return _standard_one(tuple(sorted(faces(form))))
     direct, inverse = parts(form, form.run)
     standard = [*map(_with_standard_ones, direct)], [*map(_with_standard_ones, inverse)]
     return form if standard == (direct, inverse) else assemble(form.run, *standard)
@@ -90,6 +91,32 @@ def core(form: Form) -> Form:
     if form.core is None:
         form.core = form if form.run is None else _drop_padding(form, form.run)
     return form.core
+
+
+def spare_dice(bare: Form, dice: Iterable[int]) -> tuple[int, ...]:
+    """The dice that the core `bare` leaves over for padding, in ascending order."""
+    spare = sorted(dice)
+    for face in faces(bare):
+        spare.remove(face)
+    return tuple(spare)
+
+
+def split_padding(form: Form, run: Operator) -> tuple[tuple[Parts, Parts], tuple[Parts, Parts]]:
+    """A run's parts (see `parts`) in two: those that it needs, and those that cancel each other."""
+    direct, inverse = parts(form, run)
+    groups = _cancelling_groups(run, direct, inverse) if core(form) is not form else []
+    if not groups:
+        return (direct, inverse), ([], [])
+
+    def kept(group: tuple[int, int]) -> tuple[Parts, Parts]:
+        return _without(direct, group[0]), _without(inverse, group[1])
+
+    def distance_from_core(group: tuple[int, int]) -> tuple[bool, int]:
+        rest = assemble(run, *kept(group))
+        return core(rest).text != core(form).text, rest.size
+
+    i, j = min(groups, key=distance_from_core) if len(groups) > 1 else groups[0]
+    return kept((i, j)), kept((~i, ~j))
 
 
 def _drop_padding(form: Form, run: Operator) -> Form:

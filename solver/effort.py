@@ -9,7 +9,9 @@ from collections.abc import Iterable
 from math import exp, log
 from typing import NamedTuple
 
+from solver.canonical import spare_dice
 from solver.form import Form
+from solver.puzzle import FACES
 
 
 class Weights(NamedTuple):
@@ -21,16 +23,40 @@ class Weights(NamedTuple):
     one: float  # a step with a 1 in it
     twins: float  # a step on two equal numbers
     padding: float  # a die that is not in the core, like the 1 in "× 1"
+    trick: float  # a die of padding that is not a 1 or one of a pair, as in "× (3 − 2)"
+    plain_sum: float  # adding up all the dice, for which nothing else is counted
 
 
-#: Fitted by scripts/fit_difficulty.py to people's times on the 24 game.
-WEIGHTS = Weights(size=0.46, division=1.37, fraction=1.15, one=-1.58, twins=-0.7, padding=-1.57)
+#: Fitted by scripts/fit_difficulty.py to people's times on the 24 game, except for `plain_sum`.
+#: Adding up is the first thing that a child tries, so that one is chosen to make a puzzle easy.
+WEIGHTS = Weights(
+    size=0.44,
+    division=1.31,
+    fraction=1.1,
+    one=-1.52,
+    twins=-0.67,
+    padding=-1.87,
+    trick=0.92,
+    plain_sum=-2.5,
+)
 
 
-def effort(core: Form, dice: int, weights: Weights = WEIGHTS) -> float:
-    """The effort of the solution with this core, in a puzzle that has `dice` dice."""
-    total = weights.size * log(1 + core.value) + weights.padding * (dice - core.size)
+def effort(core: Form, dice: tuple[int, ...], weights: Weights = WEIGHTS) -> float:
+    """The effort of the solution with this core, in a puzzle that has these dice."""
+    # Only for dice: the fitted times show that people are slow to add up larger numbers.
+    if is_plain_sum(core, dice) and max(dice) in FACES:
+        return weights.plain_sum
+    total = weights.size * log(1 + core.value)
+    if core.size < len(dice):
+        spare = spare_dice(core, dice)
+        unpaired = sum(spare.count(face) % 2 for face in set(spare) - {1})
+        total += weights.padding * len(spare) + weights.trick * unpaired
     return total + _effort_inside(core, weights) if core.run else total
+
+
+def is_plain_sum(core: Form, dice: tuple[int, ...]) -> bool:
+    """Whether the solution just adds up all the dice."""
+    return core.text.count("+") == len(dice) - 1
 
 
 def combined(efforts: Iterable[float]) -> float:

@@ -13,6 +13,8 @@ from solver.expression import Expression, Number, Operator, Step, apply
 
 #: The kind of run that each operator belongs to: "+" for a sum, "×" for a product.
 RUN: dict[Operator, Operator] = {"+": "+", "−": "+", "×": "×", "÷": "×"}
+#: For each kind of run, the operator that undoes it.
+INVERSE: dict[Operator, Operator] = {"+": "−", "×": "÷"}
 
 
 class Form:
@@ -113,10 +115,15 @@ def assemble(run: Operator, direct: Parts, inverse: Parts) -> Form:
     form, *others = sorted(direct, key=_sort_key)
     for part in others:
         form = join(form, run, part, apply(form.value, run, part.value))
-    undo: Operator = "−" if run == "+" else "÷"
+    undo = INVERSE[run]
     for part in sorted(inverse, key=_sort_key):
         form = join(form, undo, part, apply(form.value, undo, part.value))
     return form
+
+
+def faces(form: Form) -> tuple[int, ...]:
+    """The dice that the form uses, from left to right."""
+    return (form.value.numerator,) if form.run is None else faces(form.left) + faces(form.right)
 
 
 def written(form: Form) -> Expression:

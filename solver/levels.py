@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from solver.effort import combined
-from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
+from solver.puzzle import DEFAULT_RULES, Puzzle, Rules, require_puzzle
 from solver.solution import with_efforts
 
 
@@ -17,14 +17,19 @@ class Level(StrEnum):
     HARD = "hard"
     EXPERT = "expert"
 
+    @property
+    def rank(self) -> int:
+        """From 0 for easy to 3 for expert. Sort by this: as strings, levels go by the alphabet."""
+        return list(Level).index(self)
+
 
 #: The scores at which medium, hard and expert begin.
-_THRESHOLDS = (-1.4, 0.7, 2.3)
+_THRESHOLDS = (-1.5, 0.5, 2.1)
 
 
 @dataclass(frozen=True, slots=True)
 class Difficulty:
-    """A score (higher is harder) and the level that it falls in."""
+    """A score (higher is harder) and the level that it falls in. A plain sum is always easy."""
 
     score: float
     level: Level
@@ -32,8 +37,12 @@ class Difficulty:
 
 def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
     """How hard the puzzle is. Raises ValueError if it has no solution."""
+    require_puzzle(puzzle, rules)
     found = with_efforts(puzzle, rules.fractions)
     if not found:
         raise ValueError(f"{puzzle} has no solution, so it has no difficulty")
     score = combined(effort for effort, _ in found)
+    # A plain sum of dice has an easy score anyway. One of larger numbers may not.
+    if sum(puzzle.dice) == puzzle.target:
+        return Difficulty(score, Level.EASY)
     return Difficulty(score, list(Level)[bisect(_THRESHOLDS, score)])

@@ -52,6 +52,23 @@ class Rules:
 DEFAULT_RULES = Rules()
 
 
+def require_puzzle(puzzle: object, rules: object) -> None:
+    """Raises a TypeError that shows how to call, for somebody who passed bare numbers."""
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(
+            "the first argument must be a Puzzle, such as Puzzle((2, 2, 4, 5, 6), 23), "
+            f"not {type(puzzle).__name__}"
+        )
+    require_rules(rules)
+
+
+def require_rules(rules: object) -> None:
+    if not isinstance(rules, Rules):
+        raise TypeError(
+            f"rules must be a Rules, such as Rules(fractions=True), not {type(rules).__name__}"
+        )
+
+
 def _require_whole(name: str, value: object, most: int) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or not 1 <= value <= most:
         raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")

@@ -17,7 +17,7 @@ from solver.expression import show
 from solver.judge import Kind, Verdict, judge
 from solver.levels import difficulty
 from solver.puzzle import Rules
-from solver.solution import solve
+from solver.solution import Solution, solve
 
 _OPTION = re.compile(r"-h|--(?:[a-z][a-z=-]*)?")
 _FLAGS = "[--fractions] [--negatives] [--json]"
@@ -27,9 +27,10 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
     solver = commands.add_parser(
         "solve",
         help=t("list every solution of a puzzle"),
-        usage=f"%(prog)s NUMBER... TARGET {_FLAGS}",
+        usage=f"%(prog)s NUMBER... TARGET {_FLAGS} [--steps]",
     )
     _add_arguments(solver, t, t("two to five numbers, then the target: 2 2 4 5 6 23"))
+    solver.add_argument("--steps", action="store_true", help=t("show each solution step by step"))
     solver.set_defaults(run=_solve)
 
     checker = commands.add_parser(
@@ -78,15 +79,25 @@ def _solve(args: argparse.Namespace, t: Language) -> int:
         found = {
             "level": rating and rating.level,
             "score": rating and round(rating.score, 3),
-            "solutions": [{"expression": str(s), "key": s.key} for s in solutions],
+            "solutions": [_solution_json(each, steps=args.steps) for each in solutions],
             "fractions_would_help": with_fractions > 0,
         }
         print(json.dumps(asdict(puzzle) | asdict(rules) | found))
     elif rating:
-        print(plain(solving.solved(t, puzzle, solutions, rating.level)))
+        print(plain(solving.solved(t, puzzle, solutions, rating.level, steps=args.steps)))
     else:
         print(plain(solving.unsolvable(t, puzzle, with_fractions=with_fractions)))
     return 0
+
+
+def _solution_json(solution: Solution, *, steps: bool) -> dict[str, object]:
+    found: dict[str, object] = {"expression": str(solution), "key": solution.key}
+    if steps:
+        # As strings, since JSON has no exact fractions.
+        found["steps"] = [
+            {name: str(part) for name, part in step._asdict().items()} for step in solution.steps
+        ]
+    return found
 
 
 def _check(args: argparse.Namespace, t: Language) -> int:

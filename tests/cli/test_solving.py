@@ -135,3 +135,17 @@ def test_options_after_the_numbers_are_still_checked(run, option, code):
     with pytest.raises(SystemExit) as stopped:
         run(f"solve 22456 23 {option}")
     assert stopped.value.code == code
+
+
+def test_solve_shows_the_steps_when_asked(run):
+    assert run("solve 3 3 8 8 24 --steps --fractions")[1].splitlines()[1:] == [
+        "1. 8 ÷ (3 − 8 ÷ 3)",
+        "   8 ÷ 3 = 8/3, 3 − (8/3) = 1/3, 8 ÷ (1/3) = 24",
+    ]
+    assert json.loads(run("solve --steps --json 4 6 24")[1])["solutions"] == [
+        {
+            "expression": "4 × 6",
+            "key": "4*6",
+            "steps": [{"left": "4", "operator": "×", "right": "6", "result": "24"}],
+        }
+    ]

@@ -1,8 +1,9 @@
 """What holds over the whole game. All 9,072 puzzles are solved once under each rule."""
 
+import re
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement, pairwise, product
+from itertools import combinations_with_replacement, pairwise, permutations, product
 from typing import NamedTuple
 
 import pytest
@@ -111,17 +112,40 @@ def test_the_first_and_last_solution_of_every_puzzle_keep_the_rules(rules, solva
             assert core_key(solution.expression) == solution.key
 
 
-def test_every_hint_is_true_of_the_easiest_solution_and_none_gives_it_all(solvable):
+def test_every_puzzle_has_a_hint_and_none_gives_the_whole_core(solvable):
     for each in solvable:
-        working = steps_of(each.solutions[0].expression)
-        assert [len(hint.steps) for hint in each.hints] == [1, 2, 3]
+        core_dice = [int(face) for face in each.solutions[0].key if face.isdigit()]
+        lengths = [len(hint.steps) for hint in each.hints]
+        assert lengths == ([0] if len(core_dice) == 2 else list(range(1, len(core_dice) - 1)))
         assert all(a.steps == b.steps[:-1] for a, b in pairwise(each.hints))
-        shown = each.hints[-1].steps
-        assert shown[0] == working[0]
-        assert Counter(shown) < Counter(working)
-        for index, step in enumerate(shown):
-            assert apply(step.left, step.operator, step.right) == step.result
-            assert index == 0 or any(step.result in (s.left, s.right) for s in shown[:index])
+        for hint in each.hints:
+            assert tuple(sorted([*core_dice, *hint.spare])) == each.puzzle.dice
+
+
+def test_the_hints_lead_to_an_answer_and_never_through_padding(rules, solvable):
+    for each in solvable:
+        hint = each.hints[-1]
+        wanted = [each.puzzle.target]
+        for left, operator, right, result in hint.steps:
+            assert apply(left, operator, right) == result
+            assert min(left, right, result) > 0
+            assert rules.fractions or result.denominator == 1
+            assert operator in "+−" or (right != 1 and (operator, left) != ("×", 1))
+            wanted.remove(result)
+            wanted += left, right
+        # What is left to find is one step on two dice.
+        dice = Counter(each.puzzle.dice) - Counter(hint.spare)
+        assert any(
+            Counter([*wanted, a, b]) == dice + Counter([apply(a, operator, b)])
+            for a, b in permutations(dice.elements(), 2)
+            for operator in "+−×÷"
+        )
+
+
+def test_no_product_begins_with_a_1_that_is_padding(solvable):
+    for each in solvable:
+        for solution in each.solutions:
+            assert "1" in solution.key or not re.search(r"(^|\(|[+−] )1 × [^1]", str(solution))
 
 
 def test_each_level_holds_a_tenth_of_the_solvable_rolls(solvable):

@@ -1,7 +1,13 @@
+from itertools import combinations_with_replacement
+from operator import attrgetter
+
 import pytest
 
-from solver import Level, Puzzle, Rules, difficulty
-from solver.effort import combined
+from solver import Level, Puzzle, Rules, difficulty, solve
+from solver.canonical import signed_form
+from solver.effort import combined, effort
+from solver.expression import Step
+from solver.puzzle import FACES
 
 FRACTIONS = Rules(fractions=True)
 
@@ -38,3 +44,25 @@ def test_an_unsolvable_puzzle_has_no_difficulty():
 
 def test_a_solution_that_is_all_padding_has_a_difficulty():
     assert difficulty(Puzzle((1, 7), 7)).level is Level.MEDIUM
+
+
+def test_a_plain_sum_is_always_easy_and_first():
+    for dice in [*combinations_with_replacement(FACES, 5), (3, 5, 7, 9), (2, 2), (17, 40, 99)]:
+        puzzle = Puzzle(dice, sum(dice))
+        assert str(solve(puzzle)[0]) == " + ".join(map(str, dice))
+        assert solve(puzzle)[0].key == "+".join(map(str, dice))
+        assert difficulty(puzzle).level is Level.EASY
+
+
+def test_padding_that_must_be_worked_out_is_harder_than_a_pair():
+    core = signed_form(Step(5, "×", 6))[1]
+    assert effort(core, (4, 4, 5, 6)) < effort(core, (3, 4, 5, 6))
+
+
+def test_levels_sort_by_rank():
+    assert [(level.rank, level) for level in sorted(Level, key=attrgetter("rank"))] == [
+        (0, "easy"),
+        (1, "medium"),
+        (2, "hard"),
+        (3, "expert"),
+    ]

@@ -25,6 +25,7 @@ def printed(puzzle, fractions=False):
 
 def test_the_public_names_are_the_promised_ones():
     promised = "Puzzle Rules Solution solve judge Verdict Kind difficulty Difficulty Level"
+    promised += " hints Hint WorkedStep roll all_puzzles"
     assert sorted(solver.__all__) == sorted(promised.split())
     assert all(callable(getattr(solver, name)) for name in solver.__all__)
 
@@ -94,7 +95,34 @@ def test_a_plain_solution_comes_before_a_deeply_nested_one():
 
 
 def test_padding_is_spelled_without_needless_division_or_brackets():
-    assert "1 × 3 × 5 + 5 − 5" in printed(Puzzle((1, 3, 5, 5, 5), 15), fractions=True)
+    assert "3 × 5 × 1 + 5 − 5" in printed(Puzzle((1, 3, 5, 5, 5), 15), fractions=True)
+
+
+@pytest.mark.parametrize(
+    ("dice", "target", "text", "key"),
+    [
+        ((1, 1, 2, 5, 6), 35, "5 × (6 + 1) × (2 − 1)", "5*(1+6)"),
+        ((1, 1, 2, 4, 5), 22, "4 × 5 × 1 × 1 + 2", "4*5+2"),
+        ((2, 3, 5, 6, 6), 13, "3 × 5 − 2 + 6 − 6", "3*5-2"),
+        ((2, 3, 5, 6, 6), 13, "6 + 6 + (2 + 3) ÷ 5", "(2+3)/5+6+6"),
+        ((2, 2, 3, 4, 5), 35, "5 × (3 + 4) + 2 − 2", "5*(3+4)"),
+        ((1, 2, 3, 4, 5), 15, "1 + 2 + 3 + 4 + 5", "1+2+3+4+5"),
+    ],
+)
+def test_the_idea_is_written_first_and_the_padding_last(dice, target, text, key):
+    assert {s.key: str(s) for s in solve(Puzzle(dice, target))}[key] == text
+
+
+def test_a_solution_shows_itself_in_a_notebook():
+    assert repr(solve(Puzzle((4, 6), 24))) == "[<Solution 4 × 6>]"
+
+
+@pytest.mark.parametrize("function", [solve, solver.difficulty, solver.hints])
+def test_bare_numbers_are_told_what_is_wanted(function):
+    with pytest.raises(TypeError, match=r"must be a Puzzle, such as Puzzle\(\(2, .* not list"):
+        function([2, 2, 4, 5, 6], 23)
+    with pytest.raises(TypeError, match=r"must be a Rules, .* not bool"):
+        function(EXAMPLE, True)
 
 
 def test_a_puzzle_can_need_fractions():

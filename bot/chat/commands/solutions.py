@@ -22,6 +22,7 @@ async def solutions(
     dice: Range[str, 1, MAX_DICE_TEXT] | None = None,
     target: int | None = None,
     fractions: bool | None = None,
+    steps: bool = False,
 ) -> None:
     ask, puzzle = Ask.of(interaction), None
     if dice is not None and target is not None:
@@ -29,7 +30,7 @@ async def solutions(
     elif dice is not None or target is not None:
         raise Problem(words.half_a_puzzle(ask.t))
     subject = await subject_asked_for(ask.games, ask.visit, puzzle, fractions)
-    await ask.reply(await _page(ask, subject, 0, private=False))
+    await ask.reply(await _page(ask, subject, 0, private=False, steps=steps))
 
 
 @on_press(presses.Solutions)
@@ -41,21 +42,23 @@ async def press_solutions(ask: Ask, press: presses.Solutions) -> None:
 @on_press(presses.SolutionsPage)
 async def show_page(ask: Ask, to: presses.SolutionsPage) -> None:
     private = ask.on_private_message
-    warning = None if to.sure else await _warning(ask, to.subject, to.page)
-    reply = warning or await _page(ask, to.subject, to.page, private=private)
+    warning = None if to.sure else await _warning(ask, to.subject, to.page, steps=to.steps)
+    reply = warning or await _page(ask, to.subject, to.page, private=private, steps=to.steps)
     # A public list whose puzzle has since been rolled must not show the channel any more of it.
     await (ask.replace if reply.private == private else ask.reply)(reply)
 
 
-async def _warning(ask: Ask, subject: Subject, page: int) -> Reply | None:
+async def _warning(ask: Ask, subject: Subject, page: int, *, steps: bool = False) -> Reply | None:
     """A button is easily pressed by mistake, so one that would sit the player out asks first."""
     costly = await would_sit_out(ask.games, ask.visit, subject.puzzle)
-    return words.confirm_look(ask.t, subject, page) if costly else None
+    return words.confirm_look(ask.t, subject, page, steps=steps) if costly else None
 
 
-async def _page(ask: Ask, subject: Subject, page: int, *, private: bool) -> Reply:
+async def _page(
+    ask: Ask, subject: Subject, page: int, *, private: bool, steps: bool = False
+) -> Reply:
     listing = await list_solutions(ask.games, ask.visit, subject)
     if listing.secret:
-        return words.secret_solutions(ask.t, listing, page)
+        return words.secret_solutions(ask.t, listing, page, steps=steps)
     t = ask.t if private else await ask.public_language()
-    return replace(words.solutions(t, listing, page), private=private)
+    return replace(words.solutions(t, listing, page, steps=steps), private=private)

@@ -65,7 +65,9 @@ def _check_limits(t: Language, dice: Sequence[int], target: int) -> None:
         )
 
 
-def solved(t: Language, puzzle: Puzzle, solutions: Sequence[Solution], level: Level) -> str:
+def solved(
+    t: Language, puzzle: Puzzle, solutions: Sequence[Solution], level: Level, *, steps: bool = False
+) -> str:
     heading = t.plural(
         "{puzzle} ({level}) has {n} solution:",
         "{puzzle} ({level}) has {n} solutions, easiest first:",
@@ -74,8 +76,12 @@ def solved(t: Language, puzzle: Puzzle, solutions: Sequence[Solution], level: Le
         level=level_name(t, level).lower(),
     )
     width = len(str(len(solutions)))
-    lines = [f"{rank:>{width}}. {code(found)}" for rank, found in enumerate(solutions, 1)]
-    return "\n".join([heading, *lines])
+    lines = [heading]
+    for rank, found in enumerate(solutions, 1):
+        lines.append(f"{rank:>{width}}. {code(found)}")
+        if steps:
+            lines.append(" " * (width + 2) + ", ".join(map(code, found.steps)))
+    return "\n".join(lines)
 
 
 def unsolvable(t: Language, puzzle: Puzzle, *, with_fractions: int) -> str:

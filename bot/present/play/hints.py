@@ -1,5 +1,7 @@
 """The words of a hint."""
 
+from collections.abc import Iterator
+
 from bot.game.modes import Contest
 from bot.game.play.answers import prize
 from bot.game.play.hints import hints_so_far
@@ -7,22 +9,16 @@ from bot.game.state import Game
 from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import phrases
-from solver.expression import Number
-from solver.hints import HintStep
+from solver import Hint
 
 
 def hint(t: Language, game: Game, player: int) -> str:
     """The one that the player has just asked for."""
     round_, contest = game.round, game.mode.contest
     every, number = hints_so_far(game, player)
-    last, *earlier = every[number - 1].steps
     lines = [
         t("💡 **Hint {number} of {total}**", number=number, total=len(every)),
-        t("It can end {step}.", step=_operation(last)),
-        *(
-            t("{value} can be {step}.", value=step.result, step=_operation(step))
-            for step in earlier
-        ),
+        *_revealed(t, every[number - 1], round_.deal.puzzle.target),
     ]
     if contest is Contest.SEALED and player not in round_.out:
         lines.append(t("-# A right answer still earns its points, but no bonus."))
@@ -34,9 +30,18 @@ def hint(t: Language, game: Game, player: int) -> str:
     return "\n".join(lines)
 
 
-def _operation(step: HintStep) -> str:
-    return code(f"{_number(step.left)} {step.operator} {_number(step.right)}")
-
-
-def _number(number: Number) -> str:
-    return str(number) if number.denominator == 1 else f"({number})"
+def _revealed(t: Language, hint: Hint, target: int) -> Iterator[str]:
+    if hint.steps:
+        last, *earlier = hint.steps
+        yield t("It can end {step}.", step=code(last.operation))
+        for step in earlier:
+            yield t("{value} can be {step}.", value=step.result, step=code(step.operation))
+    else:
+        yield t("Two of the dice make {target} by themselves.", target=target)
+    if hint.spare:
+        yield t.plural(
+            "One {dice} is spare: use it up without changing the value.",
+            "The dice {dice} only cancel: use them up without changing the value.",
+            len(hint.spare),
+            dice=code(" ".join(map(str, hint.spare))),
+        )

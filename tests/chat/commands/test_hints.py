@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.club import rows_with
 from tests.support.world import RIGHT, WRONG
 
@@ -57,3 +59,21 @@ async def test_somebody_who_has_only_chatted_is_given_time_to_think(world, roll)
     assert await rows_with(world.db, world.bob.id, "Bob") == {}
     await world.wait(25)
     assert await world.say(world.bob, RIGHT) == "✅"
+
+
+@pytest.mark.parametrize(
+    ("dice", "target", "total", "step", "spare"),
+    [
+        ("13456", 54, 2, "It can end `60 − 6`.", "One `1` is spare"),
+        ("22556", 35, 1, "It can end `30 + 5`.", "The dice `2 2` only cancel"),
+        ("14456", 16, 1, "Two of the dice make 16 by themselves.", "The dice `1 5 6` only cancel"),
+    ],
+)
+async def test_a_hint_says_which_dice_only_cancel(world, dice, target, total, step, spare):
+    roll = await world.slash(world.alice, "jamaica roll", dice=dice, target=target)
+    assert (await world.press(world.alice, roll, "Hint")).text.splitlines() == [
+        f"💡 **Hint 1 of {total}**",
+        step,
+        f"{spare}: use {'it' if total == 2 else 'them'} up without changing the value.",
+    ]
+    assert ("Hint" in roll.buttons) == (total > 1)

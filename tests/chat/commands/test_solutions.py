@@ -37,7 +37,7 @@ async def test_a_long_list_is_paged_in_place_across_a_restart(world):
     while "Next ▶" in listed.buttons:
         await world.press(world.bob, listed, "Next ▶")
         pages.append(listed.text)
-    assert len({line for page in pages for line in page.splitlines() if line[0] == "`"}) == 45
+    assert len({line for page in pages for line in page.splitlines() if line[0] == "`"}) == 42
     await world.press(world.bob, listed, "◀ Back")
     assert "Page 2 of 3" in listed.text
     assert len(world.posts()) == 1
@@ -106,3 +106,29 @@ async def test_an_old_public_list_shows_no_more_once_its_puzzle_is_rolled(world)
     second = await world.press(world.bob, listed, "Next ▶")
     assert second.private
     assert "Page 1 of 3" in listed.text
+
+
+async def test_steps_are_shown_under_each_solution_on_every_page(world):
+    listed = await world.slash(
+        world.alice, "jamaica solutions", dice="22456", target=23, steps=True
+    )
+    assert listed.text.splitlines()[2:4] == [
+        "`6 × (4 − 2 ÷ 2) + 5`",
+        "-# `2 ÷ 2 = 1`, `4 − 1 = 3`, `3 × 6 = 18`, `18 + 5 = 23`",
+    ]
+    pages = [listed.text]
+    while "Next ▶" in listed.buttons:
+        await world.press(world.bob, listed, "Next ▶")
+        pages.append(listed.text)
+    assert "\n".join(pages).count("= 23`\n") == 17
+
+
+async def test_steps_are_kept_past_the_warning_about_an_open_roll(world):
+    listed = await world.slash(
+        world.alice, "jamaica solutions", dice="22456", target=23, steps=True
+    )
+    await world.slash(world.alice, "jamaica roll", dice="22456", target=23)
+    warning = await world.press(world.bob, listed, "Next ▶")
+    await world.press(world.bob, warning, "Look, and sit out")
+    assert "Page 2 of" in warning.text
+    assert "= 23`" in warning.text
