@@ -199,6 +199,8 @@ class SolutionsPage(Press):
     page: int
     #: The player has been warned that looking sits them out.
     sure: bool = False
+    #: Each solution is shown step by step too.
+    steps: bool = False
 
     @classmethod
     def of(cls, subject: Subject, page: int, *, sure: bool = False) -> Self:

@@ -37,6 +37,7 @@ OPTIONS = {
     "fractions": marked("Whether a step may be a fraction"),
     "dice": marked("The five white dice, like 2 2 4 5 6"),
     "target": marked("The total of the black dice, like 23"),
+    "steps": marked("Whether to show each solution step by step"),
     "difficulty": marked("How hard the rolls are"),
     "expression": marked("Your answer, using each die once, in up to 300 characters"),
     "rounds": marked("How many rounds, up to 50; 5 if left out"),
