@@ -16,7 +16,7 @@ from bot.game.modes import Contest
 from bot.game.play.timing import due
 from bot.game.refusals import Refusal, Why
 from bot.game.reports import Subject
-from bot.game.state import TERMINAL, Game, Phase, Place, Player, Request
+from bot.game.state import TERMINAL, Game, Phase, Player, Pressed, Request
 from bot.present.console import terminal as words
 from bot.present.language import Language
 from bot.present.markdown import plain
@@ -46,7 +46,8 @@ class Terminal:
         self._request = request
         self._player = Player(zlib.crc32(name.encode(errors="replace")) + 1, name)
         # A channel of its own, so that two terminals can share a database.
-        self._place = Place(secrets.randbits(62))
+        self._channel = secrets.randbits(62)
+        self._place = self._visit().place(request.mode.slot)
         self._console = Console(soft_wrap=True, highlight=False)
         self._game: Game | None = None
 
@@ -78,7 +79,7 @@ class Terminal:
 
     def _visit(self) -> Visit:
         now = self._games.now()
-        return Visit(secrets.randbits(62), TERMINAL, self._place.id, self._player, now)
+        return Visit(secrets.randbits(62), TERMINAL, self._channel, self._player, now)
 
     async def _next_line(self, lines: asyncio.Queue[str | None]) -> str | None:
         """The game's clock runs while this waits."""
@@ -105,6 +106,7 @@ class Terminal:
 
     async def _obey(self, command: str | None, line: str) -> None:
         games, visit = self._games, self._visit()
+        pressed = Pressed(self._place.slot, self.game.aim)
         match command:
             case "help":
                 self._say(words.welcome(self._t))
@@ -119,16 +121,16 @@ class Terminal:
                 fresh = replace(self._request, dice=None, target=None)
                 self._show(await start(games, visit, fresh))
             case "hint":
-                self._show(await playing.hint(games, visit))
+                self._show(await playing.hint(games, visit, pressed))
             case "giveup":
-                self._show(await playing.give_up(games, visit))
+                self._show(await playing.give_up(games, visit, pressed))
             case "stop":
-                self._show(await playing.stop(games, visit))
+                self._show(await playing.stop(games, visit, pressed))
             case _ if self.game.round.gave_up:
                 # With nobody else playing, this is plainer than "you're sitting this roll out".
                 raise Refusal(Why.ROUND_OVER)
             case _:
-                self._show(await playing.answer(games, visit, line))
+                self._show(await playing.answer(games, visit, line, pressed))
 
     async def _show_solutions(self, visit: Visit) -> None:
         deal = self.game.round.deal

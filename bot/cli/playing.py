@@ -7,7 +7,7 @@ import time
 from random import Random, SystemRandom
 
 from bot.cli import context
-from bot.game.modes import DEFAULT_ROUNDS, HUNT, MATCH, MAX_ROUNDS, ROLL
+from bot.game.modes import DEFAULT_ROUNDS, HUNT, MATCH, MAX_ROUNDS, PRACTICE, ROLL
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Request
 from bot.present.console.options import require_range
@@ -32,6 +32,9 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
         help=t("play a match, of 5 rounds unless told otherwise"),
     )
     mode.add_argument("--hunt", action="store_true", help=t("find as many solutions as you can"))
+    mode.add_argument(
+        "--practice", action="store_true", help=t("practise, at a level that follows you")
+    )
     levels = [level.value for level in Level]
     play.add_argument("--difficulty", choices=levels, help=t("how hard the rolls are"))
     play.add_argument("--seconds", type=int, help=t("how long a round lasts"))
@@ -76,7 +79,13 @@ def _request(args: argparse.Namespace, t: Language) -> Request:
     require_range(t, "--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS)
     try:
         request = Request(
-            mode=MATCH if args.match else HUNT if args.hunt else ROLL,
+            mode=MATCH
+            if args.match
+            else HUNT
+            if args.hunt
+            else PRACTICE
+            if args.practice
+            else ROLL,
             level=Level(args.difficulty) if args.difficulty else None,
             seconds=args.seconds,
             fractions=args.fractions,
@@ -88,4 +97,6 @@ def _request(args: argparse.Namespace, t: Language) -> Request:
         raise Problem(plain(str(problem))) from None
     if args.match and request.by_hand:
         raise Problem(words.by_hand_is_one_roll(t))
+    if args.practice and (request.by_hand or args.seconds):
+        raise Problem(words.practice_chooses(t))
     return request

@@ -66,7 +66,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
         "--max-target", type=int, metavar="N", help=t("only puzzles with a target of N or less")
     )
     parser.add_argument(
-        "--fractions", action="store_true", help=t("allow steps that are fractions")
+        "--fractions", "--f", action="store_true", help=t("allow steps that are fractions")
     )
     parser.add_argument(
         "--needs-fractions",
@@ -92,6 +92,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
     parser.add_argument(
         "-o",
         "--output",
+        "--o",
         type=Path,
         default="worksheet.pdf",
         metavar="FILE",

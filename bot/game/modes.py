@@ -50,6 +50,8 @@ class Replacement(Enum):
     #: When the new game is a later daily puzzle. Until then even a finished game keeps its
     #: place, which is what gives each player only one go.
     BY_LATER_DAILY = auto()
+    #: When its player asks for the same mode with other options.
+    BY_OTHER_OPTIONS = auto()
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -85,6 +87,10 @@ class Mode:
     min_solutions: int = 1
     #: Used in place of the server's default length of a round.
     seconds: int | None = None
+
+    #: It earns no points and shows no deadline, its level follows the player, and each round ends
+    #: with a solution's steps.
+    teaches: bool = False
 
     #: Points add up within the game, which ends on a podium.
     keeps_standings: bool = False
@@ -139,7 +145,18 @@ DAILY = Mode(
     counts_streak=True,
 )
 
-MODES = {mode.name: mode for mode in (ROLL, MATCH, DUEL, ENDLESS, HUNT, PARTY, DAILY)}
+PRACTICE = Mode(
+    name="practice",
+    slot=2,
+    open_to_all=False,
+    replacement=Replacement.BY_OTHER_OPTIONS,
+    # Not a deadline to play against: a puzzle that was left lying is put away in the end.
+    seconds=7 * 24 * 3_600,
+    teaches=True,
+    counts_wins=False,
+)
+
+MODES = {mode.name: mode for mode in (ROLL, MATCH, DUEL, ENDLESS, HUNT, PARTY, DAILY, PRACTICE)}
 
 
 def private_modes() -> dict[int, Mode]:

@@ -260,6 +260,11 @@ class Game:
         return Place.of(self.mode.slot, self.guild, self.channel, self.starter)
 
     @property
+    def is_hidden(self) -> bool:
+        """Whether it is shown only in private replies. In a direct message there is no need."""
+        return self.mode.private and self.guild != DIRECT_MESSAGES
+
+    @property
     def aim(self) -> Aim:
         return Aim(self.id, self.latest.number if self.latest else 0)
 

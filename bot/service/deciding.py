@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.game import learning
 from bot.game.actions import Action, Answer, Move
 from bot.game.events import Event, NoPoints, Repeated, RoundEnded, Scored, Unscored
 from bot.game.settings import GuildSettings
@@ -10,7 +11,7 @@ from bot.game.state import Game, Player
 from bot.game.step import step
 from bot.service import looks
 from bot.service.records import Record, record_of
-from bot.store import dailies, erasures, scores, solo, solves
+from bot.store import dailies, erasures, learners, scores, solo, solves
 from bot.store.database import Database
 
 
@@ -47,6 +48,8 @@ async def decide(
     for event in events:
         if isinstance(action, Answer) and _counts_as_solving(event):
             records.append(_solve(event.game, action, settings))
+        elif isinstance(event, RoundEnded) and event.game.mode.teaches:
+            records.append(await _follow(db, event.game))
         elif isinstance(event, RoundEnded) and settings.solo_points is not None:
             records.append(await _release(db, settings, event.game))
     return Decision(game, events, records)
@@ -82,6 +85,14 @@ def _counts_as_solving(event: Event) -> bool:
 def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:
     solve = solves.add(game, answer.player.id, answer.at, settings.season)
     return Record([scores.lock_player(game.guild, answer.player), solve])
+
+
+async def _follow(db: Database, game: Game) -> Record:
+    if game.request.level is not None:
+        return Record()
+    learner = await learners.load(db, game.starter)
+    moved = learning.after(learner, game.round)
+    return Record([] if moved == learner else [learners.save(game.starter, moved)])
 
 
 async def _release(db: Database, settings: GuildSettings, game: Game) -> Record:

@@ -67,11 +67,11 @@ async def _leave(games: Games, place: Place, player: int, fingerprint: str) -> O
         await games.discard(place)
     elif game.waits_aside:
         return await games.hand_over(place, Forget(player))
+    elif game.guild == DIRECT_MESSAGES:
+        await games.discard(place, stored_games.delete_rounds(game.guild, game.channel))
     elif game.mode.private:
         seen = [erasures.note_daily(fingerprint, game.guild, game.daily)] if game.daily else []
         await games.discard(place, *seen)
-    elif game.guild == DIRECT_MESSAGES:
-        await games.discard(place, stored_games.delete_rounds(game.guild, game.channel))
     else:
         return await games.act(place, Forget(player))
     return nothing()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.game import learning
 from bot.game.actions import Start
 from bot.game.modes import DAILY_OVERTIME, Opening
 from bot.game.play import party
@@ -13,7 +14,7 @@ from bot.service.games import Games
 from bot.service.outcome import Outcome
 from bot.service.parties import rating_of
 from bot.service.visit import Visit
-from bot.store import dailies
+from bot.store import dailies, learners
 from solver import Puzzle
 
 
@@ -22,6 +23,8 @@ async def start(games: Games, visit: Visit, request: Request, *opponents: Player
         visit.require_server()
     if any(opponent.id == visit.player.id for opponent in opponents):
         raise Refusal(Why.BAD_OPPONENT)
+    if request.mode.teaches:
+        return await _practise(games, visit, request)
     if request.dice and request.target:
         # First, because even the refusal of an unsolvable puzzle says something about it.
         await _refuse_spoiler(games, visit, Puzzle(request.dice, request.target))
@@ -32,6 +35,15 @@ async def start(games: Games, visit: Visit, request: Request, *opponents: Player
     if request.mode.opening is Opening.LOBBY:
         game = party.arrive(game, visit.player, await rating_of(games, visit))
     return await games.act(game.place, Start(game, visit.at))
+
+
+async def _practise(games: Games, visit: Visit, request: Request) -> Outcome:
+    player, settings = visit.player.id, await games.guilds.settings(visit.guild)
+    deal, learner = learning.deal_for(
+        await learners.load(games.db, player), request, settings, games.rng
+    )
+    game = new_game(visit, request, deal)
+    return await games.act(game.place, Start(game, visit.at), learners.save(player, learner))
 
 
 def new_game(visit: Visit, request: Request, deal: Deal, *opponents: Player) -> Game:

@@ -195,3 +195,11 @@ def test_run_or_play_with_no_token_starts_the_terminal_game(monkeypatch, capsys)
     out = capsys.readouterr().out
     assert out.startswith("No DISCORD_TOKEN is set.")
     assert "Given up" in out
+
+
+def test_practice_has_no_clock_and_ends_each_puzzle_with_its_steps(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", Keyboard(["hint", "giveup", "", "quit"], 0))
+    assert main(["play", "--practice", "--seed", "1"]) == 0
+    out = capsys.readouterr().out
+    assert out.count("Easy · no points") == out.count("Take your time") == 2
+    assert "Hint 1" in out and "Step by step" in out

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.game.refusals import Why
-from bot.game.reports import Measure
+from bot.game.reports import Measure, Streak
 from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.service.seasons import end_season
 from solver import Level
@@ -64,7 +64,7 @@ async def test_a_season_starts_the_boards_afresh_and_the_last_stays_viewable(clu
     first = [await club.board(by=by) for by in seasonal]
     await end_season(club.games, club.visit(ALICE), 1)
     assert [await club.board(by=by) for by in seasonal] == [{}] * 4
-    assert await club.stats(ALICE) == ({}, {}, [])
+    assert (await club.stats(ALICE))[:3] == ({}, Streak(), {})
     await club.win(BOB, beating=[ALICE])
     assert [await club.board(by=by, season=1) for by in seasonal] == first
     assert (await club.board(by=Measure.RATING))["Bob"] == first[2]["Alice"]

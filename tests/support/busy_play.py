@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 from contextlib import asynccontextmanager
-from itertools import takewhile
+from itertools import count, takewhile
 
 from bot.game.play.party import POINTS
 from solver import Level
@@ -30,6 +30,7 @@ class Table:
         self.owed = []
         #: The answers by command that were told that they had scored.
         self.told = []
+        self._numbers = count()
 
     async def play(self):
         if self.mode in ("endless", "match", "duel"):
@@ -81,7 +82,7 @@ class Table:
 
     async def _daily(self):
         """A puzzle is solved only once, so each time it is by a new player."""
-        player = self._discord.player(f"Daily {len(self.told)}")
+        player = self._discord.player(f"Daily {next(self._numbers)}")
         puzzle = await self._ask("jamaica daily", player)
         await self._submit(player, solutions_to(puzzle.content)[0])
         await asyncio.sleep(self._rng.uniform(0, 0.5))
@@ -140,9 +141,9 @@ class Table:
         }
 
 
-def lay_tables(discord, count, rng):
+def lay_tables(discord, how_many, rng):
     players = [discord.player(f"P{n}", admin=True) for n in range(5)]
-    return [Table(discord, players, MODES[n % len(MODES)], rng) for n in range(count)]
+    return [Table(discord, players, MODES[n % len(MODES)], rng) for n in range(how_many)]
 
 
 @asynccontextmanager
@@ -212,6 +213,6 @@ async def audit(db, tables):
         for _, guild, name, points, _ in ledger:
             earned[name] += points * (guild == table.guild.id)
         assert board.items() <= earned.items() and len(board) == min(len(+earned), 10), (
-            "a leaderboard differs from the ledger"
+            f"the leaderboard of the {table.mode} table differs from the ledger: {board}"
         )
     return len(ticked)

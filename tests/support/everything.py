@@ -24,8 +24,8 @@ async def play_everything(club, player):
     await club.act(club.answer(CAROL, right(overheard)), overheard.place)
     await moderation.set_bar(club.games, club.visit(CAROL), 1, barred=True)
     await seasons.end_season(club.games, club.visit(CAROL), 1)
-    learner = "INSERT INTO learners VALUES ($1, 'easy', 0, '') ON CONFLICT DO NOTHING"
-    await club.db.write([note_role(club.guild, player.id, 7), Statement(learner, (player.id,))])
+    await club.db.write([note_role(club.guild, player.id, 7)])
+    await club.start(player, "practice")
     damaged = club.elsewhere()
     await damaged.start(player)
     await club.db.write(

@@ -1,4 +1,4 @@
-"""Starting a game: a roll, a party, a match or duel, endless play, or a hunt."""
+"""Starting a game: a roll, a party, a match or duel, endless play, a hunt, or practice."""
 
 from dataclasses import replace
 from typing import TypeAlias
@@ -18,6 +18,7 @@ from bot.game.modes import (
     MAX_TEAMS,
     MIN_TEAMS,
     PARTY,
+    PRACTICE,
 )
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
@@ -101,6 +102,12 @@ async def hunt(
     await _begin(ask, _set_by_hand(ask, Request(HUNT, _level(difficulty), seconds), dice, target))
 
 
+@command("practice")
+@choices(difficulty=LEVELS)
+async def practice(interaction: Interaction, difficulty: str | None = None) -> None:
+    await _begin(Ask.of(interaction), Request(PRACTICE, _level(difficulty)))
+
+
 @on_press(presses.PlayAgain)
 async def again(ask: Ask, press: presses.PlayAgain) -> None:
     await _begin(ask, press.request)
@@ -119,6 +126,7 @@ def _set_by_hand(ask: Ask, request: Request, dice: str | None, target: int | Non
 
 
 async def _begin(ask: Ask, request: Request, *opponents: Player) -> None:
-    if fatal := await ask.lacks_for_play() & diagnosis.FATAL:
+    # A private game is played entirely in replies, which need no permission.
+    if not request.mode.private and (fatal := await ask.lacks_for_play() & diagnosis.FATAL):
         raise Problem(diagnosis.cannot_play(ask.t, fatal))
     await ask.tell(await start(ask.games, ask.visit, request, *opponents))

@@ -74,9 +74,9 @@ class Stage:
         return rolls.roll(telling.t, telling.game, reads_chat=self._reads_chat, picture=False)
 
     def announce(self, telling: Telling) -> None:
-        """Post the telling's message, if it has one. A private game is shown only in replies."""
+        """Post the telling's message, if it has one. A hidden game is shown only in replies."""
         game = telling.game
-        if not game.mode.private and (reply := self.message(telling)) and not reply.private:
+        if not game.is_hidden and (reply := self.message(telling)) and not reply.private:
             # Catching up posts a message that it cannot find, perhaps while the first attempt is
             # still being retried. With the same nonce, Discord keeps only one of the two.
             nonce = f"{game.id:x}{telling.identity}{game.aim.number}" if telling.identity else None
@@ -93,12 +93,12 @@ class Stage:
             return rolls.shown_again(t, game, reads_chat=self._reads_chat)
         if telling.roll is Showing.REMINDER:
             return rolls.reminder(t, game)
-        return telling.news and replace(telling.news, private=game.mode.private)
+        return telling.news and replace(telling.news, private=game.is_hidden)
 
     def posted(self, telling: Telling, message: int | None) -> None:
         """Note a message that will be edited. A roll's timestamp also starts the round's clock."""
         game, news = telling.game, telling.news
-        if message is None or game.mode.private:
+        if message is None or game.is_hidden:
             return
         if telling.opens or telling.roll is Showing.AGAIN:
             self._background.spawn(self._record(game, message))

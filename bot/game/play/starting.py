@@ -85,6 +85,8 @@ def _before_a_win(current: Game, action: Start, now: int) -> Result:
         if mode.length is not Length.ONE_ROUND and new.request.any_roll_will_do:
             return _move_along(current, Ending.REPLACED, at, now)
         return _give_way(current, _next_game(current, new), Ending.REPLACED, at, now)
+    if mode.replacement is Replacement.BY_OTHER_OPTIONS and new.request != current.request:
+        return _give_way(current, new, Ending.REPLACED, at, now)
     if new.accepted and mode.any_roll_will_do:
         return _queue(current, _next_game(current, new))
     # Showing the open roll is an answer only to somebody who wanted a roll, or this very game.

@@ -47,7 +47,11 @@ def roll(t: Language, game: Game, now: int) -> str:
     puzzle = game.round.deal.puzzle
     seconds = max(round(((game.round.closes or now) - now) / 1000), 0)
     left = phrases.duration(t, seconds * 1000) if seconds >= 60 else phrases.seconds(t, seconds)
-    limit = t("You have {time}.", time=left)
+    limit = (
+        t("Take your time, and hints are free.")
+        if game.mode.teaches
+        else t("You have {time}.", time=left)
+    )
     return "\n".join(["", draw(puzzle), f"**{puzzle}**", *rolls.terms(t, game), limit])
 
 
@@ -86,6 +90,13 @@ def refusal(t: Language, refused: Refusal, request: Request) -> str:
 
 def by_hand_is_one_roll(t: Language) -> str:
     return t("--dice and --target set one roll or a hunt, not a match.")
+
+
+def practice_chooses(t: Language) -> str:
+    return t(
+        "Practice has no time limit and chooses its puzzles. "
+        "Leave out --seconds, --dice and --target."
+    )
 
 
 def no_scores(t: Language) -> str:

@@ -9,7 +9,8 @@ from bot.game.play.rounds import goes_on, is_deserted
 from bot.game.state import DIRECT_MESSAGES, Ending, Game, Phase
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from bot.present.play import buttons, party, party_results, phrases, rolls, standings
+from bot.present.play import buttons, party, party_results, phrases, practice, rolls, standings
+from bot.present.puzzle.solutions import step_by_step
 from bot.present.reply import Reply
 from solver import solve
 
@@ -59,6 +60,8 @@ def find_told(t: Language, scored: Scored) -> Reply:
 
 def round_ended(t: Language, game: Game) -> Reply | None:
     """None when the win has been announced, and there is nothing to add."""
+    if game.mode.teaches:
+        return practice.lesson(t, game)
     match game.mode.contest:
         case Contest.RACE:
             return _race_ended(t, game)
@@ -89,12 +92,13 @@ def _easiest(t: Language, game: Game) -> str:
     solutions = solve(puzzle, rules)
     if not solutions:
         return t("The roll is impossible.")
-    return t.plural(
+    easiest = t.plural(
         "The only solution: {solution}",
         "The easiest of {n} solutions: {solution}",
         len(solutions),
         solution=code(f"{solutions[0]} = {puzzle.target}"),
     )
+    return f"{easiest}\n{step_by_step(t, solutions[0])}"
 
 
 def _hunt_ended(t: Language, game: Game) -> Reply:

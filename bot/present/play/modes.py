@@ -52,6 +52,12 @@ WORDS = {
     modes.HUNT: ModeWords(
         title=marked("🔎 **Hunt** · find as many different solutions as you can")
     ),
+    modes.PRACTICE: ModeWords(
+        title=marked("🎓 **Practice**"),
+        again=marked("Next"),
+        over=marked("That puzzle is over. `/jamaica practice` shows your open one, or the next."),
+        confirm_stop=marked("No game is running in this channel. Put your practice puzzle away?"),
+    ),
     modes.DAILY: ModeWords(
         title=marked("📅 **Daily puzzle {daily}**"),
         again="",

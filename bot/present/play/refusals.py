@@ -72,7 +72,7 @@ _REFUSALS = {
     ),
     Why.ALREADY_SHARED: marked("You've already shared that result."),
     Why.BARRED: marked("An admin has barred you from playing in this server. Ask them about it."),
-    Why.SERVERS_ONLY: marked("That works only in a server. Here, practise with `/jamaica roll`."),
+    Why.SERVERS_ONLY: marked("That works only in a server. Here, try `/jamaica practice`."),
     Why.NO_SUCH_SEASON: marked("This server is in season {number}. Choose that or an earlier one."),
     Why.BAD_CORRECTION: marked(
         "**{name}** has {total}. Give a change other than 0 that doesn't take them below zero."

@@ -36,7 +36,7 @@ def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = Tr
         "\n".join(lines),
         (_picture(t, game),) if picture else (),
         buttons.after_round(t, game) if round_.ending else buttons.during_round(t, game),
-        private=game.mode.private,
+        private=game.is_hidden,
     )
 
 
@@ -111,6 +111,8 @@ def _title(t: Language, game: Game) -> str:
 
 def _worth(t: Language, game: Game) -> str:
     round_ = game.round
+    if game.mode.teaches:
+        return t("no points")
     if game.guild == DIRECT_MESSAGES:
         return t("practice, no points")
     if not round_.deal.scoring:
@@ -151,6 +153,13 @@ def _progress(t: Language, game: Game) -> list[str]:
 
 def _how_and_when(t: Language, game: Game, *, reads_chat: bool) -> str:
     closes = game.round.closes
+    if game.mode.teaches:
+        how = (
+            t("Press **Answer**.")
+            if game.is_hidden
+            else t("Type your answer here, with `x` for × and `/` for ÷.")
+        )
+        return f"{how} {t('Take your time, and hints are free.')}"
     if closes is None:
         when = t("No deadline: this roll waits for whoever comes by.")
     else:

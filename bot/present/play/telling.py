@@ -144,6 +144,13 @@ def _scored(event: events.Scored, t: Language, own: Language) -> Telling:
     if game.mode.contest is Contest.SEALED:
         line = party.solved_in_chat(t) if event.in_chat else party.solved(own, event)
         return _party_changed(replace(told, feedback=right(line)))
+    if game.mode.teaches:
+        # The round's end, which follows at once, says the rest.
+        return (
+            replace(told, feedback=right())
+            if event.in_chat
+            else replace(told, postscript="\n".join(remarks))
+        )
     if not event.in_chat:
         return replace(told, news=announcements.find_told(t, event), postscript="\n".join(remarks))
     if game.mode.overheard:

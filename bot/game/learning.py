@@ -1,0 +1,55 @@
+"""How practice follows a player: which level comes next, and which puzzles not to repeat."""
+
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from bot.game.dealing import deal
+from bot.game.settings import GuildSettings
+from bot.game.state import Deal, Ending, Request, Round
+from solver import Level, Puzzle
+
+#: This many solves in a row, each within `QUICK` and with no hint, move a player up a level.
+RUN, QUICK = 3, 60_000
+#: How many of a player's latest puzzles are not dealt again.
+REMEMBERED = 50
+#: Every level has hundreds of puzzles, so a fresh one comes long before this many deals.
+_TRIES = 100
+_LEVELS = list(Level)
+
+
+class Learner(NamedTuple):
+    level: Level = Level.EASY
+    #: Quick, unaided solves in a row at that level.
+    run: int = 0
+    #: Oldest first.
+    recent: tuple[Puzzle, ...] = ()
+
+
+def deal_for(
+    learner: Learner, request: Request, settings: GuildSettings, rng: Random
+) -> tuple[Deal, Learner]:
+    """A level that was asked for comes before the player's own."""
+    request = replace(request, level=request.level or learner.level)
+    for _ in range(_TRIES):
+        dealt = deal(request, settings, rng, scoring=False)
+        if dealt.puzzle not in learner.recent:
+            break
+    recent = (*learner.recent, dealt.puzzle)[-REMEMBERED:]
+    return replace(dealt, grace=0), learner._replace(recent=recent)
+
+
+def after(learner: Learner, round_: Round) -> Learner:
+    """For a round that has ended, and whose level the player did not choose."""
+    if round_.ending is Ending.GAVE_UP:
+        return _moved(learner, -1)
+    if round_.win is None:
+        return learner
+    quick = not round_.hints and round_.time_of(round_.win) <= QUICK
+    run = learner.run + 1 if quick else 0
+    return _moved(learner, +1) if run >= RUN else learner._replace(run=run)
+
+
+def _moved(learner: Learner, by: int) -> Learner:
+    index = max(min(_LEVELS.index(learner.level) + by, len(_LEVELS) - 1), 0)
+    return learner._replace(level=_LEVELS[index], run=0)
