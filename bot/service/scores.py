@@ -31,7 +31,9 @@ async def leaderboard(
 
 
 async def stats(games: Games, visit: Visit, player: int) -> Stats:
-    """In a direct message there are no boards, and all is practice."""
+    """In a direct message there are no boards, and a player sees only their own practice."""
+    if player != visit.player.id:
+        visit.require_server()
     db, guild = games.db, visit.guild
     settings = await games.guilds.settings(guild)
     today, season = settings.day_of(visit.at), settings.season

@@ -16,7 +16,7 @@ async def test_a_roll_in_a_direct_message_is_practice(world, loaded):
 
 async def test_commands_that_need_a_server_say_so(world):
     erin = world.stranger("Erin")
-    for command in ("daily", "leaderboard", "stats"):
+    for command in ("daily", "leaderboard"):
         assert "only in a server" in (await world.slash(erin, f"jamaica {command}")).text
 
 
@@ -26,3 +26,8 @@ async def test_prob_and_d7_work_in_a_direct_message(world):
     assert "1/18" in odds.text
     assert list(odds.files) == ["prob.png"]
     assert "d5 pairs" in (await world.slash(erin, "d7")).text
+
+
+async def test_nobody_sees_anothers_practice(world):
+    erin, frank = world.stranger("Erin"), world.stranger("Frank")
+    assert "only in a server" in (await world.slash(erin, "jamaica stats", player=frank)).text
