@@ -1,17 +1,19 @@
 """The judge: whether a message answers a puzzle, and if it is wrong, why."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
-from itertools import chain
 
 from solver.canonical import core_key
-from solver.expression import Expression, Negation, Number, Step, apply, value
+from solver.expression import Expression, Negation, Number, Step, apply, show
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
-from solver.reading import message
 from solver.reading.characters import unfolded_position
-from solver.reading.parser import Fault, Part, Unreadable, read
-from solver.reading.working import Working, follow, follow_if_faultless
+from solver.reading.message import Message
+from solver.reading.mistakes import Try, has_arithmetic, is_attempt, tries
+from solver.reading.parser import Fault, Unreadable, as_expression
+from solver.reading.screening import has_too_few_dice
+from solver.reading.working import Reading, readings
 from solver.solution import Solution, solve
 
 #: The most characters that an answer may have.
@@ -34,7 +36,7 @@ class Kind(StrEnum):
     CORRECT = "correct"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict:
     """What the judge found. Fields that do not concern its `kind` are None or empty."""
 
@@ -54,13 +56,38 @@ class Verdict:
     #: Dice that were left out.
     unused: tuple[int, ...] = ()
     #: Dice, or results of earlier steps, that were used too often.
-    reused: tuple[int, ...] = ()
+    reused: tuple[Number, ...] = ()
     #: Numbers that are neither a die nor the result of an earlier step.
-    invented: tuple[int, ...] = ()
+    invented: tuple[Number, ...] = ()
     #: What could not be read, its index in the text, and the text around it.
     fault: Fault | None = None
     position: int | None = None
     excerpt: str | None = None
+    #: For a correct answer: the key of each right way to read its steps, starting with `key`.
+    keys: tuple[str, ...] = ()
+    #: The results of steps that were never joined into one.
+    left_over: tuple[Number, ...] = ()
+    #: Those of the `invented` numbers that are unused dice written side by side, such as 56.
+    joined: tuple[Number, ...] = ()
+    #: For a wrong value: whether it would be right if × and ÷ did not come before + and −.
+    left_to_right: bool = False
+
+    def __repr__(self) -> str:
+        """The kind, the puzzle, and just the fields that say something."""
+        said = [str(self.kind), str(self.puzzle)]
+        for field in fields(self)[2:]:
+            value = getattr(self, field.name)
+            is_implied = field.name == "keys" and len(value) == 1
+            if value != field.default and value != DEFAULT_RULES and not is_implied:
+                if isinstance(value, Step | Negation):
+                    value = show(value)
+                text = repr(str(value)) if isinstance(value, str) else value
+                said.append(f"{field.name}={text}")
+        return f"<Verdict {', '.join(said)}>"
+
+    @property
+    def correct(self) -> bool:
+        return self.kind is Kind.CORRECT
 
     @property
     def solution(self) -> Solution | None:
@@ -70,49 +97,74 @@ class Verdict:
         return next(found for found in solve(self.puzzle, self.rules) if found.key == self.key)
 
 
-def judge(text: str, puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Verdict:
+def judge(
+    text: str, puzzle: Puzzle, rules: Rules = DEFAULT_RULES, *, direct: bool = False
+) -> Verdict:
     """Judges any text at all, without raising and without solving the puzzle.
 
-    >>> judge("got it: 4(6-2)+2+5!", Puzzle((2, 2, 4, 5, 6), 23)).kind
-    <Kind.CORRECT: 'correct'>
+    The text is read as chat, where much arithmetic is only talk. With `direct` it is known to be
+    meant as an answer, so any arithmetic in it is told its fault.
+
+    >>> judge("got it: 4(6-2)+2+5!", Puzzle((2, 2, 4, 5, 6), 23)).correct
+    True
+    >>> judge("4*6", Puzzle((2, 2, 4, 5, 6), 23), direct=True)
+    <Verdict wrong_dice, 2 2 4 5 6 → 23, expression='4 × 6', unused=(2, 2, 5)>
     """
     if len(text) > MAX_LENGTH:
         return Verdict(Kind.TOO_LONG, puzzle, rules)
-    if message.has_too_few_dice(text, puzzle):
+    if not direct and has_too_few_dice(text, puzzle):
         return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
-    readings = message.readings(text, puzzle)
-    # Only the most obvious reading can be called wrong. The other readings, and arithmetic in the
-    # middle of chat, count if they are right and are otherwise ignored.
-    obvious = next(readings)
-    if message.is_attempt(obvious, puzzle):
-        verdict = _judge_attempt(obvious, text, puzzle, rules)
-        if verdict.kind is Kind.CORRECT:
+    message = Message(text, puzzle)
+    breaks_a_rule = None
+    for working, use_all in message.workings():
+        verdict = _judge_readings(readings(working, puzzle, use_all=use_all), puzzle, rules)
+        if verdict and verdict.correct:
             return verdict
-    else:
-        verdict = Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
-        readings = chain([obvious], readings)
-    return _first_right(message.candidates(readings, puzzle), puzzle, rules) or verdict
+        breaks_a_rule = breaks_a_rule or verdict
+    return breaks_a_rule or _find_fault(message, text, puzzle, rules, direct=direct)
 
 
-def _judge_attempt(masked: str, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
-    try:
-        parts = read(masked)
-    except Unreadable as error:
-        return _unreadable(error, text, puzzle, rules)
-    return _judge_working(follow(parts, puzzle), parts, puzzle, rules)
+def _judge_readings(found: list[Reading], puzzle: Puzzle, rules: Rules) -> Verdict | None:
+    """The verdict on the first reading that keeps the rules, or failing that, on the first."""
+    verdicts = {
+        reading: _judge_expression(reading.expression, puzzle, rules)
+        for reading in dict.fromkeys(found)
+    }
+    right = [reading for reading, verdict in verdicts.items() if verdict.correct]
+    if not right:
+        return next(iter(verdicts.values()), None)
+    same_try = dict.fromkeys(each.expression for each in right if each.chains == right[0].chains)
+    keys = tuple(dict.fromkeys(map(core_key, same_try)))
+    return replace(verdicts[right[0]], key=keys[0], keys=keys)
 
 
-def _first_right(candidates: Iterator[str], puzzle: Puzzle, rules: Rules) -> Verdict | None:
-    for candidate in candidates:
-        try:
-            parts = read(candidate)
-        except Unreadable:
-            continue
-        if working := follow_if_faultless(parts, puzzle):
-            verdict = _judge_working(working, parts, puzzle, rules)
-            if verdict.kind is Kind.CORRECT:
-                return verdict
-    return None
+def _judge_expression(expression: Expression, puzzle: Puzzle, rules: Rules) -> Verdict:
+    """The verdict, less its keys, on an expression that has the right dice."""
+    steps: list[tuple[Expression, Number]] = []
+    made = _evaluate(expression, steps)
+    if made != puzzle.target:
+        return Verdict(Kind.WRONG_VALUE, puzzle, rules, expression, value=made)
+    for kind, step, result in _broken_rules(steps, rules):
+        return Verdict(kind, puzzle, rules, expression, step=step, value=result)
+    return Verdict(Kind.CORRECT, puzzle, rules, expression, value=made)
+
+
+def _find_fault(
+    message: Message, text: str, puzzle: Puzzle, rules: Rules, *, direct: bool
+) -> Verdict:
+    """The verdict on a message with no right reading: that on its last real try."""
+    for as_one in (False, True):
+        found = tries(message.working, puzzle, as_one=as_one)
+        meant = [each for each in found if is_attempt(each, has_words=message.has_words)]
+        if direct and not meant:
+            meant = [each for each in found if has_arithmetic(each)]
+        if not meant:
+            break
+        # A try that is right by itself has been spoilt by what is around it, so the fault shows
+        # only when the message is followed as one.
+        if not (verdict := _judge_try(meant[-1], text, rules)).correct:
+            return verdict
+    return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)
 
 
 def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> Verdict:
@@ -132,45 +184,53 @@ def _unreadable(error: Unreadable, text: str, puzzle: Puzzle, rules: Rules) -> V
     )
 
 
-def _judge_working(working: Working, parts: list[Part], puzzle: Puzzle, rules: Rules) -> Verdict:
-    expression = working.expression
-    if expression is None or working.unused or working.extra:
-        return _wrong_dice(working, puzzle, rules)
-    steps: list[tuple[Expression, Number]] = []
+def _judge_try(attempt: Try, text: str, rules: Rules) -> Verdict:
+    puzzle = attempt.puzzle
+    if attempt.error:
+        return _unreadable(attempt.error, text, puzzle, rules)
+    if attempt.extra or not attempt.is_finished:
+        return _wrong_dice(attempt, rules)
+    expression = attempt.results[0].expression
     try:
-        made = _evaluate(expression, steps)
+        verdict = _judge_expression(expression, puzzle, rules)
         # Working may also divide by zero in something that is not part of the final expression.
-        if working.false_step or len(parts) > 1:
-            for side in chain.from_iterable(parts):
-                _evaluate(side, [])
+        for side in (side for chain in attempt.chains for side in chain.sides):
+            if side.value is None:
+                _evaluate(as_expression(side), [])
     except _DividesByZero as error:
         return Verdict(Kind.DIVISION_BY_ZERO, puzzle, rules, expression, step=error.step)
-    if false := working.false_step:
-        step = false.step.expression
+    misses = verdict.kind is Kind.WRONG_VALUE
+    if attempt.false_step:
+        false, claimed = attempt.false_step
+        step = as_expression(false.written)
         # If the false step is the whole answer and misses the target, the plainer verdict below
         # ("makes 22, not 23") says all that is needed.
-        if made == puzzle.target or step != expression:
-            return Verdict(
-                Kind.WRONG_VALUE, puzzle, rules, expression, None, step, value(step), false.claimed
+        if not misses or step != expression:
+            verdict = Verdict(Kind.WRONG_VALUE, puzzle, rules, expression, step=step)
+            in_order = false.left_to_right() == claimed
+            return replace(
+                verdict, value=false.written.value, claimed=claimed, left_to_right=in_order
             )
-    if made != puzzle.target:
-        return Verdict(Kind.WRONG_VALUE, puzzle, rules, expression, value=made)
-    for kind, step, result in _broken_rules(steps, rules):
-        return Verdict(kind, puzzle, rules, expression, step=step, value=result)
-    return Verdict(Kind.CORRECT, puzzle, rules, expression, core_key(expression), value=made)
+    in_order = misses and attempt.steps[-1].left_to_right() == puzzle.target
+    return replace(verdict, left_to_right=in_order)
 
 
-def _wrong_dice(working: Working, puzzle: Puzzle, rules: Rules) -> Verdict:
-    extra = sorted(set(working.extra))
-    available = (*puzzle.dice, *working.results[:-1])
+def _wrong_dice(attempt: Try, rules: Rules) -> Verdict:
+    extra = sorted(set(attempt.extra))
+    available = {*attempt.puzzle.dice, *(step.result for step in attempt.steps[:-1])}
+    invented = tuple(number for number in extra if number not in available)
+    spare = Counter(map(str, attempt.unused))
+    results = tuple(result.value for result in attempt.results if result.value is not None)
     return Verdict(
         Kind.WRONG_DICE,
-        puzzle,
+        attempt.puzzle,
         rules,
-        working.expression,
-        unused=working.unused,
+        attempt.results[-1].expression if attempt.results else None,
+        unused=tuple(attempt.unused),
         reused=tuple(number for number in extra if number in available),
-        invented=tuple(number for number in extra if number not in available),
+        invented=invented,
+        left_over=results if len(attempt.results) > 1 else (),
+        joined=tuple(number for number in invented if Counter(str(number)) <= spare),
     )
 
 

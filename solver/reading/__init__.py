@@ -1,7 +1,15 @@
-"""From what a player typed to the expressions in it, ready to be judged.
+"""From what a player typed to the arithmetic in it, ready to be judged.
 
-A message goes through these modules in order. `characters` *folds* it to one spelling for each
-symbol, `markup` *unwraps* it from Discord's formatting, `words` *masks* all that is not arithmetic,
-`parser` builds expressions, and `working` joins several steps into one expression. `message` runs
-the first three, and picks out the stretches of text that may be an answer.
+A message goes through these modules in order, and `message` runs the first six.
+
+    characters  one spelling for each symbol
+    markup      without Discord's formatting and quoted lines
+    tokens      numbers, signs and words, by each language's table in `vocabulary`
+    context     which of those are arithmetic here, and which only talk
+    lines       lines of working, each a row of sides with equals signs between
+    steps       what each side works out (`parser`), and whether it is true
+    working     the ways in which the steps make a right answer
+    mistakes    if there is none: what went wrong, and whether it was a try at all
+
+`screening` rules out most ordinary chat before any of this.
 """

@@ -4,7 +4,7 @@ Unicode's own normalisation (NFKC) will not do: it turns `3²` into `32`, and le
 as they are.
 """
 
-_INVISIBLE = frozenset(
+INVISIBLE = frozenset(
     "\u00ad\u034f\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
     "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
     "\ufe0e\ufe0f\u20e3"  # what turns a digit into a keycap
@@ -15,14 +15,14 @@ _SPELLINGS = {
     "\n": "\r\v\f\x85\u2028\u2029",
     "+": "➕﹢",
     "-": "➖−ーｰ‐‑‒–—―⁃─━﹘﹣⸺⸻︱︲֊־᐀᠆⸗⸚⹀⹝゠˗\U00010ead",
-    "×": "·⋅✖✕⨯∗∙•・･﹡",
+    "×": "·⋅✖✕☓⨯⨉╳∗∙•・･﹡",
     "÷": "➗∕⁄∶",
     "=": "🟰﹦",
     "[": "「｢『【〔",
     "]": "」｣』】〕",
     ",": "、､。｡",
     "〜": "〰",
-    "→": "⇒⟶⇨➡➔➜",
+    "→": "⇒⟶⇨➡➔➜➝➞⮕⟹",
     "²": "⁰¹³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ",
     "√": "∛∜",
     "½": "¼¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞",
@@ -34,8 +34,11 @@ _FOLDED: dict[int, str | None] = {
     **{code: chr(code) for code in range(128)},
     **{code + _FULL_WIDTH_SHIFT: chr(code) for code in range(ord("!"), ord("~") + 1)},
     **{ord(other): usual for usual, others in _SPELLINGS.items() for other in others},
-    **dict.fromkeys(map(ord, _INVISIBLE)),
+    **dict.fromkeys(map(ord, INVISIBLE)),
     ord("🔟"): "10",
+}
+_FOLDED_FOR_WORDS = {code: usual and usual.lower() for code, usual in _FOLDED.items()} | {
+    ord(mark): "ー" for mark in "ーｰ"
 }
 
 
@@ -46,6 +49,11 @@ def fold(text: str) -> str:
     '4×(6-2)'
     """
     return text.translate(_FOLDED)
+
+
+def fold_words(text: str) -> str:
+    """Like `fold`, but in lower case, and keeping `ー`, which is a letter as well as a minus."""
+    return text.translate(_FOLDED_FOR_WORDS)
 
 
 def unfolded_position(text: str, position: int) -> int:

@@ -1,10 +1,9 @@
-"""Taking Discord's formatting, mentions and links off a message that has been through `fold`.
+"""Taking Discord's formatting, mentions and links off a message that has been folded.
 
 Characters are overwritten, never removed, so that an error can still point into the message.
 """
 
 import re
-from collections.abc import Iterator
 
 # Mentions that open a message only address it, so they become spaces. Any other mention, link or
 # tag becomes the letter w, which makes it a word and keeps its digits from counting as dice.
@@ -13,54 +12,51 @@ _LINK_OR_TAG = re.compile(
     r"(?:https?://|www\.)[!-{}~]+"
     r"|<(?:a?:\w+:|@[!&]?|\#|/[\w -]+:)\d+>"  # custom emoji, mention, channel, command
     r"|<t:-?\d+(?::\w)?>"
-    r"|@[A-Za-z][A-Za-z0-9_.#]*(?= )|:(?:\+1|100):"  # a name or an emoji that stayed as typed
+    r"|@[a-z][a-z0-9_.#]*(?= )|:(?:\+1|100):"  # a name or an emoji that stayed as typed
 )
-# Line by line: code marks, spoilers, strike-through and escaping backslashes; underscores that
-# touch a number or bracket; the marks that begin a quote, small text or a heading.
+# Line by line: code marks, spoilers and strike-through; LaTeX's dollars and spacing; escaping
+# backslashes; underscores that touch a number or bracket; the marks of small text or a heading.
 _WRAPPING = re.compile(
-    r"```[A-Za-z][A-Za-z+#]*(?=\n)|`+|\|\||~~|\\(?=[^\w\s]|_)"
+    r"```[a-z][a-z+#]*(?=\n)|`+|\|\||~~"
+    r"|\$|\\(?:left|right|bigg?[lr]?|quad)(?![a-z])|\\[,;! ]|\\(?=[^\w\s]|_)"
     r"|(?<=[\d)])_+|_+(?=[\d(])"
-    r"|^ *(?:>>>|>|-#|#{1,3})(?= )",
+    r"|^ *(?:-#|#{1,3})(?= )",
     re.MULTILINE,
 )
-_LIST_NUMBER = re.compile(r"^ *(\d)[.)](?= )", re.MULTILINE)
+_QUOTED = re.compile(r"^ *>>> (?s:.*)|^ *> .*", re.MULTILINE)
+_STRUCK_OUT = re.compile(r"~~.+?~~")
+# Numbers that open a line, as in "1. " or "2) ", count its steps or tries, and are not dice.
+_LIST_NUMBER = re.compile(r"^ *\d[.)](?= +[^-+*/×÷ ])", re.MULTILINE)
+# "(1) " and "1: " could be arithmetic too, so they are list numbers only if they count up from 1.
+_DOUBTFUL_LIST_NUMBER = re.compile(r"^ *\(?(\d)[.):](?= )", re.MULTILINE)
 _STARS = re.compile(r"\*+")
 _ENDS_OPERAND = tuple("0123456789)]}")
 _OPERATORS = tuple("+-*/×÷")
 _STARTS_OPERAND = re.compile(r" *-?[\d(\[{]")
 
-_SET_ASIDE = re.compile(r"^> .*|~~.+?~~", re.MULTILINE)
-# Layout that can be read two ways: a sign that starts a line may be a bullet or an operator, and a
-# minus after a break may start a new step or continue the one before.
-_BULLET = re.compile(r"^ *(?:[-*+] |×)", re.MULTILINE)
-_BREAK_BEFORE_MINUS = re.compile(r"[\n,;][\s,;]*(?=-)")
 
+def unwrap(text: str) -> str:
+    """The sender's own text, with spaces where its formatting was.
 
-def blank(match: re.Match[str]) -> str:
-    """Spaces in place of a match."""
-    return " " * len(match[0])
-
-
-def readings(text: str) -> Iterator[str]:
-    """The message without its formatting, then any other ways in which its layout can be read."""
-    plain = _unwrap(text)
-    yield plain
-    if _SET_ASIDE.search(text):  # quoted or struck out: perhaps not part of the answer
-        yield _unwrap(_SET_ASIDE.sub(blank, text))
-    for doubt in (_BULLET, _BREAK_BEFORE_MINUS):
-        if doubt.search(plain):
-            yield doubt.sub(blank, plain)
-
-
-def _unwrap(text: str) -> str:
+    >>> unwrap("> 2+2\\n**4*6**")
+    '     \\n  4*6  '
+    """
+    text = _QUOTED.sub(_blank, text)
+    # What is struck out has been taken back, unless the message has no other arithmetic.
+    kept = _STRUCK_OUT.sub(_blank, text)
+    if kept != text and any(map(str.isdigit, kept)):
+        text = kept
     text = _MENTIONS_IN_FRONT.sub(_blank_but_stars, text)
     text = _LINK_OR_TAG.sub(lambda match: "w" * len(match[0]), text)
-    text = _WRAPPING.sub(blank, text)
-    # "1." and "2." at the start of lines are list numbers, not dice, if they count up from 1.
-    listed = "".join(_LIST_NUMBER.findall(text))
+    text = _without_emphasis(_WRAPPING.sub(_blank, text))
+    listed = "".join(_DOUBTFUL_LIST_NUMBER.findall(text))
     if len(listed) > 1 and "123456789".startswith(listed):
-        text = _LIST_NUMBER.sub(blank, text)
-    return _without_emphasis(text)
+        return _DOUBTFUL_LIST_NUMBER.sub(_blank, text)
+    return _LIST_NUMBER.sub(_blank, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _blank_but_stars(match: re.Match[str]) -> str:
@@ -91,8 +87,11 @@ def _can_open(before: str, stars: str, after: str) -> bool:
 
 def _can_close(before: str, stars: str, after: str) -> bool:
     """Whether these stars may end bold or italics, rather than do arithmetic."""
-    if not (_ends_with(before, _ENDS_OPERAND) and _STARTS_OPERAND.match(after)):
+    if not _STARTS_OPERAND.match(after):
         return True
+    if not _ends_with(before, _ENDS_OPERAND):
+        # One star here may begin a step that carries on, as both do in "3+5, *5, *2".
+        return stars != "*" or (before[-1:].isalpha() and after.startswith(" "))
     # The stars are between two operands. One star there always multiplies. Several close the bold
     # only if they touch what comes before and a space follows, as in "**4*4** 2".
     return stars != "*" and after.startswith(" ") and not before.endswith(" ")

@@ -1,17 +1,10 @@
-"""From masked text (see `solver.reading.words`) to expressions.
+"""From the tokens of one side of a line to the arithmetic that they write."""
 
-Commas and line breaks divide the text into *parts*, and equals signs divide a part into *sides*.
-"""
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, TypeAlias
 
-import re
-from enum import StrEnum
-from typing import TypeAlias
-
-from solver.expression import Expression, Negation, Operator, Step
-from solver.reading.markup import blank
-
-#: The sides of one line of working: `6-2=4` has two.
-Part: TypeAlias = list[Expression]
+from solver.expression import Expression, Negation, Number, Operator, Step, apply
+from solver.reading.tokens import Is, Token
 
 
 class Fault(StrEnum):
@@ -39,136 +32,178 @@ class Unreadable(ValueError):
         self.fault, self.start, self.end = fault, start, end
 
 
+class Source(Enum):
+    """Where a number may come from."""
+
+    DIE_OR_RESULT = auto()
+    #: A decimal or fraction, which no die is.
+    RESULT = auto()
+    #: The step just before, from which this one carries on.
+    LAST_RESULT = auto()
+
+
+class Operand(NamedTuple):
+    value: Number | None
+    source: Source = Source.DIE_OR_RESULT
+
+
+class Operation(NamedTuple):
+    value: Number | None
+    left: "Written"
+    operator: Operator
+    right: "Written"
+
+
+class Minus(NamedTuple):
+    value: Number | None
+    operand: "Written"
+
+
+#: Arithmetic as it was written, in dice and results. Its value is None if it divides by zero.
+Written: TypeAlias = Operand | Operation | Minus
+
 _OPERATORS: dict[str, Operator] = {
-    "+": "+", "-": "−", "*": "×", "×": "×", "/": "÷", "÷": "÷", ":": "÷",
+    "+": "+", "-": "−", "ー": "−", "*": "×", "×": "×", "/": "÷", "÷": "÷", ":": "÷",
 }  # fmt: skip
 #: Stands for a leading minus among the waiting operators, to tell it from a subtraction.
-_SIGN = "sign"
-_RANKS = {"+": 1, "-": 1, "*": 2, "×": 2, "/": 2, "÷": 2, ":": 2, _SIGN: 3}
+_MINUS = "minus"
+_USUAL_RANKS = {"+": 1, "−": 1, "×": 2, "÷": 2, _MINUS: 3}
+_EQUAL_RANKS = _USUAL_RANKS | {"×": 1, "÷": 1}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-#: By a token's first character. A lone * or / is an operator, so here they mean ** and //.
 _FORBIDDEN = {
-    "*": Fault.POWER,
     "^": Fault.POWER,
     "²": Fault.POWER,
     "√": Fault.ROOT,
-    "/": Fault.FLOOR_DIVISION,
+    "//": Fault.FLOOR_DIVISION,
     "%": Fault.PERCENT,
     "!": Fault.FACTORIAL,
+    ".": Fault.DECIMAL,
+    "½": Fault.DECIMAL,
 }
 
-# A colon usually divides, but one that ends a line introduces the working below it.
-_HEADING_COLON = re.compile(r":(?= *\n\s*[\d(\[{])")
-# A comma or line break in the middle of an expression, as in "4*4\n+2", does not end the part.
-_BREAK_IN_EXPRESSION = re.compile(
-    r"[,\n][\s,]*(?=[+*/×÷:=)\]}])|(?<=[-+*/×÷(\[{]) *\n\s*(?=[\d(\[{])"
-)
-# The opposite: a new part begins, though there is no comma or line break.
-_UNMARKED_BREAK = re.compile(
-    r"([!?.]+)(?:(?= +[\d(\[{])|(?<=\.\.)(?=[\d(\[{]))"  # the end of a sentence
-    r"|= *-?\d+([ #]+)(?=\d+ *[-+*/×÷:(])"  # "6-2=4 4*4=16"
-)
-_PART = re.compile(r"[^,\n]+")
-_LEADING_PUNCTUATION = re.compile(r"(?:[ #!?=]|\.{2,}|\.(?!\d))*")
-_SIDE = re.compile(r"[^= ][^=]*")
-_TOKEN = re.compile(r"[0-9]*\.[0-9]+|[0-9]+|\*\*+|//+|√+|\S")
 
+def parse(
+    tokens: list[Token], first: Operand | None = None, *, left_to_right: bool = False
+) -> Written:
+    """What the tokens write, after `first` if they carry on from it. Raises `Unreadable`.
 
-def read(masked: str) -> list[Part]:
-    """Every part of the text, in order. Raises `Unreadable`."""
-    masked = _HEADING_COLON.sub(blank, masked)
-    masked = _BREAK_IN_EXPRESSION.sub(blank, masked)
-    masked = _UNMARKED_BREAK.sub(_mark_break, masked)
-    parts = []
-    for part in _PART.finditer(masked):
-        leading = _LEADING_PUNCTUATION.match(masked, part.start())
-        start = leading.end() if leading else part.start()
-        end = part.start() + len(part[0].rstrip(" #!?.="))
-        if sides := [parse(masked, *side.span()) for side in _SIDE.finditer(masked, start, end)]:
-            parts.append(sides)
-    return parts
-
-
-def _mark_break(match: re.Match[str]) -> str:
-    gap = match[1] or match[2]
-    return match[0].removesuffix(gap) + "," * len(gap)
-
-
-def parse(text: str, start: int, end: int) -> Expression:
-    """The expression in `text[start:end]`.
+    With `left_to_right`, × and ÷ do not come first, as some learners believe.
 
     This is the shunting-yard algorithm, which keeps its own stacks, so deeply nested brackets
     cannot reach Python's recursion limit here.
     """
-    operands: list[Expression] = []
-    waiting: list[str] = []  # operators and open brackets
-    brackets: list[re.Match[str]] = []
-    after_operand = False
-    for token in _TOKEN.finditer(text, start, end):
-        symbol = token[0]
-        if symbol in _RANKS:
+    stacks = _Stacks(_EQUAL_RANKS if left_to_right else _USUAL_RANKS)
+    brackets: list[Token] = []
+    if first:
+        stacks.operands.append(first)
+    after_operand = first is not None
+    for index, token in enumerate(tokens):
+        kind = token.kind
+        if kind is Is.NUMBER or kind is Is.DECIMAL:
             if after_operand:
-                _reduce(operands, waiting, _RANKS[symbol])
-                waiting.append(symbol)
-                after_operand = False
-            elif symbol == "-" and waiting[-1:] != [_SIGN]:
-                waiting.append(_SIGN)
-            elif symbol != "+" or text[start : token.start()].strip():
-                raise Unreadable(Fault.MISSING_NUMBER, *token.span())
-        elif symbol in _CLOSERS:
+                if tokens[index - 1].kind is not Is.CLOSE:
+                    raise _unreadable(Fault.MISSING_OPERATOR, token)
+                stacks.push("×")
+            source = Source.DIE_OR_RESULT if kind is Is.NUMBER else Source.RESULT
+            stacks.operands.append(Operand(token.value, source))
+        elif kind is Is.SIGN:
+            operator = _OPERATORS[token.symbol]
             if after_operand:
-                _imply_times(operands, waiting)
-            waiting.append(symbol)
+                stacks.push(operator)
+            elif operator == "−" and stacks.waiting[-1:] != [_MINUS]:
+                stacks.waiting.append(_MINUS)
+            elif operator != "+" or index > 0:
+                raise _unreadable(Fault.MISSING_NUMBER, token)
+        elif kind is Is.OPEN:
+            if after_operand:
+                stacks.push("×")
+            stacks.waiting.append("(")
             brackets.append(token)
-            after_operand = False
-        elif symbol in ")]}":
+        elif kind is Is.CLOSE:
             _check_closing(token, brackets, after_operand=after_operand)
-            _reduce(operands, waiting)
-            del waiting[-1], brackets[-1]
-        elif symbol.isdecimal():
-            if after_operand:
-                if text[start : token.start()].rstrip()[-1].isdecimal():
-                    raise Unreadable(Fault.MISSING_OPERATOR, *token.span())
-                _imply_times(operands, waiting)
-            operands.append(int(symbol))
-            after_operand = True
+            stacks.reduce()
+            del stacks.waiting[-1], brackets[-1]
         else:
-            raise Unreadable(_forbidden(symbol), *token.span())
+            is_forbidden = kind in (Is.PREFIX, Is.SUFFIX) and token.symbol in _FORBIDDEN
+            fault = _FORBIDDEN[token.symbol] if is_forbidden else Fault.UNKNOWN_SYMBOL
+            raise _unreadable(fault, token)
+        after_operand = kind is not Is.SIGN and kind is not Is.OPEN
     if not after_operand:
-        raise Unreadable(Fault.MISSING_NUMBER, *token.span())
+        raise _unreadable(Fault.MISSING_NUMBER, tokens[-1])
     if brackets:
-        raise Unreadable(Fault.UNCLOSED_BRACKET, *brackets[-1].span())
-    _reduce(operands, waiting)
-    return operands[0]
+        raise _unreadable(Fault.UNCLOSED_BRACKET, brackets[-1])
+    stacks.reduce()
+    return stacks.operands[0]
 
 
-def _reduce(operands: list[Expression], waiting: list[str], rank: int = 1) -> None:
-    """Carries out the waiting operators of `rank` or above, back to the last open bracket."""
-    while waiting and _RANKS.get(waiting[-1], 0) >= rank:
-        symbol, right = waiting.pop(), operands.pop()
-        if symbol == _SIGN:
-            operands.append(Negation(right))
-        else:
-            operands[-1] = Step(operands[-1], _OPERATORS[symbol], right)
+class _Stacks:
+    def __init__(self, ranks: dict[str, int]) -> None:
+        self._ranks = ranks
+        self.operands: list[Written] = []
+        #: Operators and open brackets.
+        self.waiting: list[str] = []
+
+    def push(self, operator: Operator) -> None:
+        self.reduce(self._ranks[operator])
+        self.waiting.append(operator)
+
+    def reduce(self, rank: int = 1) -> None:
+        """Carries out the waiting operators of `rank` or above, back to the last open bracket."""
+        while self.waiting and self._ranks.get(self.waiting[-1], 0) >= rank:
+            symbol, right = self.waiting.pop(), self.operands.pop()
+            if symbol == _MINUS:
+                self.operands.append(Minus(None if right.value is None else -right.value, right))
+                continue
+            left, operator = self.operands.pop(), _OPERATORS.get(symbol, "−")
+            if left.value is None or right.value is None or (operator, right.value) == ("÷", 0):
+                made = None
+            else:
+                made = apply(left.value, operator, right.value)
+            self.operands.append(Operation(made, left, operator, right))
 
 
-def _imply_times(operands: list[Expression], waiting: list[str]) -> None:
-    _reduce(operands, waiting, _RANKS["×"])
-    waiting.append("×")
-
-
-def _check_closing(
-    token: re.Match[str], brackets: list[re.Match[str]], *, after_operand: bool
-) -> None:
+def _check_closing(token: Token, brackets: list[Token], *, after_operand: bool) -> None:
     if not brackets:
-        raise Unreadable(Fault.UNOPENED_BRACKET, *token.span())
+        raise _unreadable(Fault.UNOPENED_BRACKET, token)
     if not after_operand:
-        raise Unreadable(Fault.MISSING_NUMBER, *token.span())
-    if _CLOSERS[brackets[-1][0]] != token[0]:
-        raise Unreadable(Fault.MISMATCHED_BRACKET, *token.span())
+        raise _unreadable(Fault.MISSING_NUMBER, token)
+    if _CLOSERS[brackets[-1].symbol] != token.symbol:
+        raise _unreadable(Fault.MISMATCHED_BRACKET, token)
 
 
-def _forbidden(symbol: str) -> Fault:
-    if symbol == "½" or symbol[-1].isdecimal():
-        return Fault.DECIMAL
-    return _FORBIDDEN.get(symbol[0], Fault.UNKNOWN_SYMBOL)
+def _unreadable(fault: Fault, token: Token) -> Unreadable:
+    return Unreadable(fault, token.start, token.end)
+
+
+def operands(written: Written) -> list[Operand]:
+    """The numbers in it, left to right."""
+    if isinstance(written, Operand):
+        return [written]
+    if isinstance(written, Minus):
+        return operands(written.operand)
+    return operands(written.left) + operands(written.right)
+
+
+def is_number(written: Written) -> bool:
+    """Whether it is a number with nothing to work out: `4` or `-4`."""
+    return isinstance(written.operand if isinstance(written, Minus) else written, Operand)
+
+
+def may_name_result(written: Written) -> bool:
+    """Whether it is how a negative or fractional result is written: `-4`, `1/2`, `-1/2`."""
+    if isinstance(written, Operation):
+        is_fraction = written.value is not None and written.value.denominator != 1
+        is_simple = is_number(written.left) and isinstance(written.right, Operand)
+        return is_fraction and is_simple and written.operator == "÷"
+    return isinstance(written, Minus) and is_number(written)
+
+
+def as_expression(written: Written) -> Expression:
+    """For quoting a step back to its writer, with its results left as numbers."""
+    if isinstance(written, Operation):
+        return Step(as_expression(written.left), written.operator, as_expression(written.right))
+    if isinstance(written, Minus):
+        return Negation(as_expression(written.operand))
+    number = written.value or 0
+    top = Negation(-number.numerator) if number < 0 else number.numerator
+    return top if number.denominator == 1 else Step(top, "÷", number.denominator)

@@ -106,7 +106,8 @@ def test_unreadable_says_what_and_where_in_the_text_as_sent(text, fault, positio
         ("4*6-5+2=20+3", (2,), (), ()),
         ("4*6=24, 24-5=19, 19+4=23", (2, 2), (4,), ()),
         ("4*6=24, 24/24=1, 1+2+2+5", (), (24,), ()),
-        ("2+5=7, 6-2=4, 4*4=16", (2, 5), (), ()),
+        ("6-2=4, 4*4=16, 16+7=23", (2, 5), (), (7,)),
+        ("23=16+7, 16=4*4, 4=6-2", (2, 5), (), (7,)),
     ],
 )
 def test_wrong_dice_says_which(text, unused, reused, invented):
@@ -184,3 +185,48 @@ def test_the_right_answer_is_found_after_a_message_full_of_wrong_ones():
     text = " or ".join([*[w for w in wrong if not judge(w, PUZZLE).key][:22], "4*6-5+2+2"])
     assert 290 < len(text) <= MAX_LENGTH
     assert judge(text, PUZZLE).kind is Kind.CORRECT
+
+
+def test_steps_that_are_never_joined_name_the_results_left_over():
+    verdict = judge("2+5=7, 6-2=4, 4*4=16", PUZZLE)
+    assert (verdict.kind, verdict.left_over, verdict.unused) == (Kind.WRONG_DICE, (7, 16), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("2+2", Kind.WRONG_DICE),
+        ("20+3", Kind.WRONG_DICE),
+        ("4-5-6", Kind.WRONG_DICE),
+        ("6-2=4, 4*4=16", Kind.WRONG_DICE),
+        ("maybe 4*6-1?", Kind.WRONG_DICE),
+        ("four times six", Kind.WRONG_DICE),
+        ("is it 2^3", Kind.UNREADABLE),
+        ("√9", Kind.UNREADABLE),
+        ("23", Kind.NOT_AN_ANSWER),
+        ("2 2 4 5 6", Kind.NOT_AN_ANSWER),
+        ("no idea (sorry) - you?", Kind.NOT_AN_ANSWER),
+    ],
+)
+def test_arithmetic_that_is_only_chat_is_told_its_fault_when_sent_directly(text, kind):
+    assert judge(text, PUZZLE).kind is Kind.NOT_AN_ANSWER
+    assert judge(text, PUZZLE, direct=True).kind is kind
+
+
+def test_steps_have_the_key_of_every_right_reading():
+    puzzle = Puzzle((1, 3, 3, 4, 5), 23)
+    verdict = judge("3/3=1, 1+5=6, 4*6=24, 24-1=23", puzzle)
+    assert verdict.key == verdict.keys[0] == judge("4*(3/3+5)-1", puzzle).key
+    assert verdict.keys[1:] == judge("4*(1+5)-3/3", puzzle).keys
+
+
+def test_two_right_tries_do_not_share_their_keys():
+    assert judge("4*6-5+2+2 or 4*(6-2)+2+5", PUZZLE).keys == judge("4*6-5+2+2", PUZZLE).keys
+
+
+def test_a_verdict_shows_only_what_it_has_to_say():
+    assert repr(judge("hello", PUZZLE)) == "<Verdict not_an_answer, 2 2 4 5 6 → 23>"
+    assert repr(judge("2+2+4+5+6", PUZZLE)) == (
+        "<Verdict wrong_value, 2 2 4 5 6 → 23, expression='2 + 2 + 4 + 5 + 6', value=19>"
+    )
+    assert judge("4*6-5+2+2", PUZZLE).correct and not judge("2+2+4+5+6", PUZZLE).correct

@@ -1,6 +1,7 @@
 """Seeded random answers, typed and worked in random ways."""
 
 import random
+import re
 from collections import Counter
 
 from hypothesis import given, settings
@@ -26,6 +27,29 @@ SPELLINGS = {
     " ": ["", "", " ", "\u3000", "\u200b"],
     **{str(n): [str(n), str(n), chr(ord("０") + n), f"{n}\ufe0f\u20e3"] for n in range(10)},
 }
+
+DICTATIONS = [
+    {
+        "+": [" plus ", " add "],
+        "−": [" minus ", " take away "],
+        "×": [" times ", " multiplied by "],
+        "÷": [" divided by ", " over "],
+        "=": [" is ", " equals ", " makes "],
+        **{
+            str(n): [str(n), word, word.title()]
+            for n, word in enumerate(["one", "two", "three", "four", "five", "six"], 1)
+        },
+    },
+    {
+        "+": ["たす", "足す", "プラス"],
+        "−": ["ひく", "引く", "マイナス"],
+        "×": ["かける", "掛ける", "カケル"],
+        "÷": ["わる", "割る"],
+        "=": ["は", "イコール"],
+        **{str(n): [str(n), word] for n, word in enumerate("一二三四五六", 1)},
+    },
+    {"×": ["\\times ", "\\cdot "], "÷": ["\\div "], "(": ["\\left("], ")": ["\\right)"]},
+]
 
 
 def random_expression(rng, dice):
@@ -54,6 +78,35 @@ def right_answers(rng, count, target=None):
 def typed(rng, text):
     brackets = str.maketrans("()", rng.choice(["()", "()", "[]", "{}", "（）"]))
     return "".join(rng.choice(SPELLINGS.get(c, [c])) for c in text).translate(brackets)
+
+
+def dictated(rng, text):
+    words = rng.choice(DICTATIONS)
+    return re.sub(r"\d+|.", lambda match: rng.choice(words.get(match[0], [match[0]])), text)
+
+
+def single_steps(expression, *, brackets):
+    """One step for each sign, as a worked solution is printed."""
+    if isinstance(expression, int):
+        return []
+    left, right, made = (
+        f"({number})" if brackets and number % 1 else str(number)
+        for number in map(value, (expression.left, expression.right, expression))
+    )
+    earlier = [single_steps(part, brackets=brackets) for part in (expression.left, expression.right)]
+    return [*earlier[0], *earlier[1], f"{left} {expression.operator} {right} = {made}"]
+
+
+def carried_on(rng, lines):
+    text, previous = "", None
+    for line, result in lines:
+        text += rng.choice([", ", "\n", " then ", " → "]) if text else ""
+        is_one_sign = sum(map(line.count, "+−×÷")) == 1
+        carries = is_one_sign and previous and line.startswith(previous + " ")
+        text += line.removeprefix(previous + " ") if carries else line
+        text += rng.choice(["", f" = {result}"])
+        previous = result
+    return text
 
 
 def in_steps(rng, expression):
@@ -162,3 +215,57 @@ def test_any_expression_in_the_dice_gets_the_first_verdict_that_applies():
             expected = next((kind for kind, applies in faults.items() if applies), Kind.CORRECT)
         verdict = judge(typed(rng, show(expression)), Puzzle(dice, target), rules)
         assert (verdict.kind, verdict.expression) == (expected, expression)
+
+
+def test_a_dictated_answer_is_the_same_solution_and_a_dictated_mistake_never_wins():
+    rng = random.Random(7)
+    for right, puzzle, rules in right_answers(rng, 300):
+        around = rng.choice(["…", "I got … yay", "答えは…です", "try 2: …"])
+        text = around.replace("…", dictated(rng, show(right)))
+        assert judge(text, puzzle, rules).key == core_key(right), text
+        extra, operator = rng.randint(1, 6), rng.choice("+−×÷")
+        for wrong in (f"{extra} {operator} {show(right)}", f"{show(right)} {operator} {extra}"):
+            text = around.replace("…", dictated(rng, wrong))
+            assert not judge(text, puzzle, rules).correct, text
+
+
+def test_steps_in_any_order_or_carried_on_or_dictated_are_the_solution_that_they_spell():
+    rng = random.Random(8)
+    for right, puzzle, rules in right_answers(rng, 400):
+        lines = in_steps(rng, right)
+        shuffled = [" = ".join(line[:: rng.choice([1, -1])]) for line in lines]
+        rng.shuffle(shuffled)
+        spoken = dictated(rng, ", ".join(map(" = ".join, lines)))
+        for text in (", ".join(shuffled), carried_on(rng, lines), spoken):
+            assert core_key(right) in judge(text, puzzle, rules).keys, (text, puzzle)
+
+
+def test_a_solution_printed_one_step_at_a_time_is_read_back_as_itself():
+    rng = random.Random(9)
+    for right, puzzle, rules in right_answers(rng, 600):
+        text = rng.choice([", ", "\n"]).join(single_steps(right, brackets=rng.random() < 0.5))
+        assert core_key(right) in judge(text, puzzle, rules).keys, (text, puzzle)
+
+
+def test_steps_with_a_die_too_many_or_too_few_never_win_in_any_order():
+    rng = random.Random(10)
+    for right, puzzle, rules in right_answers(rng, 400):
+        lines = single_steps(right, brackets=True)
+        rng.shuffle(lines)
+        dice = list(puzzle.dice)
+        index = rng.randrange(5)
+        dice[index] = rng.choice([7, 8, 9]) + 90
+        assert not judge(", ".join(lines), Puzzle(dice, puzzle.target), rules).correct, lines
+        text = carried_on(rng, in_steps(rng, right)) + f", {rng.choice('+×÷')} {rng.randint(1, 6)}"
+        assert not judge(text, puzzle, rules).correct, (text, puzzle)
+
+
+def test_of_several_tries_a_right_one_counts_and_wrong_ones_do_not_add_up():
+    rng = random.Random(11)
+    for right, puzzle, rules in right_answers(rng, 200, target=23):
+        others = [random_expression(rng, puzzle.dice) for _ in range(3)]
+        tries = [show(other) for other in others if not is_right(other, puzzle, rules)]
+        between = rng.choice([", ", "\n", " or ", "\n*", " no wait ", "; "])
+        assert not judge(between.join(tries), puzzle, rules).correct, tries
+        tries.insert(rng.randint(0, len(tries)), show(right))
+        assert judge(between.join(tries), puzzle, rules).key == core_key(right), (between, tries)

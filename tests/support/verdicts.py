@@ -17,7 +17,10 @@ PIECES = [
     *".!?:x^%&\\_`|>×÷−ー、。・〜²½√→４＝（）あ🎉🔟\u200b\ufe0f",
     "23", "16", "24", "20+3", "6-2=4", "4*4", "4*6", "2+2", "5/2", "1/2", "(2-2)", "4*(6-2)+2+5",
     "4*6-5+2+2", "**", "||", "~~", "```", "- ", "> ", "1. ", "2. ", "->", ":)", ":(", " lol ",
-    "sqrt", "plus", "<@12>", "<:a:45>", "https://a.b/2",
+    "sqrt", "plus", "<@12>", "<:a:45>", "https://a.b/2", " times ", " minus ", " is ", " then ", " and ", "two",
+    " one ", "six", "twenty three", "かける", "は", "たす", "で", *"十一二四五六❌$#", "try 2: ", "2.5",
+    "0.5", "\\frac", "\\times", "{6}{2}", " secs", " squared", " by ", " point ", ", x6", ", +2", "(23)",
+    "2+2=4, ", "4*6=24, ", "24+4-5", "=23", " open bracket ", " close bracket ", "2 2 4 5 6",
 ]
 # fmt: on
 
@@ -48,10 +51,16 @@ def is_right(expression, puzzle, rules):
 
 def check_verdict(text, puzzle, rules):
     """Judges the text, and fails unless the verdict is sound and can be put into words."""
-    verdict = judge(text, puzzle, rules)
+    verdict, direct = judge(text, puzzle, rules), judge(text, puzzle, rules, direct=True)
+    assert verdict == direct or (verdict.kind is Kind.NOT_AN_ANSWER and not direct.correct)
+    _check(direct, text, puzzle, rules)
+    return verdict
+
+
+def _check(verdict, text, puzzle, rules):
     if verdict.kind is Kind.CORRECT:
         assert is_right(verdict.expression, puzzle, rules)
-        assert verdict.solution.key == verdict.key
+        assert verdict.solution.key == verdict.key == verdict.keys[0]
     else:
         assert verdict.key is None
         said = reason(language("en"), verdict, puzzle)
@@ -60,8 +69,7 @@ def check_verdict(text, puzzle, rules):
     if verdict.kind is Kind.UNREADABLE:
         assert text[verdict.position] in verdict.excerpt
     if verdict.kind is Kind.WRONG_DICE:
-        assert verdict.unused or verdict.reused or verdict.invented
+        assert verdict.unused or verdict.reused or verdict.invented or verdict.left_over
     if verdict.kind in (Kind.CORRECT, Kind.NEGATIVE_STEP, Kind.FRACTION_STEP):
         again = judge(show(verdict.expression), puzzle, rules)
         assert again.kind in (verdict.kind, Kind.TOO_LONG) and again.key in (verdict.key, None)
-    return verdict

@@ -31,8 +31,7 @@ from bot.game.refusals import Refusal, Why
 from bot.game.state import NOBODY, Deal, Ending, Find, Game, Phase, Round
 from solver import Kind, Level, Verdict, judge
 from solver.expression import show
-from solver.reading.characters import fold
-from solver.reading.message import has_too_few_dice
+from solver.reading.screening import digits_in, has_too_few_dice
 from solver.reading.vocabulary import calls_impossible
 
 POINTS = {Level.EASY: 2, Level.MEDIUM: 3, Level.HARD: 4, Level.EXPERT: 5}
@@ -59,8 +58,12 @@ def prize(round_: Round, at: int) -> int:
 
 def is_plainly_chat(game: Game, text: str) -> bool:
     """A quick test that spares most talk the judge. What passes it may still be chat."""
-    deals = [each.latest.deal for each in (game, game.before) if each and each.latest]
-    return all(not deal.blind and has_too_few_dice(text, deal.puzzle) for deal in deals)
+    for each in (game, game.before):
+        if each and (round_ := each.latest):
+            deal = round_.deal
+            if deal.blind or not has_too_few_dice(text, deal.puzzle):
+                return False
+    return True
 
 
 def verdict_with_dice(game: Game, text: str) -> Verdict | None:
@@ -73,13 +76,13 @@ def verdict_with_dice(game: Game, text: str) -> Verdict | None:
 
 
 def dice_in(text: str, game: Game) -> int:
-    """How many of the dice of the game's latest roll are among the text's digits."""
+    """How many of the dice of the game's latest roll are among the text's digits and words."""
     dice = Counter(map(str, game.round.deal.puzzle.dice if game.latest else ()))
-    return (dice & Counter(fold(text))).total()
+    return (dice & Counter(digits_in(text))).total()
 
 
 def is_correct(verdict: Verdict | None) -> bool:
-    return verdict is not None and verdict.kind is Kind.CORRECT
+    return verdict is not None and verdict.correct
 
 
 def heard_since(game: Game) -> int:
@@ -114,7 +117,7 @@ def answer(game: Game, action: Answer, now: int, *, overtaken: bool = False) -> 
     if any((find.player, find.at) == (NOBODY, action.at) for find in round_.finds):
         return game, []
 
-    attempt = _read(action.text, round_.deal)
+    attempt = _read(action, round_.deal)
     if isinstance(attempt, Verdict) and attempt.kind in (Kind.NOT_AN_ANSWER, Kind.TOO_LONG):
         if action.direct and game.phase is not Phase.OPEN:
             raise Refusal(Why.ROUND_OVER)
@@ -126,16 +129,16 @@ def answer(game: Game, action: Answer, now: int, *, overtaken: bool = False) -> 
     return game, rested + judged
 
 
-def _read(text: str, deal: Deal) -> Attempt:
-    if deal.blind and calls_impossible(text):
+def _read(action: Answer, deal: Deal) -> Attempt:
+    if deal.blind and calls_impossible(action.text):
         return ImpossibleCall(true=deal.solutions == 0)
-    return judge(text, deal.puzzle, deal.rules)
+    return judge(action.text, deal.puzzle, deal.rules, direct=action.direct)
 
 
 def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtaken: bool) -> Result:
     round_ = game.round
     is_call = isinstance(attempt, ImpossibleCall)
-    right = attempt.true if isinstance(attempt, ImpossibleCall) else attempt.kind is Kind.CORRECT
+    right = attempt.true if isinstance(attempt, ImpossibleCall) else attempt.correct
     late_by = 0 if round_.closes is None else action.at - round_.closes
     if late_by > 0 and not (right and (overtaken or late_by <= JUST_MISSED)):
         if action.direct:
@@ -166,9 +169,9 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtake
 
 def _expose(game: Game, right: Attempt, at: int) -> Game:
     """Note that from now on anybody can copy this solution from the channel."""
-    key, _ = _solution_of(right)
     exposed = game.round.exposed
-    return game if exposed.get(key, at + 1) <= at else with_round(game, exposed=exposed | {key: at})
+    newly = {key: at for key in _keys_of(right) if exposed.get(key, at + 1) > at}
+    return with_round(game, exposed=exposed | newly) if newly else game
 
 
 def _why_barred(game: Game, action: Answer) -> NoPoints | None:
@@ -211,7 +214,7 @@ def _right(
     """
     round_, player = game.round, action.player.id
     key, expression = _solution_of(attempt)
-    same_solution = [find for find in round_.finds if find.key == key]
+    same_solution = [find for find in round_.finds if find.key in _keys_of(attempt)]
     may_score = not round_.has_scored(player)
     match game.mode.contest:
         case Contest.RACE:
@@ -238,6 +241,11 @@ def _right(
     alone = won and not in_company(game, player, action.at, action.others_wrote)
     game, ended = _score(game, find, now)
     return game, [Scored(game, find, not action.direct, alone), *ended]
+
+
+def _keys_of(right: Attempt) -> tuple[str, ...]:
+    """Every solution that a right answer can be read as. Steps may have several readings."""
+    return (IMPOSSIBLE,) if isinstance(right, ImpossibleCall) else right.keys
 
 
 def _solution_of(right: Attempt) -> tuple[str, str]:

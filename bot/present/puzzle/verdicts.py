@@ -80,6 +80,18 @@ def _how_to_answer(t: Language, puzzle: Puzzle) -> str:
 
 
 def _wrong_dice(t: Language, verdict: Verdict, puzzle: Puzzle) -> str:
+    if verdict.joined:
+        return t(
+            "Dice can't be joined into one number, as in {numbers}. Put + − × or ÷ between them.",
+            numbers=_list(verdict.joined),
+        )
+    # With two dice to spare for each, the player has probably made these numbers in their head.
+    if 0 < 2 * len(verdict.invented) <= len(verdict.unused) and not verdict.reused:
+        return t(
+            "Show how you make {numbers} from the dice. Not used yet: {unused}.",
+            numbers=_list(verdict.invented),
+            unused=_list(verdict.unused),
+        )
     sentences = [
         t(sentence, numbers=_list(numbers))
         for sentence, numbers in [
@@ -89,23 +101,32 @@ def _wrong_dice(t: Language, verdict: Verdict, puzzle: Puzzle) -> str:
         ]
         if numbers
     ]
+    if not sentences:
+        return t(
+            "These results were never joined: {numbers}. Add a step that puts them together.",
+            numbers=_list(verdict.left_over),
+        )
     return " ".join([*sentences, t("Use each of {dice} exactly once.", dice=_list(puzzle.dice))])
 
 
 def _wrong_value(t: Language, verdict: Verdict, puzzle: Puzzle) -> str:
     if verdict.step is None:
-        return t(
+        fault = t(
             "{expression} makes {value}, not {target}.",
             expression=_quote(verdict.expression),
             value=_number(verdict.value),
             target=puzzle.target,
         )
-    return t(
-        "Check your working: {step} makes {value}, not {claimed}.",
-        step=_quote(verdict.step),
-        value=_number(verdict.value),
-        claimed=_number(verdict.claimed),
-    )
+    else:
+        fault = t(
+            "Check your working: {step} makes {value}, not {claimed}.",
+            step=_quote(verdict.step),
+            value=_number(verdict.value),
+            claimed=_number(verdict.claimed),
+        )
+    if not verdict.left_to_right:
+        return fault
+    return " ".join([fault, t("× and ÷ come before + and −, so brackets would help.")])
 
 
 def _quote(expression: Expression | None) -> str:
@@ -116,8 +137,8 @@ def _number(number: Number | None) -> str:
     return _shortened(str(number).replace("-", "−"))
 
 
-def _list(numbers: Sequence[int]) -> str:
-    listed = " ".join(map(str, numbers[:_MOST_NUMBERS_LISTED]))
+def _list(numbers: Sequence[Number]) -> str:
+    listed = " ".join(map(_number, numbers[:_MOST_NUMBERS_LISTED]))
     return code(_shortened(listed + " …" * (len(numbers) > _MOST_NUMBERS_LISTED)))
 
 

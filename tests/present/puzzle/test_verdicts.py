@@ -22,7 +22,7 @@ def said(text, puzzle=PUZZLE):
         ("4*(6-2+2+5", "`(6-2+2+5` is never closed"),
         ("2^2*6-5+4", "No powers, as in `2^`"),
         ("4*5+6/2", "Left out: `2`. Use each of `2 2 4 5 6` exactly once."),
-        ("26-5+4-2-5", "Not on the dice: `26`. Used too often: `5`. Left out: `2 6`."),
+        ("27-5+4-2-5", "Not on the dice: `27`. Used too often: `5`. Left out: `2 6`."),
         ("4*6+5/(2-2)", "`5 ÷ (2 − 2)` divides by zero"),
         ("4*6-5/(2+2)", "`4 × 6 − 5 ÷ (2 + 2)` makes 91/4, not 23."),
         ("2-2-4-5-6", "makes −15, not 23."),
@@ -33,6 +33,35 @@ def said(text, puzzle=PUZZLE):
 )
 def test_the_reason_names_what_went_wrong(text, expected):
     assert expected in said(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "4+6x6-2-5=53",
+            "`4 + 6 × 6 − 2 − 5` makes 33, not 53. "
+            "× and ÷ come before + and −, so brackets would help.",
+        ),
+        (
+            "4+6x6=60, 60-5-2=53",
+            "Check your working: `4 + 6 × 6` makes 40, not 60. "
+            "× and ÷ come before + and −, so brackets would help.",
+        ),
+        ("4+(6x6)-2-5=53", "`4 + 6 × 6 − 2 − 5` makes 33, not 53."),
+        (
+            "4+6=10, 10x5=50, 6/2=3",
+            "These results were never joined: `50 3`. Add a step that puts them together.",
+        ),
+        (
+            "56-4+6/2",
+            "Dice can't be joined into one number, as in `56`. Put + − × or ÷ between them.",
+        ),
+        ("6x10-2-5", "Show how you make `10` from the dice. Not used yet: `4 6`."),
+    ],
+)
+def test_the_reason_teaches_without_giving_the_answer(text, expected):
+    assert said(text, Puzzle((2, 4, 5, 6, 6), 53)) == expected
 
 
 def test_every_fault_has_its_own_sentence():

@@ -34,10 +34,18 @@ def test_wrapping_does_not_hide_a_wrong_answer(around):
 
 
 @pytest.mark.parametrize("around", WORDS)
-def test_words_around_anything_else_make_it_chat(around):
-    broken = ["4*(6-2+2+5", "4*6-5+2+2+", "2^2*6-5+4", "4*6+5/(2-2)", "5/2*6+4*2", "2-5+4*6+2"]
-    for answer in (WRONG, "4*5+6/2", "6*2=13, 13+2=14, 14+4+5=23", *broken):
-        assert kind(around.replace("…", answer)) == "not_an_answer", answer
+def test_words_hide_a_wrong_answer_only_if_it_has_the_wrong_dice(around):
+    for answer, expected in [
+        (WRONG, "wrong_value"),
+        ("6*2=13, 13+2=14, 14+4+5=23", "wrong_value"),
+        ("2^2*6-5+4", "unreadable"),
+        ("4*6+5/(2-2)", "division_by_zero"),
+        ("5/2*6+4*2", "fraction_step"),
+        ("2-5+4*6+2", "negative_step"),
+        ("4*5+6/2", "not_an_answer"),
+        (f"{RIGHT}+1", "not_an_answer"),
+    ]:
+        assert kind(around.replace("…", answer)) == expected, answer
 
 
 @pytest.mark.parametrize("times", [*"*xX×·⋅✖＊ｘＸ・х", "✖️", "*️⃣", "\\*", " x ", " * ", ""])
@@ -89,7 +97,8 @@ CASES = {
         # What follows a finished answer only restates it.
         f"{RIGHT} = 4*4+7 = 16+7 = 23", f"{RIGHT}\n= 16+7\n= 23", f"{RIGHT} = 4*4=16+7=23",
         f"{RIGHT}, {STEPS}", f"{RIGHT} = 4*6-5+2+2", f"{RIGHT} or 4*6-5+2+2",
-        f"{RIGHT}\n{WRONG}",
+        f"{RIGHT}\n{WRONG}", f"{WRONG}\n{RIGHT}", f"ok {WRONG}, {RIGHT}", f"6-2=4, {RIGHT}",
+        f"4*5+6/2, {RIGHT}", f"{RIGHT}ー", "4*(6-2) lol +2+5",
         # What is quoted, struck out or taken back is not the answer.
         f"> {WRONG}\n{RIGHT}", f"~~{WRONG}~~ {RIGHT}", f"{WRONG} no wait {RIGHT}",
         f"2 2 4 5 6 → 23\n{RIGHT}", f"22456\n{RIGHT}", f"23: {RIGHT}", f"for 23: {RIGHT}",
@@ -100,24 +109,12 @@ CASES = {
         "192.168.2.4:5", "2% 4% 5%", "2+2=5 lol", "see you at 4:5:6",
         "I have 2 cats, 4 dogs + 5 fish", "<:a:2><:b:4><:c:5>", "<@2> <@4> <@5>",
         "<t:2:R> - <t:4:R> - <t:5:R>", "２、４、５かなー", f"https://example.com/{RIGHT}",
-        "example.com/2/4/5/6", f"{WRONG}\nis that right?", "4*(6-2) lol +2+5",
-        "4 times 6 minus 5 plus 2 plus 2", "6*2=13 so 13+2=14 so 14+4+5=23",
-        f"ok {WRONG}, {RIGHT}",
-        "got it :(4*6-5+2+2",
-        # A number is never cut off, nor its sign or decimal point.
-        f"so 1+{RIGHT}", f"so 1 - {RIGHT}", f"so 1{RIGHT}", f"so 1 {RIGHT}", f"so 2: {RIGHT}",
-        f"{RIGHT}+1 lol", f"{RIGHT} - 1 lol", f"{RIGHT}0 lol", f"{RIGHT} 1 lol",
-        f"{RIGHT}:1 lol", f"{RIGHT}.5 lol", f"{RIGHT},5 lol", f"{RIGHT} x2 lol", f"{RIGHT}² lol",
-        f"{RIGHT}½ lol", f"{RIGHT}% lol", f"{RIGHT}=24 lol", f"やったー1ー{RIGHT}",
-        f"{RIGHT}ー1です", f"so .{RIGHT}", f"so 2,{RIGHT}", f"so √{RIGHT}", f"it's -{RIGHT}",
-        f"x=-{RIGHT}", f"so 2*({RIGHT}) lol", f"so 2*({RIGHT} lol)", f"{RIGHT} 🎉 +1",
-        f"1 + 🎉 {RIGHT}", f"{RIGHT} plus 1", f"{RIGHT}e3", f"{RIGHT} squared", f"{RIGHT}の2乗",
-        "log(4)*(6-2)+2+5", f"{RIGHT} + something",
+        "example.com/2/4/5/6", "4-5-6", f"> {RIGHT}", f">>> so\n{RIGHT}",
     ],
     "unreadable": [
         "4*6-2)+2+5", "4*(6-2]+2+5", "4*()6-5+2+2", "4*6++2+2-5", "4*6-5+2+*2", "4*6---5+2+2",
-        f"*{RIGHT}", f"{RIGHT}*", f"{RIGHT}-", f"{RIGHT}ー", f"{RIGHT}x", f"{RIGHT}:",
-        f"{RIGHT}**", "4*6-5+2 2", f"1 {RIGHT}", f"{RIGHT} 23", f"{RIGHT}²", f"{RIGHT}²²",
+        f"{RIGHT}-", f"{RIGHT}x", f"{RIGHT}:",
+        f"{RIGHT}**", "4*6-5+2 2", f"1 {RIGHT}", f"{RIGHT}²", f"{RIGHT}²²",
         f"{RIGHT}^1", "2 ** 2*6-5+4", "2\\*\\*2*6-5+4", "**2**2*6-5+4**", "**2 ** 2*6-5+4**",
         "2**2*6-5+4**1", "2＾2*6-5+4", f"√{RIGHT}", "sqrt(4)*(6-2)+2+5", "ルート4*(6-2)+2+5",
         f".{RIGHT}", f"{RIGHT}.0", f"{RIGHT}½", "２．５×６＋４×２", f"{RIGHT}%", "4*6%5+2+2",
@@ -125,10 +122,10 @@ CASES = {
         f"{RIGHT} ≠ 23", "2 2 4 5 6 - 23", "4*(6-5=19)+2+2",
     ],
     "wrong_dice": [
-        "2+2+2", "4-5-6", "2(2)(4)", f"1{RIGHT}", f"{RIGHT}0", f"{RIGHT}+0", f"{RIGHT} x2",
+        "2+2+2", "2(2)(4)", f"1{RIGHT}", f"{RIGHT}0", f"{RIGHT}+0", f"{RIGHT} x2",
         f"{RIGHT}\n+1", f"1, {RIGHT}", f"2,{RIGHT}", "2️⃣6️⃣-5+4-2", "2\u200b6-5+4-2",
         "4*5+6/2=23", "4*5+6/2 = 20+3", "6-2=4, 4*4=16, 2+5=7", "6-2=4, 4*4=16, 16+7=23",
-        "2+2=4, 4*4+4+5-6", f"6-2=4, {RIGHT}", f"4*5+6/2, {RIGHT}", "6-2=4*4=16+2+5+1=24",
+        "2+2=4, 4*4+4+5-6", "6-2=4*4=16+2+5+1=24",
         "5/(2-2)",
     ],
     "division_by_zero": [
@@ -137,7 +134,8 @@ CASES = {
     "wrong_value": [
         f"-{RIGHT}", f"{RIGHT}=24", f"24={RIGHT}", f"{RIGHT}=20+4", f"{RIGHT}=16+8=23",
         f"{RIGHT},5", f"{RIGHT}=23+1=24", f"{RIGHT}, 6-2=5", f"{WRONG}=19", f"{WRONG}=19+4=23",
-        f"{WRONG}\n{RIGHT}", "6-2=5, 5*4=20, 20+5-2=23", "6-2=5*4=20+5-2=23", "5=6-2, 5*4+5-2",
+        f"{WRONG}\nis that right?", "6*2=13 so 13+2=14 so 14+4+5=23",
+        "6-2=5, 5*4=20, 20+5-2=23", "6-2=5*4=20+5-2=23", "5=6-2, 5*4+5-2",
         "6-2=4, 4*4=16, 16+2+5=22", "2-6-5+4/2", "6/2(2+4)-5", "4*6-(5+2+2)",
     ],
     "negative_step": [
@@ -146,7 +144,31 @@ CASES = {
     ],
     "fraction_step": ["5/2=5/2, 5/2*6=15, 15+4*2=23", "6*(5/2)+4*2", "5/2, 6*5/2=15, 15+4*2"],
 }
+#: A number is never cut off, nor its sign or decimal point.
+SPOILT = [
+    f"so 1+{RIGHT}", f"so 1 - {RIGHT}", f"so 1{RIGHT}", f"so 1 {RIGHT}", f"so 2: {RIGHT}",
+    f"{RIGHT}+1 lol", f"{RIGHT} - 1 lol", f"{RIGHT}0 lol", f"{RIGHT} 1 lol",
+    f"{RIGHT}:1 lol", f"{RIGHT}.5 lol", f"{RIGHT},5 lol", f"{RIGHT} x2 lol", f"{RIGHT}² lol",
+    f"{RIGHT}½ lol", f"{RIGHT}% lol", f"{RIGHT}=24 lol", f"やったー1ー{RIGHT}",
+    f"{RIGHT}ー1です", f"so .{RIGHT}", f"so 2,{RIGHT}", f"so √{RIGHT}", f"it's -{RIGHT}",
+    f"x=-{RIGHT}", f"so 2*({RIGHT}) lol", f"so 2*({RIGHT} lol)", f"{RIGHT} 🎉 +1",
+    f"1 + 🎉 {RIGHT}", f"{RIGHT} plus 1", f"{RIGHT}e3", f"{RIGHT} squared", f"{RIGHT}の2乗",
+    "log(4)*(6-2)+2+5", f"{RIGHT} + something", "got it :(4*6-5+2+2", f"{RIGHT} plus one",
+    f"{RIGHT} times ten", f"one plus {RIGHT}", f"{RIGHT}, x1", f"{RIGHT} then -1", f"{RIGHT}\n- 1",
+    f"{RIGHT}, -1+2", f"{RIGHT}\n* 2+1", f"{RIGHT}, 23+1=24", f"{RIGHT}=23, 23*1=23", f"1\n+{RIGHT}",
+    f"{RIGHT} is 24", f"{RIGHT}, which is 24", f"{RIGHT} → 24", f"{RIGHT} 24", f"{RIGHT} (24)",
+    f"{RIGHT} then squared", f"{RIGHT} point 5", f"{RIGHT}十1", f"{RIGHT}一1", f"{RIGHT}たす一",
+    f"{RIGHT}は24です", f"minus {RIGHT}", f"twice {RIGHT}", f"half of {RIGHT}", f"2*(lol {RIGHT} lol)",
+    "4 million * 6-5+2+2", "4 apples * 6-5+2+2", "1+1=2*2*6-5+4", "2.5*6+4*2", f"{RIGHT} 2+1",
+    "2+2=4, 4*6=24, 24-5=19, 19+2+2=23", f"{RIGHT} minus one lol", f"{RIGHT} plus 1 lol",
+    f"{RIGHT} ❌ 2", f"\\frac{{{RIGHT}}}{{1}}", f"\\sqrt{{{RIGHT}}}", f"{RIGHT}\\times 1",
+]
 # fmt: on
+
+
+@pytest.mark.parametrize("text", SPOILT)
+def test_nothing_is_cut_off_to_make_an_answer_right(text):
+    assert kind(text, fractions=True, negatives=True) != "correct"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,291 @@
+"""Deciding by its neighbours what each doubtful token is.
+
+"times" multiplies in "4 times 6", but not in "I tried 4 times". The 2 of "try 2:" is no die, and
+the brackets of "(I think)" group nothing. Each function here settles one such doubt, in place.
+Afterwards all talk is `Is.WORD`, and every number, sign and bracket that is left is arithmetic.
+"""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from solver.puzzle import FACES, Puzzle
+from solver.reading.tokens import (
+    ENDS_OPERAND,
+    NOTHING,
+    STARTS_OPERAND,
+    Is,
+    Token,
+    holds_every_die,
+)
+
+_TALK = frozenset({Is.WORD, Is.LINK, Is.FILLER, Is.LABEL, Is.UNIT, Is.BETWEEN})
+_PAUSES = frozenset({Is.BREAK, Is.ARROW, Is.STOP})
+_ARITHMETIC = STARTS_OPERAND | ENDS_OPERAND | {Is.SIGN}
+_KANJI_DIGITS = frozenset("一二三四五六七八九十")
+#: How many tokens are searched for the dice of an answer that starts at a given place.
+_LOOK_AHEAD = 40
+
+
+def settle(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
+    """The tokens as they are meant here."""
+    tokens = _without_copied_dice(tokens, puzzle)
+    if any(token.spelled for token in tokens):
+        tokens = _without_fillers(_with_kanji_signs(tokens, puzzle))
+    _settle_numbers_in_talk(tokens, puzzle)
+    if any(token.spelled for token in tokens):
+        # A number word needs a sign beside it, and a sign word needs a number, so each can
+        # turn the other into talk.
+        _settle_sign_words(tokens)
+        _settle_number_words(tokens)
+        _settle_sign_words(tokens)
+        _settle_links(tokens)
+    _settle_brackets(tokens)
+    return tokens
+
+
+def answer_starts_at(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
+    """Whether the unbroken arithmetic that starts here has every die in it."""
+    ahead = tokens[index : index + _LOOK_AHEAD]
+    return holds_every_die(takewhile(lambda token: token.kind in _ARITHMETIC, ahead), puzzle.dice)
+
+
+def at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else NOTHING
+
+
+def _with_neighbours(tokens: list[Token]) -> Iterator[tuple[int, Token, Token, Token]]:
+    return zip(range(len(tokens)), [NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
+
+
+def _without_copied_dice(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
+    """Drops the dice where a player has copied them out: `2 2 4 5 6`, `2,2,4,5,6`, `22456`."""
+    digits = sorted("".join(map(str, puzzle.dice)))
+    for start, before, token, _ in _with_neighbours(tokens):
+        if token.kind is not Is.NUMBER or before.kind in (Is.NUMBER, Is.EQUALS):
+            continue
+        copied, end = "", start
+        while len(copied) < len(digits) and at(tokens, end).kind is Is.NUMBER:
+            copied += tokens[end].symbol
+            end += 2 if at(tokens, end + 1).text == "," else 1
+        if len(copied) == len(digits) > 3 and sorted(copied) == digits:
+            signs = {sign.symbol for sign in (before, at(tokens, end)) if sign.kind is Is.SIGN}
+            if signs <= {":"}:
+                return [*tokens[:start], Token(Is.BREAK, "\n"), *tokens[end:]]
+    return tokens
+
+
+def _with_kanji_signs(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
+    """Reads 十 as a plus and 一 as a minus where they stand between numbers.
+
+    So 二十三 is 2 + 3, unless it is the target or is stated as a result: then it is 23.
+    """
+    result: list[Token] = []
+    stated = {puzzle.target}
+    for _, _, token, after in _with_neighbours(tokens):
+        if token.kind is not Is.NUMBER or token.text[:1] not in _KANJI_DIGITS:
+            result.append(token)
+            continue
+        before = result[-1] if result else NOTHING
+        tens, units = divmod(int(token.value), 10)
+        follows, leads = before.kind in ENDS_OPERAND, after.kind in STARTS_OPERAND
+        if before.kind is Is.EQUALS:
+            stated.add(int(token.value))
+        if token.value == 1 and follows and leads:
+            result.append(_part_of(token, Is.SIGN, "-"))
+        elif (
+            (tens > 1 or (tens == 1 and follows))
+            and (units or leads)
+            and (follows or token.value not in stated)
+        ):
+            result += [_part_of(token, Is.NUMBER, str(tens))] if tens > 1 else []
+            result.append(_part_of(token, Is.SIGN, "+"))
+            result += [_part_of(token, Is.NUMBER, str(units))] if units else []
+        else:
+            result.append(token)
+    return result
+
+
+def _part_of(numeral: Token, kind: Is, symbol: str) -> Token:
+    value = int(symbol) if kind is Is.NUMBER else 0
+    return Token(kind, symbol, numeral.start, numeral.end, False, spelled=True, value=value)
+
+
+def _without_fillers(tokens: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    for token in tokens:
+        if token.kind in STARTS_OPERAND:
+            kept = len(result)
+            while at(result, kept - 1).kind is Is.FILLER:
+                kept -= 1
+            sign = at(result, kept - 1)
+            if sign.kind is Is.SIGN and (sign.spelled or sign.symbol not in "-:"):
+                del result[kept:]
+        result.append(token)
+    return result
+
+
+def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
+    for index, before, token, after in _with_neighbours(tokens):
+        if token.kind not in (Is.NUMBER, Is.DECIMAL):
+            continue
+        if _is_label(tokens, index, puzzle):
+            token.kind = Is.WORD
+            if after.kind is Is.SIGN:
+                after.kind = Is.WORD
+        elif after.symbol == "%" and at(tokens, index + 2).kind not in _ARITHMETIC:
+            if before.kind not in (Is.SIGN, Is.OPEN):  # "100% sure"
+                token.kind = after.kind = Is.WORD
+        elif after.kind is Is.UNIT or (after.symbol == "." and after.spelled):
+            if _counts_units(tokens, index):
+                token.kind = Is.WORD
+        elif after.kind is Is.WORD and not after.spaced and after.symbol[0].isascii():
+            if token.spaced and before.kind in ENDS_OPERAND:  # "2ez"
+                token.kind = Is.WORD
+
+
+def _is_label(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
+    """Whether the number belongs to the word before it: "try 2", "Q1", "#3", "answer 2:"."""
+    before, after, beyond = at(tokens, index - 1), at(tokens, index + 1), at(tokens, index + 2)
+    attached = before.kind is Is.WORD and before.symbol.isascii() and not tokens[index].spaced
+    named = before.kind is Is.LABEL or before.symbol == "#"
+    if not named and (before.kind not in _TALK or before.kind is Is.LINK):
+        return False
+    if before.kind is Is.BETWEEN and at(tokens, index - 2).kind in ENDS_OPERAND:
+        return False
+    if after.symbol == ":" and not after.spaced:
+        if before.kind is Is.LABEL and beyond.spaced:
+            return True
+        return (named or attached or beyond.spaced) and answer_starts_at(tokens, index + 2, puzzle)
+    if after.kind is Is.NUMBER:
+        return named or attached
+    if named and after.spaced and (after.kind is Is.OPEN or after.symbol == "-"):
+        return answer_starts_at(tokens, index + 1, puzzle)
+    return named and after.kind not in (Is.SIGN, Is.OPEN, Is.SUFFIX, Is.BETWEEN)
+
+
+def _counts_units(tokens: list[Token], index: int) -> bool:
+    """Whether a number before a unit is talk, rather than the end of the arithmetic."""
+    before = at(tokens, index - 1)
+    if tokens[index + 1].kind is Is.BETWEEN and at(tokens, index + 2).kind is Is.NUMBER:
+        return False  # "2 point 5"
+    if before.kind is not Is.SIGN or at(tokens, index - 2).kind not in ENDS_OPERAND:
+        return before.kind is not Is.CLOSE or tokens[index].spaced
+    # "… - 10 seconds", "… +3 points"
+    return before.spaced and (before.symbol == "-" or not tokens[index].spaced)
+
+
+def _settle_sign_words(tokens: list[Token]) -> None:
+    """A word for a sign or bracket is one only with a number where that would have one."""
+    for index, before, token, after in _with_neighbours(tokens):
+        if not token.spelled:
+            continue
+        follows = before.kind in ENDS_OPERAND
+        leads = after.kind in STARTS_OPERAND or (
+            after.symbol in ("-", "ー") and at(tokens, index + 2).kind in STARTS_OPERAND
+        )
+        match token.kind:
+            case Is.SIGN if token.symbol == "ー" and not leads:
+                token.kind = Is.WORD if before.kind in _TALK else Is.MARK
+            case Is.SIGN:
+                dangles = token.text == "x" and not token.spaced and after is NOTHING
+                _keep_if(token, leads or (follows and dangles))
+            case Is.OPEN | Is.PREFIX:
+                _keep_if(token, leads)
+            case Is.CLOSE:
+                _keep_if(token, follows)
+            case Is.SUFFIX:
+                _keep_if(token, follows or before.kind in (Is.LINK, Is.BREAK))
+            case Is.EQUALS:
+                paused = before.symbol == "," and at(tokens, index - 2).kind in ENDS_OPERAND
+                _keep_if(token, (leads or after.symbol == ",") and (follows or paused))
+            case Is.BETWEEN if follows and leads:
+                token.kind = Is.SIGN if token.symbol in "-×" else Is.SUFFIX
+            case Is.BETWEEN:
+                token.kind = Is.WORD if token.text.isalpha() or " " in token.text else Is.MARK
+            case Is.FILLER | Is.LABEL | Is.UNIT:
+                token.kind = Is.WORD
+
+
+def _keep_if(token: Token, is_arithmetic: bool) -> None:
+    if not is_arithmetic:
+        token.kind = Is.WORD
+
+
+def _settle_number_words(tokens: list[Token]) -> None:
+    """A word for a number is one only beside a sign."""
+    for index, before, token, after in _with_neighbours(tokens):
+        if token.kind is not Is.NUMBER or not token.spelled:
+            continue
+        if after.kind in (Is.BREAK, Is.LINK) and at(tokens, index + 2).kind is Is.SIGN:
+            after = tokens[index + 2]
+        # "this one - 4*6…", "this one is 4*6…", "… is one way", "… - one more"
+        if token.value == 1 and before.kind in _TALK and not _is_plain_sign(after):
+            token.kind = Is.WORD
+        elif token.value in FACES and after.kind is Is.WORD and not _is_plain_sign(before):
+            _keep_if(token, before.kind is Is.SIGN and token.value != 1)
+        else:
+            _keep_if(
+                token,
+                before.kind in (Is.SIGN, Is.EQUALS, Is.OPEN, Is.CLOSE, Is.PREFIX, Is.SUFFIX)
+                or after.kind in (Is.SIGN, Is.EQUALS, Is.OPEN, Is.SUFFIX),
+            )
+
+
+def _is_plain_sign(token: Token) -> bool:
+    """Whether it is a sign that cannot be punctuation, as a colon or a dash between spaces can."""
+    punctuation = token.symbol == ":" or (token.symbol == "-" and token.spaced)
+    return token.kind is Is.SIGN and (token.spelled or not punctuation)
+
+
+def _settle_links(tokens: list[Token]) -> None:
+    """A link such as "then" is as good as a comma between two steps, and is talk anywhere else."""
+    solid = [token for token in tokens if token.kind not in _PAUSES]
+    links: list[Token] = []
+    before = NOTHING
+    for token in [*solid, NOTHING]:
+        if token.kind is Is.LINK:
+            links.append(token)
+            continue
+        joins = before.kind in ENDS_OPERAND and token.kind in _ARITHMETIC
+        for link in links:
+            link.kind = Is.BREAK if joins else Is.WORD
+        before, links = token, []
+
+
+def _settle_brackets(tokens: list[Token]) -> None:
+    """Finds the brackets of asides and faces, and those that go round a whole step."""
+    # Each open bracket, with the kinds of token that have been seen inside it.
+    opened: list[tuple[int, set[Is]]] = []
+    for index, before, token, _ in _with_neighbours(tokens):
+        if token.kind is Is.OPEN:
+            opened.append((index, set()))
+        elif token.kind is Is.CLOSE and opened:
+            start, inside = opened.pop()
+            _settle_pair(tokens, start, index, inside)
+            if opened:
+                opened[-1][1].update(inside)
+        elif token.kind is Is.CLOSE:
+            _keep_if(token, before.kind is not Is.WORD)  # "a)"
+        elif opened and token.symbol != "\n":
+            opened[-1][1].add(token.kind)
+    for index, _ in opened:
+        eyes, after = at(tokens, index - 1), at(tokens, index + 1)
+        is_face = eyes.symbol in (":", ";", "'", "-") and not tokens[index].spaced and after.spaced
+        if is_face or after.kind is Is.WORD:
+            tokens[index].kind = Is.WORD
+
+
+def _settle_pair(tokens: list[Token], start: int, end: int, inside: set[Is]) -> None:
+    before, after = at(tokens, start - 1), at(tokens, end + 1)
+    if inside - {Is.SIGN} and not inside & {Is.NUMBER, Is.DECIMAL}:
+        for token in tokens[start : end + 1]:
+            token.kind = Is.WORD
+    elif inside & {Is.WORD, Is.EQUALS, Is.BREAK, Is.ARROW}:
+        multiplies = before.kind in ENDS_OPERAND and not tokens[start].spaced
+        is_operand = (
+            (_is_plain_sign(before) and at(tokens, start - 2).kind in ENDS_OPERAND)
+            or (multiplies and Is.EQUALS not in inside)
+            or (after.kind is Is.SIGN and not after.spaced)
+        )
+        if not is_operand:
+            tokens[start].kind = tokens[end].kind = Is.BREAK

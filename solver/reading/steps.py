@@ -1,0 +1,252 @@
+"""From lines to steps: what each side works out, what it is said to make, and whether that is true.
+
+Children chain their working, so what follows an equals sign is one of three things. After `6-2`,
+`= 4` *restates* the result, `= 4*5` *carries on* from it, and `= 3` makes it a false step.
+"""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import pairwise
+
+from solver.expression import Number
+from solver.puzzle import Puzzle
+from solver.reading.lines import Line, has_words
+from solver.reading.parser import (
+    Fault,
+    Operand,
+    Operation,
+    Source,
+    Unreadable,
+    Written,
+    is_number,
+    may_name_result,
+    operands,
+    parse,
+)
+from solver.reading.tokens import DECIMAL_COMMA, Is, Token
+
+
+@dataclass(slots=True)
+class Calculation:
+    """One step of working."""
+
+    written: Written
+    tokens: list[Token]
+    #: The last result, if the step begins with a sign and so does not write its first number.
+    unwritten: Operand | None = None
+    #: The value that later steps know it by. If the step is false, that is what was claimed.
+    result: Number | None = None
+    #: How many times its chain has carried on to a new result before it.
+    stage: int = 0
+
+    @property
+    def is_false(self) -> bool:
+        return self.result != self.written.value
+
+    def left_to_right(self) -> Number | None:
+        """What it would make if × and ÷ did not come first."""
+        return parse(self.tokens, self.unwritten, left_to_right=True).value
+
+
+@dataclass(slots=True)
+class Chain:
+    """The steps of one line, or why they cannot be read."""
+
+    line: Line
+    steps: list[Calculation] = field(default_factory=list)
+    #: Every side, including those that only state or restate a result.
+    sides: list[Written] = field(default_factory=list)
+    error: Unreadable | None = None
+
+    @property
+    def is_true(self) -> bool:
+        return self.error is None and not any(step.is_false for step in self.steps)
+
+    def claims(self, number: int) -> bool:
+        """Whether it makes the number, or says that it does."""
+        if self.error:
+            return [number] in ([each.value for each in side.tokens] for side in self.line.sides)
+        return any(side.value == number for side in self.sides)
+
+
+@dataclass(slots=True)
+class Working:
+    """All the arithmetic of a message."""
+
+    chains: list[Chain]
+    #: Numbers that stand alone before it, and are neither talk nor a result.
+    strays: list[int]
+    #: Whether `6 ÷ 1/2` was read as dividing by the result `1/2`.
+    names_fractions: bool
+
+
+def read(lines: list[Line], puzzle: Puzzle, *, name_fractions: bool = True) -> Working:
+    working = Working([], [], names_fractions=False)
+    results: set[Number | None] = set()
+    parsed = [_parse(line, results, working, name_fractions) for line in lines]
+    if any(token.kind is Is.DECIMAL for line in lines for token in line.tokens):
+        _check_decimals(parsed)
+    # Each line with arithmetic, and its sides. A number that stands alone joins the line before.
+    kept: list[tuple[Chain, list[Calculation]]] = []
+    for chain, sides in parsed:
+        if not _is_only_numbers(chain, sides):
+            kept.append((chain, sides))
+        elif _is_talk(chain.line):
+            continue
+        elif kept:
+            stated = kept[-1][1]
+            awaits_result = not stated or not is_number(stated[-1].written)
+            stated += [
+                side
+                for side in sides
+                if (awaits_result if side.result == puzzle.target else side.result not in results)
+            ]
+        else:
+            numbers = [int(each.value) for each in chain.line.tokens if each.kind is Is.NUMBER]
+            working.strays += [n for n in numbers if n != puzzle.target and n not in results]
+    for chain, sides in kept:
+        chain.sides = [side.written for side in sides]
+        if chain.error:
+            working.chains.append(chain)
+        else:
+            sides = sides if working.chains else _without_announcement(sides, puzzle.target)
+            working.chains += _link(chain, sides)
+    return working
+
+
+def _parse(
+    line: Line, results: set[Number | None], working: Working, name_fractions: bool
+) -> tuple[Chain, list[Calculation]]:
+    """Also adds what the line works out to `results`."""
+    sides: list[Calculation] = []
+    for side in line.sides:
+        tokens = side.tokens
+        if name_fractions and results and len(tokens) > 3:
+            tokens = _with_named_fractions(tokens, results)
+            working.names_fractions |= len(tokens) < len(side.tokens)
+        last = Operand(sides[-1].result, Source.LAST_RESULT) if side.carries_on else None
+        try:
+            written = parse(tokens, last)
+        except Unreadable as error:
+            return Chain(line, error=error), []
+        sides.append(Calculation(written, tokens, last, written.value))
+        if not is_number(written):
+            results.add(written.value)
+    return Chain(line), sides
+
+
+def _with_named_fractions(tokens: list[Token], results: set[Number | None]) -> list[Token]:
+    """Makes one number of the `1/2` in `6 ÷ 1/2` or `6 × 1/2`, if a step has made that."""
+    named: list[Token] = []
+    for token in tokens:
+        named.append(token)
+        if (
+            len(named) < 4
+            or named[-2].symbol != "/"
+            or named[-4].symbol not in ("*", "×", "/", "÷")
+        ):
+            continue
+        top = named[-3]
+        if top.kind is token.kind is Is.NUMBER and token.value > 1:
+            fraction = Fraction(top.value, token.value)
+            if fraction.denominator == token.value and fraction in results:
+                named[-3:] = [replace(top, kind=Is.DECIMAL, value=fraction, end=token.end)]
+    return named
+
+
+def _check_decimals(parsed: list[tuple[Chain, list[Calculation]]]) -> None:
+    """A decimal is unreadable unless some step makes exactly that without using it."""
+    made = {
+        side.result
+        for _, sides in parsed
+        for side in sides
+        if not is_number(side.written)
+        and all(each.kind is not Is.DECIMAL or each.value != side.result for each in side.tokens)
+    }
+    for chain, _ in parsed:
+        for token in chain.line.tokens:
+            if token.kind is Is.DECIMAL and token.value not in made:
+                if chain.error is None or token.start < chain.error.start:
+                    chain.error = Unreadable(Fault.DECIMAL, token.start, token.end)
+                break
+
+
+def _is_only_numbers(chain: Chain, sides: list[Calculation]) -> bool:
+    return chain.error is None and all(is_number(side.written) for side in sides)
+
+
+def _is_talk(line: Line) -> bool:
+    """Whether a number belongs to the words beside it. In "4*6,5 lol" it may be a decimal."""
+    if any(token.symbol == DECIMAL_COMMA for token in (*line.before, *line.after)):
+        return False
+    return has_words(line.before) or has_words(line.after)
+
+
+def names_target(written: Written, target: int) -> bool:
+    """Whether it is the target itself, or the sum of the two black dice: `23` or `20+3`."""
+    if not isinstance(written, Operation):
+        return written.value == target
+    black_dice = {Operand(target % 10), Operand(target - target % 10)}
+    return written.operator == "+" and {written.left, written.right} == black_dice
+
+
+def _without_announcement(sides: list[Calculation], target: int) -> list[Calculation]:
+    """Drops the `23 =` that opens a message, which speaks of the whole working."""
+    while names_target(sides[0].written, target):
+        following = next((side for side in sides[1:] if not is_number(side.written)), None)
+        if following is None or following.unwritten:
+            break
+        if _carried(following.written, target) and not is_number(sides[0].written):
+            break
+        sides = sides[1:]
+    return sides
+
+
+def _link(chain: Chain, sides: list[Calculation]) -> list[Chain]:
+    """Fills in the chain's steps. A line that works the same result out again gives two chains."""
+    first = next(index for index, side in enumerate(sides) if not is_number(side.written))
+    # `16 = 4*4` says the same as `4*4 = 16`.
+    step, *rest = sides[first], *sides[:first], *sides[first + 1 :]
+    steps = chain.steps = [step]
+    for index, side in enumerate(rest):
+        last = steps[-1]
+        carried = None if is_number(side.written) else _carried(side.written, last.result)
+        if side.unwritten:
+            steps.append(replace(side, stage=last.stage + 1))
+        elif side.result == last.result:
+            # `2+2 = 4*1` may restate the 4 or use the die 1, and `16+7 = 4*4+7` says more.
+            says_more = len(operands(side.written)) > len(operands(last.written))
+            if carried or (says_more and not is_number(side.written)):
+                steps.append(replace(side, stage=last.stage))
+        elif carried:
+            steps.append(replace(side, written=carried, stage=last.stage + 1))
+        elif is_number(side.written) or may_name_result(side.written):
+            last.result = last.result if last.is_false else side.result
+        elif _works_out_again(rest[index:], last.result):
+            return [chain, *_link(Chain(chain.line, sides=chain.sides), rest[index:])]
+        else:
+            # A false result, from which the player has carried on: `6*2 = 13+2`.
+            claimed = operands(side.written)[0].value
+            written = _carried(side.written, claimed) or side.written
+            last.result = claimed if claimed != last.written.value else side.result
+            steps.append(replace(side, written=written, stage=last.stage + 1))
+    return [chain]
+
+
+def _works_out_again(sides: list[Calculation], result: Number | None) -> bool:
+    """Whether the sides are a true chain that ends in the result: `… = 4*4 = 16+7 = 23`."""
+    return sides[-1].result == result and all(
+        after.result == before.result or _carried(after.written, before.result)
+        for before, after in pairwise(sides)
+    )
+
+
+def _carried(written: Written, result: Number | None) -> Written | None:
+    """The same arithmetic with its first number marked as the last result, if it is that."""
+    if not isinstance(written, Operation):
+        return None
+    left = written.left
+    if left.value == result and (is_number(left) or may_name_result(left)):
+        return written._replace(left=Operand(result, Source.LAST_RESULT))
+    carried = _carried(left, result)
+    return carried and written._replace(left=carried)
