@@ -130,7 +130,7 @@ def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
             continue
         if _is_label(tokens, index, puzzle):
             token.kind = Is.WORD
-            if after.kind is Is.SIGN:
+            if after.kind is Is.SIGN:  # its colon or dash
                 after.kind = Is.WORD
         elif after.symbol == "%" and at(tokens, index + 2).kind not in _ARITHMETIC:
             if before.kind not in (Is.SIGN, Is.OPEN):  # "100% sure"
@@ -139,8 +139,7 @@ def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
             if _counts_units(tokens, index):
                 token.kind = Is.WORD
         elif after.kind is Is.WORD and not after.spaced and after.symbol[0].isascii():
-            if token.spaced and before.kind in ENDS_OPERAND:  # "2ez"
-                token.kind = Is.WORD
+            _keep_if(token, not (token.spaced and before.kind in ENDS_OPERAND))  # "… 2ez"
 
 
 def _is_label(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
@@ -153,11 +152,13 @@ def _is_label(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
     if before.kind is Is.BETWEEN and at(tokens, index - 2).kind in ENDS_OPERAND:
         return False
     if after.symbol == ":" and not after.spaced:
-        if before.kind is Is.LABEL and beyond.spaced:
-            return True
-        return (named or attached or beyond.spaced) and answer_starts_at(tokens, index + 2, puzzle)
+        if not beyond.spaced:
+            return (named or attached) and answer_starts_at(tokens, index + 2, puzzle)
+        return named or holds_every_die(tokens[index + 2 :], puzzle.dice)
     if after.kind is Is.NUMBER:
         return named or attached
+    if attached and after.spaced and after.kind is Is.OPEN:
+        return answer_starts_at(tokens, index + 1, puzzle)
     if named and after.spaced and (after.kind is Is.OPEN or after.symbol == "-"):
         return answer_starts_at(tokens, index + 1, puzzle)
     return named and after.kind not in (Is.SIGN, Is.OPEN, Is.SUFFIX, Is.BETWEEN)
@@ -227,7 +228,8 @@ def _settle_number_words(tokens: list[Token]) -> None:
             _keep_if(
                 token,
                 before.kind in (Is.SIGN, Is.EQUALS, Is.OPEN, Is.CLOSE, Is.PREFIX, Is.SUFFIX)
-                or after.kind in (Is.SIGN, Is.EQUALS, Is.OPEN, Is.SUFFIX),
+                or after.kind in (Is.SIGN, Is.EQUALS, Is.SUFFIX)
+                or (after.kind is Is.OPEN and (after.spelled or not after.spaced)),
             )
 
 

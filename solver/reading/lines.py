@@ -126,17 +126,19 @@ def _is_punctuation(clause: list[Token], tokens: list[Token], index: int, puzzle
     """Whether a sign is a dash, colon or correction star that does no arithmetic."""
     token, after = tokens[index], at(tokens, index + 1)
     if not clause:
-        return token.symbol == ":" or after.kind not in STARTS_OPERAND | {Is.SIGN}
+        is_doubled = token.symbol == after.symbol and at(tokens, index + 2).spaced
+        return token.symbol == ":" or is_doubled or after.kind not in STARTS_OPERAND | {Is.SIGN}
     if token.symbol == ":" and after.spaced and not token.spaced:
-        names_target = [each.value for each in clause] == [puzzle.target]
-        if names_target and answer_starts_at(tokens, index + 1, puzzle):
+        names_target = len(clause) == 1 and _is_target(clause[0], puzzle)
+        if names_target and holds_every_die(tokens[index:], puzzle.dice):
             return True
         if _is_target(after, puzzle) and holds_every_die(clause, puzzle.dice):
             return True
     if after.kind not in _BREAKS and after.kind is not Is.MARK:
         return False
     if token.symbol == "*":
-        return holds_every_die(clause, puzzle.dice) or _ends_with_result(clause)
+        is_whole = holds_every_die(clause, puzzle.dice) or _ends_with_result(clause)
+        return is_whole or after.kind is Is.NOTHING
     if token.symbol == ":":
         return after.kind is not Is.NOTHING
     return after.kind is Is.WORD and (
@@ -149,11 +151,13 @@ def _is_unmarked_break(
 ) -> bool:
     """Whether a new clause starts here with only a space before it, or less."""
     token = tokens[index]
+    if token.text == "*" and token.spaced and not at(tokens, index + 1).spaced:
+        return _parts_tries(clause, tokens, index, puzzle)  # a correction star
     if token.kind not in (Is.NUMBER, Is.OPEN) or clause[-1].kind not in ENDS_OPERAND:
         return False
     after, beyond = at(tokens, index + 1), at(tokens, index + 2)
-    if token.kind is Is.OPEN and _is_target(after, puzzle):  # "… (23)"
-        return beyond.kind is Is.CLOSE and holds_every_die(clause, puzzle.dice)
+    if token.kind is Is.OPEN and _is_target(after, puzzle) and beyond.kind is Is.CLOSE:  # "… (23)"
+        return (token.spaced or holds_every_die(clause, puzzle.dice))
     if not token.spaced:
         return False
     numbers = [each for each in clause[:4] if each.kind not in (Is.OPEN, Is.CLOSE)]

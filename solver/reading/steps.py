@@ -110,7 +110,7 @@ def read(lines: list[Line], puzzle: Puzzle, *, name_fractions: bool = True) -> W
             working.chains.append(chain)
         else:
             sides = sides if working.chains else _without_announcement(sides, puzzle.target)
-            working.chains += _link(chain, sides)
+            working.chains += _link(chain, sides, puzzle.target)
     return working
 
 
@@ -202,7 +202,7 @@ def _without_announcement(sides: list[Calculation], target: int) -> list[Calcula
     return sides
 
 
-def _link(chain: Chain, sides: list[Calculation]) -> list[Chain]:
+def _link(chain: Chain, sides: list[Calculation], target: int) -> list[Chain]:
     """Fills in the chain's steps. A line that works the same result out again gives two chains."""
     first = next(index for index, side in enumerate(sides) if not is_number(side.written))
     # `16 = 4*4` says the same as `4*4 = 16`.
@@ -215,15 +215,14 @@ def _link(chain: Chain, sides: list[Calculation]) -> list[Chain]:
             steps.append(replace(side, stage=last.stage + 1))
         elif side.result == last.result:
             # `2+2 = 4*1` may restate the 4 or use the die 1, and `16+7 = 4*4+7` says more.
-            says_more = len(operands(side.written)) > len(operands(last.written))
-            if carried or (says_more and not is_number(side.written)):
+            if carried or _says_more(side.written, last.written):
                 steps.append(replace(side, stage=last.stage))
         elif carried:
             steps.append(replace(side, written=carried, stage=last.stage + 1))
-        elif is_number(side.written) or may_name_result(side.written):
+        elif _only_states(side.written, target):
             last.result = last.result if last.is_false else side.result
         elif _works_out_again(rest[index:], last.result):
-            return [chain, *_link(Chain(chain.line, sides=chain.sides), rest[index:])]
+            return [chain, *_link(Chain(chain.line, sides=chain.sides), rest[index:], target)]
         else:
             # A false result, from which the player has carried on: `6*2 = 13+2`.
             claimed = operands(side.written)[0].value
@@ -231,6 +230,18 @@ def _link(chain: Chain, sides: list[Calculation]) -> list[Chain]:
             last.result = claimed if claimed != last.written.value else side.result
             steps.append(replace(side, written=written, stage=last.stage + 1))
     return [chain]
+
+
+def _says_more(written: Written, before: Written) -> bool:
+    """Whether it has more numbers, or is the working for a fraction: `1/2 = 2/4`."""
+    numbers, earlier = operands(written), operands(before)
+    if may_name_result(before) and before.value and earlier[-1].value == before.value.denominator:
+        return len(numbers) > 1 and numbers != earlier
+    return len(numbers) > len(earlier)
+
+
+def _only_states(written: Written, target: int) -> bool:
+    return is_number(written) or may_name_result(written) or names_target(written, target)
 
 
 def _works_out_again(sides: list[Calculation], result: Number | None) -> bool:

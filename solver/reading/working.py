@@ -121,7 +121,10 @@ class _Search:
         """The unused steps whose result the number may be."""
         if self._budget < 0 or len(used.steps) >= len(self._puzzle.dice) - 1:
             return []
-        sources = [each for each in self.by_result.get(written.value, ()) if each not in used.steps]
+        unused = [each for each in self.by_result.get(written.value, ()) if each not in used.steps]
+        # The newest first, so that the likeliest readings are found if the budget runs out.
+        sources = [each for each in reversed(unused) if each < step]
+        sources += [each for each in unused if each > step]
         self._budget -= len(sources) // 4
         if isinstance(written, Operand) and written.source is Source.LAST_RESULT:
             chain, this = self.steps[step]
@@ -131,31 +134,35 @@ class _Search:
 
     def cuts_something_off(self, used: _Used, chains: frozenset[int]) -> bool:
         """Whether what the reading leaves aside is really part of the same answer."""
+        self._budget -= len(self._chains)
         stages = {(self.steps[index][0], self.steps[index][1].stage) for index in used.steps}
         if any((index, self._chains[index].steps[-1].stage) not in stages for index in chains):
             return True  # "4*6-5+2+2, +1"
         return self._skips_a_step(used, chains) or self._goes_on(self._chains[max(chains) + 1 :])
 
     def _skips_a_step(self, used: _Used, chains: frozenset[int]) -> bool:
-        """Whether a number is read as a die though the step just before it made that number.
+        """Whether a step is left out that the player never took back, by words or by redoing it.
 
-        In "2+2=4, 4*6=24, 24-5+2+2" the 2s are used twice. Leaving out the first step would hide
-        that. An answer that is whole in one step stands by itself, whatever came before.
+        In "2+2=4, 4*6=24, 24-5+2+2" the 2s are used twice, and leaving out the first step would
+        hide that. But earlier work that the answer cannot be building on is harmless, and an answer
+        that is whole in one step stands by itself, whatever came before.
         """
         if len(used.steps) == 1:
             return False
         dice = {value for _, cost, value in used.choices if cost == _DIE}
+        is_taken_back = False
         for index in range(max(chains) - 1, -1, -1):
             chain = self._chains[index]
-            if index < min(chains) and has_words(chain.line.after):
-                break
-            if index not in chains:
-                if self._is_a_try([chain]):
-                    break
-                if chain.steps and chain.steps[-1].result in dice:
-                    return chain.steps[-1].written not in self._written(used)
-                if index < min(chains):
-                    break
+            is_taken_back = index not in chains and (is_taken_back or has_words(chain.line.after))
+            if index in chains or is_taken_back:
+                continue
+            is_said_again = bool(chain.steps) and chain.steps[0].written in self._written(used)
+            if index < min(chains):
+                if is_said_again or self._is_a_try(self._chains[: index + 1]):
+                    return False
+                return any(step.is_false or step.result in dice for step in chain.steps)
+            if not is_said_again:
+                return True
         return False
 
     def _written(self, used: _Used) -> list[Written]:

@@ -88,7 +88,7 @@ def test_ambiguous_working_is_read_the_way_that_makes_it_right(dice, target, tex
         ("5*6%2", Fault.PERCENT, 3),
         ("4!-5+2", Fault.FACTORIAL, 1),
         ("4*6&2", Fault.UNKNOWN_SYMBOL, 3),
-        ("6-\x1f=4, 4*4", Fault.UNKNOWN_SYMBOL, 2),
+        ("6-\x1f=4, 4*5+2", Fault.UNKNOWN_SYMBOL, 2),
     ],
 )
 def test_unreadable_says_what_and_where_in_the_text_as_sent(text, fault, position):

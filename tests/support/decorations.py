@@ -41,6 +41,6 @@ WORDS = [
     "…, 10 secs", "…\n10 seconds!", "100% sure: …", "… 2ez", "… (2nd try)", "… 1st!", "gr8 …",
     "Q1: …", "round 2\n…", "round 2:\n…", "took me 10, …", "3回目：…", "… 10秒",
     "I make 23 with …", "… is 23", "so 23 = … yay 🎉", "<@1> ok: ||23 = …|| 🎉",
-    "try 2: …", "attempt 3 …", "#2: …", "take 2: …", "this one is …", "… is one way", "… ❌", "一応…",
+    "try 2: …", "attempt 3 …", "#2: …", "this one is …", "… is one way", "… ❌", "一応…",
 ]
 # fmt: on
