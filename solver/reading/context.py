@@ -5,7 +5,6 @@ the brackets of "(I think)" group nothing. Each function here settles one such d
 Afterwards all talk is `Is.WORD`, and every number, sign and bracket that is left is arithmetic.
 """
 
-from collections.abc import Iterator
 from itertools import takewhile
 
 from solver.puzzle import FACES, Puzzle
@@ -15,22 +14,19 @@ from solver.reading.tokens import (
     STARTS_OPERAND,
     Is,
     Token,
+    at,
     holds_every_die,
+    with_neighbours,
 )
 
 _TALK = frozenset({Is.WORD, Is.LINK, Is.FILLER, Is.LABEL, Is.UNIT, Is.BETWEEN})
 _PAUSES = frozenset({Is.BREAK, Is.ARROW, Is.STOP})
 _ARITHMETIC = STARTS_OPERAND | ENDS_OPERAND | {Is.SIGN}
-_KANJI_DIGITS = frozenset("一二三四五六七八九十")
 #: How many tokens are searched for the dice of an answer that starts at a given place.
 _LOOK_AHEAD = 40
 
 
-def settle(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
-    """The tokens as they are meant here."""
-    tokens = _without_copied_dice(tokens, puzzle)
-    if any(token.spelled for token in tokens):
-        tokens = _without_fillers(_with_kanji_signs(tokens, puzzle))
+def settle(tokens: list[Token], puzzle: Puzzle) -> None:
     _settle_numbers_in_talk(tokens, puzzle)
     if any(token.spelled for token in tokens):
         # A number word needs a sign beside it, and a sign word needs a number, so each can
@@ -40,7 +36,6 @@ def settle(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
         _settle_sign_words(tokens)
         _settle_links(tokens)
     _settle_brackets(tokens)
-    return tokens
 
 
 def answer_starts_at(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
@@ -49,83 +44,8 @@ def answer_starts_at(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
     return holds_every_die(takewhile(lambda token: token.kind in _ARITHMETIC, ahead), puzzle.dice)
 
 
-def at(tokens: list[Token], index: int) -> Token:
-    return tokens[index] if 0 <= index < len(tokens) else NOTHING
-
-
-def _with_neighbours(tokens: list[Token]) -> Iterator[tuple[int, Token, Token, Token]]:
-    return zip(range(len(tokens)), [NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
-
-
-def _without_copied_dice(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
-    """Drops the dice where a player has copied them out: `2 2 4 5 6`, `2,2,4,5,6`, `22456`."""
-    digits = sorted("".join(map(str, puzzle.dice)))
-    for start, before, token, _ in _with_neighbours(tokens):
-        if token.kind is not Is.NUMBER or before.kind in (Is.NUMBER, Is.EQUALS):
-            continue
-        copied, end = "", start
-        while len(copied) < len(digits) and at(tokens, end).kind is Is.NUMBER:
-            copied += tokens[end].symbol
-            end += 2 if at(tokens, end + 1).text == "," else 1
-        if len(copied) == len(digits) > 3 and sorted(copied) == digits:
-            signs = {sign.symbol for sign in (before, at(tokens, end)) if sign.kind is Is.SIGN}
-            if signs <= {":"}:
-                return [*tokens[:start], Token(Is.BREAK, "\n"), *tokens[end:]]
-    return tokens
-
-
-def _with_kanji_signs(tokens: list[Token], puzzle: Puzzle) -> list[Token]:
-    """Reads 十 as a plus and 一 as a minus where they stand between numbers.
-
-    So 二十三 is 2 + 3, unless it is the target or is stated as a result: then it is 23.
-    """
-    result: list[Token] = []
-    stated = {puzzle.target}
-    for _, _, token, after in _with_neighbours(tokens):
-        if token.kind is not Is.NUMBER or token.text[:1] not in _KANJI_DIGITS:
-            result.append(token)
-            continue
-        before = result[-1] if result else NOTHING
-        tens, units = divmod(int(token.value), 10)
-        follows, leads = before.kind in ENDS_OPERAND, after.kind in STARTS_OPERAND
-        if before.kind is Is.EQUALS:
-            stated.add(int(token.value))
-        if token.value == 1 and follows and leads:
-            result.append(_part_of(token, Is.SIGN, "-"))
-        elif (
-            (tens > 1 or (tens == 1 and follows))
-            and (units or leads)
-            and (follows or token.value not in stated)
-        ):
-            result += [_part_of(token, Is.NUMBER, str(tens))] if tens > 1 else []
-            result.append(_part_of(token, Is.SIGN, "+"))
-            result += [_part_of(token, Is.NUMBER, str(units))] if units else []
-        else:
-            result.append(token)
-    return result
-
-
-def _part_of(numeral: Token, kind: Is, symbol: str) -> Token:
-    value = int(symbol) if kind is Is.NUMBER else 0
-    return Token(kind, symbol, numeral.start, numeral.end, False, spelled=True, value=value)
-
-
-def _without_fillers(tokens: list[Token]) -> list[Token]:
-    result: list[Token] = []
-    for token in tokens:
-        if token.kind in STARTS_OPERAND:
-            kept = len(result)
-            while at(result, kept - 1).kind is Is.FILLER:
-                kept -= 1
-            sign = at(result, kept - 1)
-            if sign.kind is Is.SIGN and (sign.spelled or sign.symbol not in "-:"):
-                del result[kept:]
-        result.append(token)
-    return result
-
-
 def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
-    for index, before, token, after in _with_neighbours(tokens):
+    for index, before, token, after in with_neighbours(tokens):
         if token.kind not in (Is.NUMBER, Is.DECIMAL):
             continue
         if _is_label(tokens, index, puzzle):
@@ -143,23 +63,24 @@ def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
 
 
 def _is_label(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
-    """Whether the number belongs to the word before it: "try 2", "Q1", "#3", "answer 2:"."""
-    before, after, beyond = at(tokens, index - 1), at(tokens, index + 1), at(tokens, index + 2)
-    attached = before.kind is Is.WORD and before.symbol.isascii() and not tokens[index].spaced
+    """Whether the number belongs to the word before it: "try 2", "#3", "Q1", "take 2:"."""
+    before, after = at(tokens, index - 1), at(tokens, index + 1)
     named = before.kind is Is.LABEL or before.symbol == "#"
-    if not named and (before.kind not in _TALK or before.kind is Is.LINK):
-        return False
-    if before.kind is Is.BETWEEN and at(tokens, index - 2).kind in ENDS_OPERAND:
-        return False
+    attached = before.kind is Is.WORD and before.symbol.isascii() and not tokens[index].spaced
     if after.symbol == ":" and not after.spaced:
-        if not beyond.spaced:
-            return (named or attached) and answer_starts_at(tokens, index + 2, puzzle)
-        return named or holds_every_die(tokens[index + 2 :], puzzle.dice)
+        if before.kind is Is.BETWEEN and at(tokens, index - 2).kind not in ENDS_OPERAND:
+            named = True
+        # The colon divides after all if the answer needs this number, as in "ok6: 2+…".
+        is_spaced = at(tokens, index + 2).spaced
+        if named and is_spaced:
+            return True
+        rest = tokens[index + 2 :]
+        return (named or (attached and is_spaced)) and holds_every_die(rest, puzzle.dice)
+    if not (named or attached):
+        return False
     if after.kind is Is.NUMBER:
-        return named or attached
-    if attached and after.spaced and after.kind is Is.OPEN:
-        return answer_starts_at(tokens, index + 1, puzzle)
-    if named and after.spaced and (after.kind is Is.OPEN or after.symbol == "-"):
+        return True
+    if after.spaced and (after.kind is Is.OPEN or (named and after.symbol == "-")):
         return answer_starts_at(tokens, index + 1, puzzle)
     return named and after.kind not in (Is.SIGN, Is.OPEN, Is.SUFFIX, Is.BETWEEN)
 
@@ -177,7 +98,7 @@ def _counts_units(tokens: list[Token], index: int) -> bool:
 
 def _settle_sign_words(tokens: list[Token]) -> None:
     """A word for a sign or bracket is one only with a number where that would have one."""
-    for index, before, token, after in _with_neighbours(tokens):
+    for index, before, token, after in with_neighbours(tokens):
         if not token.spelled:
             continue
         follows = before.kind in ENDS_OPERAND
@@ -188,8 +109,8 @@ def _settle_sign_words(tokens: list[Token]) -> None:
             case Is.SIGN if token.symbol == "ー" and not leads:
                 token.kind = Is.WORD if before.kind in _TALK else Is.MARK
             case Is.SIGN:
-                dangles = token.text == "x" and not token.spaced and after is NOTHING
-                _keep_if(token, leads or (follows and dangles))
+                ends_row = token.text == "x" and not token.spaced and after.symbol in ("", "\n")
+                _keep_if(token, leads or (follows and ends_row))
             case Is.OPEN | Is.PREFIX:
                 _keep_if(token, leads)
             case Is.CLOSE:
@@ -201,10 +122,23 @@ def _settle_sign_words(tokens: list[Token]) -> None:
                 _keep_if(token, (leads or after.symbol == ",") and (follows or paused))
             case Is.BETWEEN if follows and leads:
                 token.kind = Is.SIGN if token.symbol in "-×" else Is.SUFFIX
+            case Is.BETWEEN if token.symbol == "-" and _is_short_step(tokens, index):
+                token.kind = Is.SIGN
             case Is.BETWEEN:
                 token.kind = Is.WORD if token.text.isalpha() or " " in token.text else Is.MARK
             case Is.FILLER | Is.LABEL | Is.UNIT:
                 token.kind = Is.WORD
+
+
+def _is_short_step(tokens: list[Token], index: int) -> bool:
+    """Whether the word and one number are a step after another: the "take 5" of "6x10, take 5"."""
+    earlier = (each for each in reversed(tokens[:index]) if each.kind not in _PAUSES | {Is.LINK})
+    return (
+        tokens[index].text.isalpha()
+        and next(earlier, NOTHING).kind in ENDS_OPERAND
+        and at(tokens, index + 1).kind is Is.NUMBER
+        and at(tokens, index + 2).kind not in _ARITHMETIC
+    )
 
 
 def _keep_if(token: Token, is_arithmetic: bool) -> None:
@@ -214,7 +148,7 @@ def _keep_if(token: Token, is_arithmetic: bool) -> None:
 
 def _settle_number_words(tokens: list[Token]) -> None:
     """A word for a number is one only beside a sign."""
-    for index, before, token, after in _with_neighbours(tokens):
+    for index, before, token, after in with_neighbours(tokens):
         if token.kind is not Is.NUMBER or not token.spelled:
             continue
         if after.kind in (Is.BREAK, Is.LINK) and at(tokens, index + 2).kind is Is.SIGN:
@@ -258,7 +192,7 @@ def _settle_brackets(tokens: list[Token]) -> None:
     """Finds the brackets of asides and faces, and those that go round a whole step."""
     # Each open bracket, with the kinds of token that have been seen inside it.
     opened: list[tuple[int, set[Is]]] = []
-    for index, before, token, _ in _with_neighbours(tokens):
+    for index, before, token, _ in with_neighbours(tokens):
         if token.kind is Is.OPEN:
             opened.append((index, set()))
         elif token.kind is Is.CLOSE and opened:

@@ -11,8 +11,8 @@ at the breaks, and then each clause either starts a line or continues the one be
 from dataclasses import dataclass, field
 
 from solver.puzzle import Puzzle
-from solver.reading.context import answer_starts_at, at
-from solver.reading.tokens import ENDS_OPERAND, STARTS_OPERAND, Is, Token, holds_every_die
+from solver.reading.context import answer_starts_at
+from solver.reading.tokens import ENDS_OPERAND, STARTS_OPERAND, Is, Token, at, holds_every_die
 
 _BREAKS = frozenset({Is.BREAK, Is.ARROW, Is.STOP, Is.WORD, Is.NOTHING})
 DASHES = ("-", "ー")
@@ -157,7 +157,7 @@ def _is_unmarked_break(
         return False
     after, beyond = at(tokens, index + 1), at(tokens, index + 2)
     if token.kind is Is.OPEN and _is_target(after, puzzle) and beyond.kind is Is.CLOSE:  # "… (23)"
-        return (token.spaced or holds_every_die(clause, puzzle.dice))
+        return token.spaced or holds_every_die(clause, puzzle.dice)
     if not token.spaced:
         return False
     numbers = [each for each in clause[:4] if each.kind not in (Is.OPEN, Is.CLOSE)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from solver.puzzle import Puzzle
-from solver.reading import context, lines, markup, steps
+from solver.reading import context, lines, markup, phrases, steps
 from solver.reading.characters import fold_words
 from solver.reading.steps import Working
 from solver.reading.tokens import Is, tokenise
@@ -11,7 +11,8 @@ from solver.reading.tokens import Is, tokenise
 
 class Message:
     def __init__(self, text: str, puzzle: Puzzle) -> None:
-        tokens = context.settle(tokenise(markup.unwrap(fold_words(text))), puzzle)
+        tokens = phrases.rewrite(tokenise(markup.unwrap(fold_words(text))), puzzle)
+        context.settle(tokens, puzzle)
         self._puzzle, self._clauses = puzzle, lines.cut(tokens, puzzle)
         self._lines = lines.join(self._clauses, puzzle, negative=False)
         self.has_words = lines.has_words(tokens)

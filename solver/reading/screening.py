@@ -1,10 +1,15 @@
-"""Ruling out ordinary chat in about a microsecond, since every message in a round is looked at."""
+"""Ruling out ordinary chat in about a microsecond, since every message in a round is looked at.
+
+Nothing is parsed here. Digits and number words are only counted, even inside other words.
+"""
 
 import re
+from functools import lru_cache
 
 from solver.puzzle import FACES, Puzzle
 from solver.reading.characters import INVISIBLE, fold_words
 from solver.reading.mistakes import DICE_IN_A_CLAIM, DICE_IN_AN_ATTEMPT
+from solver.reading.tokens import WORDS
 from solver.reading.vocabulary import VOCABULARIES
 
 _DIGITS = {
@@ -13,24 +18,12 @@ _DIGITS = {
     for word, number in row.numbers.items()
     if number in FACES
 }
-_ALL_WORDS = tuple(_DIGITS)
-_ASCII_WORDS = tuple(word for word in _DIGITS if word.isascii())
-_NOT_DIGITS = bytes(code for code in range(128) if not chr(code).isdigit())
-_LARGER_NUMBER = re.compile(
-    "|".join(
-        word
-        for row in VOCABULARIES.values()
-        for word, number in row.numbers.items()
-        if number not in FACES and (number < 20 or number % 10 == 0)
-    )
+#: Characters that may hide a number until they are folded. Keycaps and emoji need no folding.
+_DISGUISED = re.compile(
+    "[０-９🔟Ａ-Ｚａ-ｚ{}]".format("".join(sorted(INVISIBLE - {"\ufe0f", "\u20e3"})))
 )
-#: A character that is a digit, may start a number word, or may hide one until it is folded.
-_SUSPECT = re.compile(
-    "[0-9０-９🔟Ａ-Ｚａ-ｚ{}{}]".format(
-        "".join(word[0] + word[0].upper() for word in _DIGITS if not word.isascii()),
-        "".join(sorted(INVISIBLE - {"\ufe0f"})),
-    )
-)
+_FIRST_WORDS = {word.partition(" ")[0] for word in WORDS}
+_DIGIT = re.compile("[0-9]")
 
 
 def digits_in(text: str) -> str:
@@ -39,28 +32,40 @@ def digits_in(text: str) -> str:
     >>> digits_in("Two times ２３")
     '232'
     """
-    words = _ASCII_WORDS
-    if not text.isascii() and _SUSPECT.search(text):
-        text, words = fold_words(text), _ALL_WORDS
-    text = text.lower()
-    digits = text.encode("ascii", "ignore").translate(None, _NOT_DIGITS).decode()
-    for word in words:
-        if word in text:
-            digits += _DIGITS[word] * text.count(word)
-    return digits
+    text = fold_words(text)
+    spelled = [digit * text.count(word) for word, digit in _DIGITS.items()]
+    return "".join(_DIGIT.findall(text) + spelled)
 
 
 def has_too_few_dice(text: str, puzzle: Puzzle) -> bool:
     """True only of a text that can be neither a right answer nor an attempt."""
-    digits = digits_in(text)
-    if len(digits) < DICE_IN_A_CLAIM:
-        return True
-    faces = str(puzzle.dice)
-    dice = [digit for digit in digits if digit in faces]
+    not_dice, ascii_words, words = _ways_to_write(puzzle.dice)
+    if text.isascii():
+        words = ascii_words
+    elif _DISGUISED.search(text):
+        text = fold_words(text)
+    text = text.lower()
+    # Deleting the other bytes is several times quicker than a regular expression.
+    dice = text.encode("utf-8", "ignore").translate(None, not_dice)
+    for word in words:
+        if word in text:
+            dice += _DIGITS[word].encode() * text.count(word)
     if len(dice) != DICE_IN_A_CLAIM or len(puzzle.dice) < DICE_IN_AN_ATTEMPT:
         return len(dice) < DICE_IN_A_CLAIM
-    # Two dice are an attempt only if they make the target, by themselves or with other numbers.
-    if len(digits) > len(dice) or _LARGER_NUMBER.search(fold_words(text)):
-        return False
-    low, high = sorted(map(int, dice))
-    return puzzle.target not in (low + high, high - low, low * high, low and high // low)
+    # Two dice are an attempt only if they make or claim the target, alone or with other numbers.
+    # Such an attempt has no talk around it, so it cannot start with a word that means nothing.
+    first_word = text.partition(" ")[0]
+    if first_word.isascii() and first_word.isalpha() and first_word not in _FIRST_WORDS:
+        return True
+    low, high = sorted(map(int, dice.decode()))
+    makes_target = puzzle.target in (low + high, high - low, low * high, low and high // low)
+    return not makes_target and len(digits_in(text)) == len(dice)
+
+
+@lru_cache(maxsize=1_024)
+def _ways_to_write(dice: tuple[int, ...]) -> tuple[bytes, tuple[str, ...], tuple[str, ...]]:
+    """Every byte that is not a digit of the dice; the dice as ASCII words; and as any words."""
+    digits = "".join(map(str, dice))
+    words = tuple(word for word, digit in _DIGITS.items() if digit in digits)
+    not_dice = bytes(code for code in range(256) if chr(code) not in digits)
+    return not_dice, tuple(filter(str.isascii, words)), words

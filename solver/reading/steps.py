@@ -65,7 +65,8 @@ class Chain:
     def claims(self, number: int) -> bool:
         """Whether it makes the number, or says that it does."""
         if self.error:
-            return [number] in ([each.value for each in side.tokens] for side in self.line.sides)
+            sides = [side.tokens for side in self.line.sides]
+            return any(len(tokens) == 1 and tokens[0].value == number for tokens in sides)
         return any(side.value == number for side in self.sides)
 
 

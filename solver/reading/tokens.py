@@ -79,11 +79,13 @@ _SYMBOLS = {
 
 
 def _meanings() -> Iterator[tuple[str, tuple[Is, str]]]:
-    """Every known word, with its kind and symbol."""
     for word in ("❌", "✗", "✘", "х"):  # the last is Cyrillic
         yield word, (Is.SIGN, "×")
     yield "ー", (Is.SIGN, "ー")
     for row in VOCABULARIES.values():
+        # These come first, so that a word that means something by itself too keeps that meaning.
+        for phrase in row.phrases:
+            yield from ((word, (Is.WORD, word)) for word in phrase.split() if word not in "AB")
         for word, number in row.numbers.items():
             yield word, (Is.NUMBER, str(number))
         for symbol, listed in row.signs.items():
@@ -106,7 +108,8 @@ def _any_of(words: Iterable[str]) -> str:
     return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items())
 
 
-_WORDS = dict(_meanings())
+#: Every known word, with its kind and symbol.
+WORDS = dict(_meanings())
 _LATEX = {"times": "×", "cdot": "×", "ast": "×", "div": "÷"}
 _FACES = (
     r"(?:[:;=]'?-?|(?<!\S)x)\)+(?![\d(+*/×÷-])"  # :) ;-) x)
@@ -119,7 +122,7 @@ _TOKEN = re.compile(
     r"|(?P<decimal>\d+\.\d+|(?<![a-zぁ-鿿])\.\d+)|(?P<number>\d+)|(?P<comma>(?<=\d),(?=\d))"
     r"|(?P<arrow>[-=ー]+>|→)|(?P<stop>\.{2,}|…|\.|[!?]+)|(?P<doubled>\*\*+|//+)"
     rf"|\\(?P<latex>{'|'.join(_LATEX)})|(?P<fraction>\\[dt]?frac *(?:\d *\d)?)"
-    rf"|(?P<known>{_any_of(_WORDS)})|(?P<word>[a-z]+(?:'[a-z]+)?)|(?P<other>[^ ])",
+    rf"|(?P<known>{_any_of(WORDS)})|(?P<word>[a-z]+(?:'[a-z]+)?)|(?P<other>[^ ])",
     re.ASCII,
 )
 
@@ -147,7 +150,7 @@ def _identify(token: Token, group: str | None, text: str) -> None:
         case "other":
             token.kind = _SYMBOLS.get(text) or (Is.MARK if _is_punctuation(text) else Is.WORD)
         case "known":
-            token.kind, token.symbol = _WORDS[" ".join(text.split())]
+            token.kind, token.symbol = WORDS[" ".join(text.split())]
             token.spelled = True
             if token.kind is Is.NUMBER:
                 token.value = int(token.symbol)
@@ -200,3 +203,11 @@ def _without_latex_fractions(tokens: list[Token]) -> list[Token]:
 def holds_every_die(tokens: Iterable[Token], dice: tuple[int, ...]) -> bool:
     numbers = [token.value for token in tokens if token.kind is Is.NUMBER]
     return len(numbers) >= len(dice) and all(numbers.count(d) >= dice.count(d) for d in dice)
+
+
+def at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else NOTHING
+
+
+def with_neighbours(tokens: list[Token]) -> Iterator[tuple[int, Token, Token, Token]]:
+    return zip(range(len(tokens)), [NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)

@@ -17,12 +17,15 @@ class Vocabulary(NamedTuple):
     numbers: dict[str, int]
     #: Words for `+ - × ÷ = ( )`.
     signs: dict[str, str]
-    #: Words that are a sign only between two numbers, and so never begin a step.
+    #: Words that are a sign only when arithmetic comes before them.
     between: dict[str, str]
     #: Arithmetic that the game does not have, before or after a number. It must be known, or
     #: "4*6-5+2+2 squared" would pass for a right answer and a word. `?` stands for any other kind.
     prefixes: dict[str, str]
     suffixes: dict[str, str]
+    #: Phrases that do not have their sign between the numbers `A` and `B`, with spaces between
+    #: their words, and what they mean. A comma separates steps.
+    phrases: dict[str, str]
     #: Words that lead from one step to the next.
     links: str
     #: Words that add nothing after a sign: "times *it by* 6".
@@ -56,6 +59,23 @@ def _japanese_numbers() -> dict[str, int]:
     digits = ["", *"一二三四五六七八九"]
     all_tens = ["", "十", *(f"{digit}十" for digit in digits[2:])]
     return {all_tens[n // 10] + digits[n % 10]: n for n in range(1, 100)}
+
+
+def _japanese_phrases() -> dict[str, str]:
+    """The verb comes last, so each phrase carries on from what is before it: 10 に 6 を かけて."""
+    phrases = {"の A 倍": ", × A ,", "を A 倍": ", × A ,"}
+    for sign, openings, particle, continuing, ending in [
+        ("+", "に, と", "を", "足して, たして", "足す, たす, 足すと, たすと"),
+        ("-", "から", "を", "引いて, ひいて", "引く, ひく, 引くと, ひくと"),
+        ("×", "に, と", "を", "掛けて, かけて", "掛ける, かける, 掛けると, かけると"),
+        ("÷", "を", "で", "割って, わって", "割る, わる, 割ると, わると"),
+    ]:
+        for verb in words_in(f"{continuing}, {ending}"):
+            # Without its opening, 6をかける is as likely to be a remark as a step.
+            optional = [""] if verb.endswith(("て", "と")) else []
+            for opening in words_in(openings) + optional:
+                phrases[f"{opening} A {particle} {verb}"] = f", {sign} A ,"
+    return phrases
 
 
 VOCABULARIES = {
@@ -93,9 +113,20 @@ VOCABULARIES = {
             "%": "percent",
             "?": "doubled, halved, tripled, hundred, thousand, million, and a half",
         },
+        phrases={
+            "add A and B": "A + B",
+            "add A to B": "B + A",
+            "subtract A from B": "B - A",
+            "take A from B": "B - A",
+            "multiply A by B": "A × B",
+            "multiply A and B": "A × B",
+            "times A by B": "A × B",
+            "divide A by B": "A ÷ B",
+        },
         links="then, and, so, next, now, finally",
         fillers="by, it, that, this, the, a, an, another, other, last, remaining, um, uh, er",
-        labels="try, attempt, guess, step, round, question, solution, option, method",
+        labels="try, attempt, guess, step, round, question, solution, option, method, "
+        "answer, ans, number, version, idea, edit, line, part",
         units="s, sec, secs, seconds, min, mins, minute, minutes, tries, attempts, points, pts, "
         "ways, st, nd, rd, th",
     ),
@@ -115,6 +146,7 @@ VOCABULARIES = {
         between={"-": "〜", ".": "点", "?": "分の"},
         prefixes={"√": "ルート"},
         suffixes={"^": "乗, の2乗, の3乗, の二乗, の三乗", "!": "の階乗", "?": "倍, の半分"},
+        phrases=_japanese_phrases(),
         links="で, そして, それから, 次に, つぎに, 最後に, さいごに",
         fillers="ことの",
         labels="その, 第, ステップ, 問",

@@ -16,7 +16,7 @@ from solver.reading.parser import Minus, Operand, Source, Written, may_name_resu
 from solver.reading.steps import Calculation, Chain, Working
 
 #: How many numbers and signs are looked at in one search, so that no message can keep the judge
-#: busy for long. Four steps that are as ambiguous as they can be need about a third of it.
+#: busy for long.
 _BUDGET = 1_200
 #: How unlikely a die is as the meaning of a number. An earlier result is likelier, by how recent it
 #: is, and a later one is less likely.

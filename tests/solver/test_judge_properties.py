@@ -93,7 +93,9 @@ def single_steps(expression, *, brackets):
         f"({number})" if brackets and number % 1 else str(number)
         for number in map(value, (expression.left, expression.right, expression))
     )
-    earlier = [single_steps(part, brackets=brackets) for part in (expression.left, expression.right)]
+    earlier = [
+        single_steps(part, brackets=brackets) for part in (expression.left, expression.right)
+    ]
     return [*earlier[0], *earlier[1], f"{left} {expression.operator} {right} = {made}"]
 
 

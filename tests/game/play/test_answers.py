@@ -4,6 +4,7 @@ import pytest
 
 from bot.game.actions import Answer
 from bot.game.events import Miscalled, Missed, NoPoints, Redelivered, Repeated, RoundEnded, Scored
+from bot.game.play.answers import dice_in, is_plainly_chat, verdict_with_dice
 from bot.game.refusals import Why
 from bot.game.state import Ending, Phase
 from solver import Kind, Level
@@ -61,6 +62,30 @@ def test_a_repeated_idea_earns_nothing_and_says_whose_it_was(table):
     assert (repeated.original.player, repeated.own) == (BOB.id, False)
     table.at(7).solve(CAROL, 0)
     assert table.points == {"Bob": 3, "Carol": 1}
+
+
+@pytest.mark.parametrize("first", ["(2+2)*6+4-5", "4*6+2+2-5"])
+def test_steps_are_a_repeat_if_any_right_reading_of_them_has_been_found(table, first):
+    table.start()
+    table.at(5).say(BOB, first)
+    (repeated,) = table.at(6).say(CAROL, "2+2=4, 4*6=24, 24+4=28, 28-5=23")
+    assert repeated.original.player == BOB.id
+
+
+def test_unfinished_working_is_chat_unless_it_is_sent_directly(table):
+    table.start()
+    before = table.game
+    assert table.at(5).say(BOB, "6-2=4, 4*4=16") == [] and table.game is before
+    (missed,) = table.say(BOB, "6-2=4, 4*4=16", direct=True)
+    assert missed.verdict.unused == (2, 5)
+
+
+def test_an_answer_in_words_is_recognised_as_one_for_this_roll(table):
+    table.start()
+    text = "Four times six minus five plus 二 plus two"
+    assert not is_plainly_chat(table.game, text)
+    assert dice_in(text, table.game) == 5
+    assert verdict_with_dice(table.game, text).correct
 
 
 def test_a_player_scores_once_a_round(table):
