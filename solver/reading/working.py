@@ -180,8 +180,9 @@ class _Search:
     def _is_a_try(self, chains: list[Chain]) -> bool:
         """Whether they claim the target, or have enough signs to join all the dice."""
         signs = sum(len(operands(step.written)) - 1 for chain in chains for step in chain.steps)
-        claims = any(chain.claims(self._puzzle.target) for chain in chains)
-        return claims or signs >= len(self._puzzle.dice) - 1
+        dice, target = self._puzzle.dice, self._puzzle.target
+        claims = target not in dice and any(chain.claims(target) for chain in chains)
+        return claims or signs >= len(dice) - 1
 
 
 def builds_on(chain: Chain, puzzle: Puzzle, result: Number | None = None) -> bool:

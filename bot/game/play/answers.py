@@ -71,8 +71,9 @@ def verdict_with_dice(game: Game, text: str) -> Verdict | None:
     if game.latest is None:
         return None
     verdict = judge(text, game.round.deal.puzzle, game.round.deal.rules)
-    other = (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE, Kind.WRONG_DICE)
-    return None if verdict.kind in other else verdict
+    unread = verdict.kind in (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE)
+    # Steps that were never joined are `WRONG_DICE` too, but do have just these dice.
+    return None if unread or verdict.unused or verdict.reused or verdict.invented else verdict
 
 
 def dice_in(text: str, game: Game) -> int:

@@ -86,6 +86,8 @@ def test_an_answer_in_words_is_recognised_as_one_for_this_roll(table):
     assert not is_plainly_chat(table.game, text)
     assert dice_in(text, table.game) == 5
     assert verdict_with_dice(table.game, text).correct
+    assert verdict_with_dice(table.game, "4*6=24, 2+2+5=9").left_over == (24, 9)
+    assert verdict_with_dice(table.game, "4*6=24, 2+2+6=10") is None
 
 
 def test_a_player_scores_once_a_round(table):
