@@ -37,7 +37,7 @@ def fill(path, guild, channel, heavy, players):
     who = f"CASE WHEN i % 25 < 2 THEN {heavy} ELSE {FIRST_ID} + 1 + i % {players} END"
     periods = ("all", "day 2025-03-05", "week 2025-03-03", "month 2025-03-01")
     rows = [
-        ("players", players, f"{guild}, {id_}, '{NAME}' || i, 0, 0"),
+        ("players", players, f"{guild}, {id_}, '{NAME}' || i, 0, 0, 0, 0, 0"),
         *(("totals", players, f"{guild}, {id_}, 1, '{p}', i % 5000, i % 99") for p in periods),
         ("ratings", players, f"{guild}, {id_}, 1, 25, 8, 1000 + i % 700, 20"),
         ("best_times", players, f"{guild}, {id_}, 1, 1000 + i"),
@@ -49,9 +49,11 @@ def fill(path, guild, channel, heavy, players):
         (
             "finds",
             rounds,
-            f"{id_}, 1, {who}, '2+5+4*(6-2)', {guild}, 1, '4 × (6 − 2) + 2 + 5', {at}, 11500, 3, 1",
+            f"{id_}, 1, {who}, '2+5+4*(6-2)', {guild}, 1, '4 × (6 − 2) + 2 + 5', {at}, 11500, 3, 1,"
+            " 1, 0, 0, 0, 0",
         ),
-        ("ledger", rounds, f"{guild}, 1, {who}, {at}, '2025-03-05', 3, 1, 'roll', {id_}"),
+        ("solves", rounds, f"{id_}, 1, {who}, {guild}, 1, 0, 'medium', {at}, 11500"),
+        ("ledger", rounds, f"{guild}, 1, {who}, {at}, '2025-03-05', 3, 1, 'roll', {id_}, NULL"),
         ("games", players, f"{guild}, {id_}, 1, {guild}, 3, 1, 2, replace(:game, {heavy}, {id_})"),
     ]
     with closing(sqlite3.connect(path)) as connection, connection:

@@ -38,7 +38,7 @@ VISITS = f"""INSERT INTO visits
     WHERE player_id > $1 AND player_id <= $2 AND player_id <> {ASKER.id}
         AND (n + player_id) % {DAYS} < $3"""
 LEDGER = f"""INSERT INTO ledger
-    SELECT {GUILD}, 1, player_id, 0, substr(visits.day, 5), points, 1, 'roll', 0
+    SELECT {GUILD}, 1, player_id, 0, substr(visits.day, 5), points, 1, 'roll', 0, NULL
     FROM visits CROSS JOIN (SELECT n FROM calendar WHERE n < {FINDS_A_DAY}) AS repeats"""
 _PERIODS = " UNION ALL ".join(
     f"SELECT player_id, {period} AS period, points FROM visits"

@@ -67,6 +67,14 @@ class Ceremonies:
             language(settings.language or ceremony.locale),
             await seasons.podium_of(self._games, ceremony),
         )
+        server = self._client.get_guild(ceremony.guild)
+        if (
+            server
+            and not server.get_channel_or_thread(channel)
+            and channel == settings.daily_channel
+        ):
+            # The channel for announcements has been deleted.
+            channel = settings.podium_channel or channel
         over = asyncio.Event()
         self._sender.post(
             Channel(ceremony.guild, channel),

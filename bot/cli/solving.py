@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
@@ -13,7 +13,7 @@ from bot.present.console import solving
 from bot.present.language import Language
 from bot.present.markdown import plain
 from bot.present.reply import Problem
-from solver.expression import show
+from solver.expression import Number, show
 from solver.judge import Kind, Verdict, judge
 from solver.levels import difficulty
 from solver.puzzle import Rules
@@ -113,13 +113,18 @@ def _check(args: argparse.Namespace, t: Language) -> int:
     return 0 if verdict.kind is Kind.CORRECT else 1
 
 
+def _numbers(numbers: Sequence[Number]) -> list[int | str]:
+    """JSON has no fractions, so one is written like "8/3"."""
+    return [int(number) if number.denominator == 1 else str(number) for number in numbers]
+
+
 def _verdict_json(verdict: Verdict) -> dict[str, object]:
     solution = verdict.solution
     return {
         **asdict(verdict.puzzle),
         **asdict(verdict.rules),
         "kind": verdict.kind,
-        "correct": verdict.kind is Kind.CORRECT,
+        "correct": verdict.correct,
         "expression": None if verdict.expression is None else show(verdict.expression),
         "key": verdict.key,
         "solution": solution and str(solution),
@@ -127,8 +132,11 @@ def _verdict_json(verdict: Verdict) -> dict[str, object]:
         "value": None if verdict.value is None else str(verdict.value),
         "claimed": None if verdict.claimed is None else str(verdict.claimed),
         "unused": verdict.unused,
-        "reused": verdict.reused,
-        "invented": verdict.invented,
+        "reused": _numbers(verdict.reused),
+        "invented": _numbers(verdict.invented),
+        "joined": _numbers(verdict.joined),
+        "left_over": [str(result) for result in verdict.left_over],
+        "left_to_right": verdict.left_to_right,
         "fault": verdict.fault,
         "position": verdict.position,
     }

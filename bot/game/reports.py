@@ -144,8 +144,8 @@ class DailyResult(NamedTuple):
     game: Game
     streak: Streak
     board: Board
-    #: When the next puzzle opens.
-    next_at: int
+    #: When the next puzzle opens, or None if it has.
+    next_at: int | None
     #: Their time is on the boards, and they have not yet shared their result.
     timed: bool
     shareable: bool

@@ -64,11 +64,12 @@ async def result_of(games: Games, visit: Visit, game: Game) -> DailyResult | Non
     assert latest is not None
     # After midnight the next puzzle is out already, whether or not anybody has asked for it.
     day = latest.day if latest.number == game.daily else settings.day_of(game.round.started)
+    next_at = settings.end_of(day)
     return DailyResult(
         game,
         streak=await dailies.streak(games.db, game.guild, game.starter),
         board=await board_of(games, visit, game.daily),
-        next_at=settings.end_of(day),
+        next_at=next_at if next_at > visit.at else None,
         timed=timed,
         shareable=shareable,
     )

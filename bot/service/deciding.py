@@ -4,13 +4,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.game import learning
-from bot.game.actions import Action, Answer, Move
+from bot.game.actions import Action, Answer, Move, Start
 from bot.game.events import Event, NoPoints, Repeated, RoundEnded, Scored, Unscored
+from bot.game.modes import Contest
+from bot.game.play.answers import verdict_with_dice
+from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Player
 from bot.game.step import step
 from bot.service import looks
-from bot.service.records import Record, record_of
+from bot.service.records import Record, bonuses_of, record_of
 from bot.store import dailies, erasures, learners, scores, solo, solves
 from bot.store.database import Database
 
@@ -32,6 +35,12 @@ async def decide(
     """Raises `Refusal`."""
     if isinstance(action, Move) and await is_barred(db, settings, action.player.id):
         action = replace(action, barred=True)
+    if (
+        isinstance(action, Start)
+        and _holds_a_channel(action.game)
+        and await is_barred(db, settings, action.game.starter)
+    ):
+        raise Refusal(Why.BARRED)
     game, events = step(before, action, now)
     if scored := next((event for event in events if isinstance(event, Scored)), None):
         past = await solves.past_of(db, scored.game, scored.find.player)
@@ -45,14 +54,24 @@ async def decide(
         weighed = await _weigh(db, settings, scored, past.best)
         events = [weighed if event is scored else event for event in events]
     records = [record_of(event, settings) for event in events]
-    for event in events:
-        if isinstance(action, Answer) and _counts_as_solving(event):
-            records.append(_solve(event.game, action, settings))
-        elif isinstance(event, RoundEnded) and event.game.mode.teaches:
-            records.append(await _follow(db, event.game))
-        elif isinstance(event, RoundEnded) and settings.solo_points is not None:
-            records.append(await _release(db, settings, event.game))
+    if isinstance(action, Answer):
+        records += [
+            _solve(each.game, action, settings) for each in events if _counts_as_solving(each)
+        ]
+        records += [_expose(events[0].game, action)] if events else []
+    for ended in (event.game for event in events if isinstance(event, RoundEnded)):
+        if ended.mode.teaches:
+            records.append(await _follow(db, ended))
+        if ended.mode.contest is Contest.SEALED:
+            records.append(await bonuses_of(db, ended, settings))
+        if settings.solo_points is not None:
+            records.append(await _release(db, settings, ended))
     return Decision(game, events, records)
+
+
+def _holds_a_channel(game: Game) -> bool:
+    """Whether others would have to wait for the game's starter, or ask them to stop it."""
+    return not (game.mode.private or game.mode.any_roll_will_do or game.accepted)
 
 
 async def _weigh(db: Database, settings: GuildSettings, scored: Scored, best: int | None) -> Scored:
@@ -80,6 +99,13 @@ def _counts_as_solving(event: Event) -> bool:
         case _:
             return False
     return right and not event.game.request.by_hand and event.game.round.deal.solutions > 0
+
+
+def _expose(game: Game, answer: Answer) -> Record:
+    """A daily puzzle's solution that is typed in chat can be copied, whether or not it scored."""
+    verdict = verdict_with_dice(game, answer.text) if game.daily and not answer.direct else None
+    statements = [dailies.expose(game, key, answer.at) for key in (verdict.keys if verdict else ())]
+    return Record(statements, fruitless=not statements)
 
 
 def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:

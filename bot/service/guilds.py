@@ -5,6 +5,7 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any
 
+from bot.game.modes import DAILY_OVERTIME
 from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.service.turns import Turns
 from bot.store import dailies, guilds, seasons
@@ -53,12 +54,14 @@ class Guilds:
                 raise ValueError(f"{name} cannot be {value}")
         if changes:
             old = await self.settings(guild)
+            # A new hour or channel changes the next announcement at once. After a new time zone,
+            # its recap must still wait for those who are finishing the old zone's last puzzle.
+            moved = "time_zone" in changes and old.daily_channel is not None
             statements = [
                 guilds.add(guild),
                 *guilds.change(guild, changes),
                 *await self._move_calendar(guild, old, replace(old, **changes), now),
-                # A new time zone, hour or channel changes the next announcement.
-                dailies.set_due_if_played(guild),
+                dailies.set_due_if_played(guild, now + DAILY_OVERTIME if moved else 0),
             ]
             await self.write(guild, statements)
         return await self.settings(guild)

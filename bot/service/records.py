@@ -2,15 +2,15 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from bot.game import events, rating
 from bot.game.events import Event
-from bot.game.modes import Contest
 from bot.game.settings import GuildSettings
 from bot.game.state import NOBODY, Find, Game, Player
 from bot.service import looks
-from bot.store import dailies, games, guilds, marks, parties, scores, solo
+from bot.store import games, guilds, marks, parties, scores, solo
 from bot.store.database import Database, Statement
 
 #: Rating costs the square of the number of players; past this many it leaves the event loop.
@@ -50,7 +50,7 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
         case events.Hinted():
             return Record(looks.notes_of(game, [event.player], game.round.touched))
         case events.RoundEnded():
-            return _round_ended(game, settings)
+            return _round_ended(game)
         case events.GameEnded():
             return Record(parties.add_members(game), for_many=bool(game.members))
         case (
@@ -84,8 +84,6 @@ def _scored(scored: events.Scored, settings: GuildSettings) -> list[Statement]:
         statements.append(solo.require_within(game.guild, find.player, today, settings.solo_points))
     if game.mode.counts_streak:
         statements += scores.extend_streak(game.guild, find.player, game.daily)
-    if game.daily and scored.in_chat:
-        statements.append(dailies.expose(game, find.key, find.at))
     return statements
 
 
@@ -103,24 +101,30 @@ def _pay(
     return statements
 
 
-def _round_ended(game: Game, settings: GuildSettings) -> Record:
+def _round_ended(game: Game) -> Record:
     round_, statements = game.round, []
     if round_.win is None:
         # The end of such a round shows a solution.
         statements += looks.notes_of(
             game, [game.starter, *round_.out, *round_.answered], game.wakes
         )
-    if game.mode.contest is Contest.SEALED:
-        for find in round_.finds:
-            if find.player != NOBODY and (find.won or find.bonuses):
-                player = Player(find.player, game.names[find.player])
-                statements += [
-                    scores.lock_player(game.guild, player),
-                    parties.settle_find(game, find),
-                ]
-                statements += _pay(game, find, len(find.bonuses), settings)
     to_rate = game if rating.merits(game) else None
     return Record(statements, to_rate, for_many=bool(to_rate or statements))
+
+
+async def bonuses_of(db: Database, game: Game, settings: GuildSettings) -> Record:
+    """What a sealed round's end adds to its finds: in the season of each, and not if it is void."""
+    seasons, statements = await parties.seasons_of_finds(db, game.aim), []
+    for find in game.round.finds:
+        # The find that has ended the round is not stored yet.
+        season = seasons.get(find.player, settings.season)
+        if find.player != NOBODY and season and (find.won or find.bonuses):
+            statements.append(
+                scores.lock_player(game.guild, Player(find.player, game.names[find.player]))
+            )
+            statements.append(parties.settle_find(game, find))
+            statements += _pay(game, find, len(find.bonuses), replace(settings, season=season))
+    return Record(statements, for_many=bool(statements))
 
 
 async def new_ratings(db: Database, game: Game, season: int) -> list[Statement]:

@@ -80,14 +80,14 @@ def set_due(guild: int, at: int) -> Statement:
     return Statement("UPDATE guilds SET daily_due = $2 WHERE guild_id = $1", (guild, at))
 
 
-def set_due_if_played(guild: int) -> Statement:
-    """Have the server's day looked at again now, if it has daily puzzles at all."""
+def set_due_if_played(guild: int, at: int) -> Statement:
+    """Have the server's day looked at again then, if it has daily puzzles at all."""
     return Statement(
-        """UPDATE guilds SET daily_due = 0
+        """UPDATE guilds SET daily_due = $2
         WHERE guild_id = $1 AND (daily_due IS NOT NULL OR EXISTS (
             SELECT 1 FROM settings WHERE guild_id = $1 AND name = 'daily_channel'
         ))""",
-        (guild,),
+        (guild, at),
     )
 
 

@@ -25,6 +25,13 @@ def settle_find(game: Game, find: Find) -> Statement:
     )
 
 
+async def seasons_of_finds(db: Database, round_: Aim) -> dict[int, int | None]:
+    """By player, the season in which their find was stored, or None if it has been voided."""
+    sql = "SELECT player_id, season, voided FROM finds WHERE game_id = $1 AND number = $2"
+    rows = await db.fetch(sql, *round_)
+    return {player: None if voided else season for player, season, voided in rows}
+
+
 async def solvers(db: Database, guild: int, round_: Aim) -> list[Solver]:
     """Fastest first."""
     rows = await db.fetch(

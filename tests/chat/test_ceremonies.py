@@ -73,3 +73,8 @@ async def test_check_explains_a_role_that_is_above_the_bots(world):
         "until my own role is above it"
         in (await world.slash(world.admin, "jamaica-admin check")).text
     )
+
+
+async def test_a_season_is_not_ended_where_its_podium_could_not_be_posted(world):
+    await world.forbid("send_messages")
+    assert "can't post the podium" in (await world.slash(world.admin, "jamaica-admin season")).text

@@ -145,7 +145,7 @@ def test_a_refusal_says_why_and_creates_nothing(jamaica, tmp_path, arguments, ur
 
 
 def test_copy_db_moves_the_real_tables(jamaica, sqlite_url, postgres_url):
-    entry = "INSERT INTO ledger VALUES ($1, 1, $1, 0, '2026-01-01', 3, 1, 'win', $1)"
+    entry = "INSERT INTO ledger VALUES ($1, 1, $1, 0, '2026-01-01', 3, 1, 'win', $1, NULL)"
     start_once(sqlite_url, *(Statement(entry, (2**62 + n,)) for n in range(4)))
     code, printed = jamaica("copy-db", "jamaica.db", postgres_url)
     assert code == 0 and "Copied 4 rows" in printed

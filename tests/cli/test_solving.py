@@ -101,6 +101,9 @@ def test_check_as_json(run):
         "unused": [],
         "reused": [],
         "invented": [],
+        "joined": [],
+        "left_over": [],
+        "left_to_right": False,
         "fault": None,
         "position": None,
     }

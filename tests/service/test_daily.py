@@ -119,10 +119,13 @@ async def test_a_puzzle_opened_before_midnight_is_finished_after_it_and_the_reca
     club.set_clock("2025-03-06T00:00:10Z")
     assert await open_day(club.games, GUILD) is None
     assert (await look(club.games, club.visit(BOB), game.round.deal.puzzle)).secret
+    await club.configure(time_zone="Asia/Tokyo")
+    assert await dailies.guilds_due(club.db, club.clock.now) == []
+    await club.configure(time_zone="UTC")
     await club.tick(800)
     assert Scored in kinds(await club.solve_daily(ALICE))
     assert await dailies.guilds_due(club.db, club.clock.now) == []
-    club.set_clock("2025-03-06T00:15Z")
+    club.set_clock("2025-03-06T00:15:10Z")
     assert await dailies.guilds_due(club.db, club.clock.now) == [GUILD]
     assert (await open_day(club.games, GUILD)).recap.solvers == 1
     await club.solve_daily(ALICE)

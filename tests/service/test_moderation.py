@@ -5,7 +5,7 @@ import asyncio
 from bot.game.events import NoPoints
 from bot.game.refusals import Why
 from bot.game.reports import Measure, Period
-from bot.service import moderation
+from bot.service import moderation, seasons
 from tests.support.club import rows_with
 from tests.support.table import ALICE, BOB, CAROL, DAVE, refused
 
@@ -69,6 +69,29 @@ async def test_voiding_what_was_already_corrected_away_leaves_no_total_below_zer
     assert not any((await boards(club)).values())
 
 
+async def test_a_party_answer_that_is_voided_in_its_round_gains_no_bonus_or_win_at_the_end(club):
+    await club.party(ALICE, BOB, rounds=1)
+    await club.submit(BOB)
+    await void(club, (await dossier(club)).results[0])
+    club.wait(1)
+    await club.submit(ALICE, 1)
+    after = await boards(club)
+    assert (after[Measure.POINTS], after[Measure.WINS], after[Measure.FASTEST]) == (
+        {"Alice": 3},
+        {},
+        {},
+    )
+
+
+async def test_a_party_answers_bonuses_go_to_the_season_of_the_answer(club):
+    await club.party(ALICE, BOB, rounds=1)
+    await club.submit(BOB)
+    await seasons.end_season(club.games, club.visit(DAVE), 1)
+    club.wait(1)
+    await club.submit(ALICE, 1)
+    assert [await club.board(season=season) for season in (1, 2)] == [{"Bob": 4}, {"Alice": 3}]
+
+
 async def test_a_reset_takes_the_player_off_every_board_and_they_can_start_again(club):
     for _ in range(2):
         await club.win(BOB, beating=[ALICE])
@@ -91,6 +114,8 @@ async def test_a_barred_player_earns_and_claims_nothing_even_after_deleting_thei
     await club.forget(BOB)
     club = await club.restarted()
     club.wait(1)
+    with refused(Why.BARRED):
+        await club.start(BOB, "match")
     await club.start(ALICE)
     assert [(await move(BOB))[0].why for move in (club.solve, club.miss)] == [NoPoints.BARRED] * 2
     assert await rows_with(club.db, BOB.id, "Bob") == {}

@@ -27,18 +27,6 @@ def test_a_die_is_used_before_a_result_that_looks_like_it_is_made():
     assert steps == "2 + 5 = 7, 2 + 3 = 5, 7 − 4 = 3, 5 × 3 = 15"
 
 
-def uses_a_die_while_its_double_waits(steps, dice):
-    """Whether the steps have a number that could be either, with the other still to be used."""
-    dice, results = list(dice), []
-    for step in steps:
-        for number in (step.left, step.right):
-            if number in results and number in dice:
-                return True
-            (results if number in results else dice).remove(number)
-        results.append(step.result)
-    return False
-
-
 @pytest.mark.parametrize("rules", [Rules(), Rules(fractions=True)], ids=repr)
 def test_the_judge_accepts_the_steps_as_printed_and_as_the_same_solution(rules):
     rng, others, total = Random(repr(rules)), 0, 0
@@ -52,6 +40,6 @@ def test_the_judge_accepts_the_steps_as_printed_and_as_the_same_solution(rules):
             total += 1
             if verdict.key != solution.key:
                 # (4 − 1) × (3 + 1) has no order of steps that cannot be read as another solution.
-                assert uses_a_die_while_its_double_waits(steps, puzzle.dice), solution
+                assert solution.key in verdict.keys, solution
                 others += 1
     assert others < total / 100

@@ -36,14 +36,21 @@ async def check(interaction: Interaction) -> None:
 @command("season", Parent.ADMIN)
 async def season(interaction: Interaction) -> None:
     ask = as_admin(Ask.of(interaction))
+    await _require_a_voice(ask)
     await ask.reply(words.confirm_season(ask.t, (await ask.settings()).season))
 
 
 @on_press(presses.EndSeason)
 async def end_season(ask: Ask, press: presses.EndSeason) -> None:
-    ceremony = await seasons.end_season(ask.games, as_admin(ask).visit, press.season)
+    await _require_a_voice(as_admin(ask))
+    ceremony = await seasons.end_season(ask.games, ask.visit, press.season)
     ask.bot.ceremonies.hold(ceremony, resumed=False)
     await ask.replace(words.season_started(ask.t, ceremony.season + 1))
+
+
+async def _require_a_voice(ask: Ask) -> None:
+    if await ask.lacks_for_play() & diagnosis.FATAL:
+        raise Problem(words.no_podium_here(ask.t))
 
 
 @command("export", Parent.ADMIN)

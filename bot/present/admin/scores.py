@@ -38,5 +38,9 @@ def confirm_season(t: Language, season: int) -> Reply:
     return Reply(text, buttons=(start, buttons.cancel(t)), private=True)
 
 
+def no_podium_here(t: Language) -> str:
+    return t("I can't post the podium in this channel. End the season in one where I can write.")
+
+
 def season_started(t: Language, season: int) -> Reply:
     return Reply(t("🎉 Season {number} has begun.", number=season), private=True)

@@ -106,7 +106,10 @@ def result(t: Language, report: DailyResult) -> Reply:
             )
         ]
     lines += [todays_board(t, game.daily, report.board).text]
-    lines += [t("-# The next puzzle opens {when}.", when=phrases.countdown(report.next_at))]
+    if report.next_at is None:
+        lines.append(t("-# Today's puzzle is ready: `/jamaica daily` opens it."))
+    else:
+        lines.append(t("-# The next puzzle opens {when}.", when=phrases.countdown(report.next_at)))
     return Reply("\n".join(lines), buttons=tuple(choices), private=True)
 
 

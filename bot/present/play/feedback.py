@@ -88,6 +88,12 @@ def overheard(t: Language) -> str:
     )
 
 
+def spoiler(t: Language) -> Feedback:
+    return Feedback(
+        Mark.BYSTANDER, t("That gives the daily puzzle away. Please delete your message.")
+    )
+
+
 def remarks(t: Language, scored: Scored) -> list[str]:
     """For the player alone, about a scoring answer."""
     lines = []

@@ -98,6 +98,9 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             return _scored(event, t, own)
         case events.Redelivered():
             return Telling(game, t, feedback.redelivered(own) if asker else Feedback(Mark.RIGHT))
+        case events.Unscored() | events.Repeated() if game.is_hidden and asker is None:
+            # The usual words would repeat the solution, in a message that its player cannot delete.
+            return Telling(game, t, feedback.spoiler(t))
         case events.Missed():
             return Telling(game, t, feedback.missed(own, game, event.verdict))
         case events.Unscored():

@@ -77,6 +77,15 @@ async def test_a_right_answer_typed_in_the_channel_counts_and_its_copiers_get_no
     )
 
 
+async def test_a_solution_typed_after_solving_is_not_repeated_by_the_bot_and_earns_no_time(world):
+    typed = solutions_to((await world.slash(world.alice, "jamaica daily")).text)[0]
+    await solve_daily(world, world.alice)
+    assert await world.say(world.alice, f"||{typed}||") == "👀"
+    assert world.last.text == "👀 That gives the daily puzzle away. Please delete your message."
+    await world.wait(1)
+    assert "not on the boards" in (await solve_daily(world, world.bob)).text
+
+
 async def test_the_announcement_recaps_yesterday_and_pings_only_its_role(world):
     role = world.guild.create_role("Puzzlers", mentionable=True)
     await world.configure(daily_channel=world.channel, daily_role=role)
