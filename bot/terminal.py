@@ -21,16 +21,17 @@ from bot.present.console import terminal as words
 from bot.present.language import Language
 from bot.present.markdown import plain
 from bot.present.play import feedback, rolls
-from bot.present.play.boards import leaderboard
 from bot.present.play.feedback import Mark
 from bot.present.play.telling import Telling, tell
 from bot.present.puzzle.solutions import page_count, solutions
 from bot.present.reply import Problem
-from bot.service import playing, scores
-from bot.service.games import Games
-from bot.service.outcome import Outcome
-from bot.service.solutions import list_solutions
-from bot.service.starting import start
+from bot.present.scores.boards import leaderboard
+from bot.service import scores
+from bot.service.engine.games import Games
+from bot.service.engine.outcome import Outcome
+from bot.service.play import playing
+from bot.service.play.solutions import list_solutions
+from bot.service.play.starting import start
 from bot.service.visit import Visit
 from bot.store.database import StoreError
 

@@ -20,8 +20,8 @@ from statistics import NormalDist, correlation, mean
 from typing import NamedTuple
 
 from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.canonical import idea, signed_form
 from solver.effort import WEIGHTS, Weights, combined, effort
+from solver.keys.canonical import idea, signed_form
 from solver.odds import is_solvable, ways_to_roll
 from solver.puzzle import TARGETS
 

@@ -1,12 +1,12 @@
 """The mathematics of Jamaica: solving puzzles, judging answers and rating difficulty."""
 
-from solver.hints import Hint, hints
 from solver.judge import Kind, Verdict, judge
 from solver.levels import Difficulty, Level, difficulty
 from solver.puzzle import Puzzle, Rules
 from solver.rolling import all_puzzles, roll
 from solver.solution import Solution, solve
-from solver.steps import WorkedStep
+from solver.tutoring.hints import Hint, hints
+from solver.tutoring.steps import WorkedStep
 
 __all__ = [
     "Difficulty",

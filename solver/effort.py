@@ -1,7 +1,7 @@
 """How much effort it takes a person to spot a solution.
 
 Effort is a weighted count of the awkward and the easy things in the solution's core (the solution
-without its padding; see `solver.canonical`). The scale is logarithmic: one more unit of effort
+without its padding; see `solver.keys.canonical`). The scale is logarithmic: one more unit of effort
 makes a solution e times less likely to be seen at any moment.
 """
 
@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from math import exp, log
 from typing import NamedTuple
 
-from solver.canonical import spare_dice
-from solver.form import Form
+from solver.keys.canonical import spare_dice
+from solver.keys.form import Form
 from solver.puzzle import FACES
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
-from solver.canonical import core_key
 from solver.expression import Expression, Negation, Number, Step, apply, show
+from solver.keys.canonical import core_key
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
 from solver.reading.characters import unfolded_position
 from solver.reading.message import Message

@@ -1,7 +1,8 @@
 """Finding every way to make a value, by working backward from the last step.
 
 The last step joins two parts of the hand. For each part, a table holds just the values that it can
-make, which is far cheaper than holding expressions. Forms (see `solver.form`) are built only for
+make, which is far cheaper than holding expressions. Forms (see `solver.keys.form`) are built only
+for
 the values that lead to the target. A step is taken only if it keeps its sum or product in the fixed
 order, so no form is built twice.
 """
@@ -13,7 +14,7 @@ from itertools import combinations
 from typing import TypeAlias
 
 from solver.expression import Number, Operator
-from solver.form import RUN, Form, can_follow, die, join
+from solver.keys.form import RUN, Form, can_follow, die, join
 
 Hand: TypeAlias = tuple[int, ...]  # in ascending order
 _Values: TypeAlias = set[Number]

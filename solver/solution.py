@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from solver.canonical import idea
 from solver.effort import effort, is_plain_sum
 from solver.expression import Expression, show
-from solver.form import Form
+from solver.keys.canonical import idea
+from solver.keys.form import Form
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules, require_puzzle
 from solver.search import forms
-from solver.spelling import plainest
-from solver.steps import WorkedStep, steps_forward
+from solver.tutoring.spelling import plainest
+from solver.tutoring.steps import WorkedStep, steps_forward
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -4,8 +4,8 @@ from string import Formatter
 import pytest
 from babel.messages.pofile import read_po
 
-from bot.chat.commands.registering import Translator
 from bot.chat.commands.tree import top_level
+from bot.chat.commands.wiring.registering import Translator
 from bot.present.console import terminal
 from bot.present.language import LANGUAGES, language
 from scripts.translate import LOCALES, compiled, current_catalog, untranslated

@@ -10,7 +10,6 @@ import aiohttp
 import discord
 
 from bot.chat.background import Background
-from bot.chat.ceremonies import Ceremonies
 from bot.chat.clock import Clock
 from bot.chat.outgoing.gate import Gate
 from bot.chat.outgoing.lanes import ATTEMPT, Lanes
@@ -18,11 +17,12 @@ from bot.chat.outgoing.notes import Notes
 from bot.chat.outgoing.sender import Sender
 from bot.chat.outgoing.stage import Stage, tellings_of
 from bot.chat.permissions import intents
+from bot.chat.scheduled.ceremonies import Ceremonies
 from bot.chat.workers import Workers
 from bot.config import Config
 from bot.game.state import TERMINAL
-from bot.service.games import Games
-from bot.service.marks import OwedMarks
+from bot.service.engine.games import Games
+from bot.service.play.marks import OwedMarks
 from bot.store.database import Database
 
 

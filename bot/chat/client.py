@@ -8,15 +8,15 @@ from random import Random
 import discord
 
 from bot.chat.base import BaseBot
-from bot.chat.commands.ask import Interaction
-from bot.chat.commands.registering import register_if_changed
 from bot.chat.commands.tree import Tree
-from bot.chat.greeting import Greeter
-from bot.chat.listening import Listener
+from bot.chat.commands.wiring.ask import Interaction
+from bot.chat.commands.wiring.registering import register_if_changed
+from bot.chat.incoming.greeting import Greeter
+from bot.chat.incoming.listening import Listener
+from bot.chat.incoming.presence import Presence
 from bot.chat.outgoing.lanes import OUTAGE
 from bot.chat.permissions import NEEDED
-from bot.chat.presence import Presence
-from bot.chat.timers import Timers
+from bot.chat.scheduled.timers import Timers
 from bot.chat.workers import process_pool
 from bot.config import Config
 from bot.game.state import DIRECT_MESSAGES, Place

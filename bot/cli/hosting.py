@@ -72,7 +72,7 @@ def _findings(t: Language, *, online: bool) -> Iterator[_Finding]:
 def _ask_discord(t: Language, config: Config, token: str) -> Iterator[_Finding]:
     import asyncio
 
-    from bot.chat.inspecting import inspect
+    from bot.chat.hosting.inspecting import inspect
     from bot.present.console.inspection import findings
 
     try:
@@ -94,9 +94,9 @@ def _check_token(t: Language, token: str | None) -> _Finding:
 def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
     import asyncio
 
-    from bot.store.damage import survey
     from bot.store.engine.connect import examine, ignored_options
     from bot.store.engine.migrate import load_migrations
+    from bot.store.play.damage import survey
 
     try:
         where = locate(config.database_url)

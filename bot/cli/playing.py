@@ -54,7 +54,7 @@ def _play(args: argparse.Namespace, t: Language) -> int:
 
 
 async def _play_in_terminal(t: Language, args: argparse.Namespace, request: Request) -> None:
-    from bot.service.games import Games
+    from bot.service.engine.games import Games
     from bot.terminal import Terminal
 
     rng = SystemRandom() if args.seed is None else Random(args.seed)

@@ -44,7 +44,7 @@ def _run(args: argparse.Namespace, t: Language) -> int:
 
 
 async def _serve(t: Language, config: Config, token: str) -> None:
-    from bot.chat.running import run_bot
+    from bot.chat.hosting.running import run_bot
 
     async with context.database(t, config, token) as db:
         where = locate(config.database_url)

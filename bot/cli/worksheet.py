@@ -19,7 +19,7 @@ from solver import Level
 from solver.expression import Operator
 from solver.puzzle import MAX_TARGET, TARGETS
 from solver.reading.characters import fold
-from solver.restricted import OPERATORS
+from solver.tutoring.restricted import OPERATORS
 
 MAX_COUNT = 500
 MAX_SEED = 10**18

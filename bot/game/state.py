@@ -1,4 +1,4 @@
-"""What a game remembers. These records are stored as JSON: see `bot.store.codec`."""
+"""What a game remembers. These records are stored as JSON: see `bot.store.play.codec`."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

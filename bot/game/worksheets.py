@@ -12,7 +12,7 @@ from solver.expression import Expression, Number, Operator, Step, value
 from solver.lookup import look_up
 from solver.odds import ways_to_roll
 from solver.puzzle import TARGETS
-from solver.restricted import OPERATORS, plainest
+from solver.tutoring.restricted import OPERATORS, plainest
 
 _EXAMPLES_COMPARED = 40
 # No vowels, so that a code spells no word, and nothing that looks like another letter or digit.

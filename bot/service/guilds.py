@@ -7,9 +7,11 @@ from typing import Any
 
 from bot.game.modes import DAILY_OVERTIME
 from bot.game.settings import STORED, GuildSettings, Seasons
-from bot.service.turns import Turns
-from bot.store import dailies, guilds, seasons
+from bot.service.engine.turns import Turns
+from bot.store import guilds
 from bot.store.database import Database, Statement
+from bot.store.play import dailies
+from bot.store.scoring import seasons
 
 #: How long a server's data outlives the bot's removal from it.
 KEPT_AFTER_LEAVING = 30 * 24 * 3_600_000

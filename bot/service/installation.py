@@ -1,6 +1,6 @@
 """Facts about this copy of the bot, rather than about any server."""
 
-from bot.service.games import Games
+from bot.service.engine.games import Games
 from bot.store.database import StoreError
 
 

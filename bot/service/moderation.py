@@ -6,13 +6,14 @@ from bot.game.refusals import Refusal, Why
 from bot.game.reports import Dossier
 from bot.game.settings import GuildSettings
 from bot.game.state import Aim, Player
-from bot.service.deciding import is_barred
-from bot.service.games import Games
+from bot.service.engine.deciding import is_barred
+from bot.service.engine.games import Games
 from bot.service.privacy import fingerprint_of
 from bot.service.visit import Visit
-from bot.store import guilds, moderation, scores
+from bot.store import guilds
 from bot.store.database import Conflict, Statement
-from bot.store.moderation import Who
+from bot.store.scoring import moderation, scores
+from bot.store.scoring.moderation import Who
 
 RESULTS_A_PAGE, _CORRECTIONS_SHOWN = 5, 5
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from bot.game.actions import Forget
 from bot.game.refusals import Refusal, Why
 from bot.game.state import DIRECT_MESSAGES, Game, Place
-from bot.service.games import Games
-from bot.service.looks import KEPT
-from bot.service.outcome import Outcome, nothing
-from bot.store import erasures, looks, privacy
-from bot.store import games as stored_games
+from bot.service.engine.games import Games
+from bot.service.engine.outcome import Outcome, nothing
+from bot.service.play.looks import KEPT
+from bot.store import erasures, privacy
+from bot.store.play import games as stored_games
+from bot.store.play import looks
 
 #: How long a deletion is kept with its player's fingerprint. After that only its moment is kept.
 REMEMBERED = 24 * 3_600_000

@@ -6,10 +6,11 @@ from datetime import timedelta
 
 from bot.game import progress
 from bot.game.reports import Leaderboard, Measure, Period, Ranking, SeasonScore, Stats
-from bot.service.games import Games
+from bot.service.engine.games import Games
 from bot.service.seasons import existing_season
 from bot.service.visit import Visit
-from bot.store import boards, dailies, solves
+from bot.store.play import dailies
+from bot.store.scoring import boards, solves
 
 
 async def leaderboard(

@@ -8,10 +8,11 @@ from typing import TypeAlias
 from bot.game.refusals import Refusal, Why
 from bot.game.reports import Ceremony, Podium, Ranking
 from bot.game.settings import GuildSettings
-from bot.service.games import Games
+from bot.service.engine.games import Games
 from bot.service.visit import Visit
-from bot.store import boards, guilds, seasons
+from bot.store import guilds
 from bot.store.database import Conflict
+from bot.store.scoring import boards, seasons
 
 _PAST_SEASONS = 5
 #: Gives a player a role, or with False takes it back. It returns False if Discord refuses.

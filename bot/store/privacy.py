@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 from bot.game.play.forgetting import knows
 from bot.game.state import Place, Player
-from bot.store import erasures, pieces, scores
-from bot.store.damage import SELECT_GAMES, STATE, GameRow
+from bot.store import erasures, pieces
 from bot.store.database import Database, Row, Statement, Value
+from bot.store.play.damage import SELECT_GAMES, STATE, GameRow
+from bot.store.scoring import scores
 
 #: Is given a table's name and some of a player's rows in it.
 TakeData: TypeAlias = Callable[[str, Sequence[dict[str, object]]], None]

@@ -18,7 +18,7 @@ from bot.game.play.timing import due
 from bot.game.refusals import Refusal
 from bot.game.state import NOBODY, Bonus, Game, Phase, Request, Side
 from bot.game.step import step
-from bot.store import codec
+from bot.store.play import codec
 from solver import Level
 from tests.support.table import (
     ALICE,

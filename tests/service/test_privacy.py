@@ -10,11 +10,11 @@ from bot.game.actions import Look
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Player
-from bot.service.daily import open_day
-from bot.service.games import Games
+from bot.service.engine.games import Games
+from bot.service.engine.records import record_of
+from bot.service.play.daily import open_day
+from bot.service.play.solutions import look
 from bot.service.privacy import drop_what_has_expired
-from bot.service.records import record_of
-from bot.service.solutions import look
 from bot.store import erasures, pieces, privacy
 from bot.store.database import Statement
 from tests.support.club import Club, rows_with

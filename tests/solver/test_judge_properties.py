@@ -7,9 +7,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solver.canonical import core_key
 from solver.expression import Step, show, value
 from solver.judge import Kind, judge
+from solver.keys.canonical import core_key
 from solver.puzzle import Puzzle, Rules
 from tests.support.decorations import WORDS, WRAPPINGS
 from tests.support.verdicts import PIECES, check_verdict, is_right, worked

@@ -4,9 +4,9 @@ from operator import attrgetter
 import pytest
 
 from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.canonical import signed_form
 from solver.effort import combined, effort
 from solver.expression import Step
+from solver.keys.canonical import signed_form
 from solver.puzzle import FACES
 
 FRACTIONS = Rules(fractions=True)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import solver
 from solver import Kind, Puzzle, Rules, Solution, judge, solve
-from solver.canonical import core_key
 from solver.expression import Step, numbers, value
+from solver.keys.canonical import core_key
 from solver.puzzle import FACES, TARGETS
 from tests.solver import brute_force
 

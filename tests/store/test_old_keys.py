@@ -10,9 +10,9 @@ import pytest
 
 from bot.game.events import Repeated
 from bot.game.state import NOBODY, Aim, Phase
-from bot.store import codec
 from bot.store.engine.connect import open_database
-from bot.store.games import finders
+from bot.store.play import codec
+from bot.store.play.games import finders
 from solver import Puzzle, solve
 from tests.support.table import ALICE, BOB, GUILD, Table, kinds
 

@@ -8,13 +8,14 @@ from bot.game import actions
 from bot.game.modes import DUEL, MODES
 from bot.game.reports import Ranking
 from bot.game.state import Place, Request
-from bot.service import challenges, moderation, parties, privacy, scores
-from bot.service.daily import start_daily
-from bot.service.games import Games
-from bot.service.starting import start
+from bot.service import moderation, privacy, scores
+from bot.service.engine.games import Games
+from bot.service.play import challenges, parties
+from bot.service.play.daily import start_daily
+from bot.service.play.starting import start
 from bot.service.visit import Visit
-from bot.store import boards
 from bot.store.engine.sqlite import SqliteDatabase
+from bot.store.scoring import boards
 from solver import Level
 from tests.support.table import ALICE, CHANNEL, GUILD, SECOND, right, wrong
 

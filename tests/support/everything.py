@@ -1,9 +1,9 @@
 """Play that leaves a row in every table, for the tests of deletion."""
 
 from bot.service import moderation, seasons
-from bot.service.solutions import look
+from bot.service.play.solutions import look
 from bot.store.database import Statement
-from bot.store.seasons import note_role
+from bot.store.scoring.seasons import note_role
 from tests.support.club import schema
 from tests.support.table import CAROL, right
 

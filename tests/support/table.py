@@ -13,7 +13,7 @@ from bot.game.play.timing import due
 from bot.game.refusals import Refusal
 from bot.game.state import Game, Phase, Player, Request, Side
 from bot.game.step import step
-from bot.service.chatter import Chatter
+from bot.service.engine.chatter import Chatter
 from solver import Level, Puzzle, Rules, solve
 
 ALICE, BOB, CAROL, DAVE = (

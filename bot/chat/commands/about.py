@@ -1,7 +1,7 @@
 """Help, and a player's rights over their data."""
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import command, on_press
 from bot.chat.outgoing.stage import tellings_of
 from bot.present import presses
 from bot.present.about import privacy as words

@@ -1,8 +1,8 @@
 """What a server's admins can do, other than change its settings or deal with one player."""
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Parent, command, on_press
 from bot.chat.commands.scores import Season
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import Parent, command, on_press
 from bot.chat.roles import troubles_with
 from bot.present import presses
 from bot.present.admin import diagnosis, roles

@@ -1,11 +1,11 @@
 """The daily puzzle."""
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import command, on_press
 from bot.game.state import Game
 from bot.present import presses
-from bot.present.play import daily as words
-from bot.service import daily
+from bot.present.play.modes import daily as words
+from bot.service.play import daily
 
 
 @command("daily")

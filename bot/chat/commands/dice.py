@@ -5,8 +5,8 @@ from functools import partial
 
 from discord.app_commands import Choice, Range
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import choices, command
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import choices, command
 from bot.present.about.commands import METHODS
 from bot.present.chance import d7 as d7_words
 from bot.present.chance.odds import odds_reply

@@ -4,8 +4,8 @@ import discord
 from discord.app_commands import Range
 
 from bot.chat.commands.admin import as_admin
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Parent, command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import Parent, command, on_press
 from bot.game.state import Aim, Player
 from bot.present import presses
 from bot.present.admin import moderation as words

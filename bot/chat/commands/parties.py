@@ -2,14 +2,14 @@
 
 import logging
 
-from bot.chat.commands.ask import Ask
-from bot.chat.commands.declaring import on_press
+from bot.chat.commands.wiring.ask import Ask
+from bot.chat.commands.wiring.declaring import on_press
 from bot.chat.outgoing.stage import tellings_of
 from bot.game.state import Aim
 from bot.present import presses
-from bot.present.play import party_results
+from bot.present.play.modes import party_results
 from bot.present.reply import Reply
-from bot.service import parties
+from bot.service.play import parties
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)

@@ -3,14 +3,14 @@
 import discord
 from discord.app_commands import Range
 
-from bot.chat.commands.ask import Ask, Interaction
 from bot.chat.commands.daily import show_daily
-from bot.chat.commands.declaring import command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import command, on_press
 from bot.chat.outgoing.stage import tellings_of
 from bot.game.state import Pressed
 from bot.present import presses
 from bot.present.play import feedback, rolls
-from bot.service import challenges, playing
+from bot.service.play import challenges, playing
 from solver.judge import MAX_LENGTH
 from solver.reading.vocabulary import VOCABULARIES
 

@@ -5,12 +5,12 @@ import asyncio
 import discord
 from discord.app_commands import Range
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import choices, command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import choices, command, on_press
 from bot.game.reports import Measure, Period
 from bot.present import presses
-from bot.present.play import boards as words
-from bot.present.play.stats import stats as stats_reply
+from bot.present.scores import boards as words
+from bot.present.scores.stats import stats as stats_reply
 from bot.service import scores
 
 Season = Range[int, 1, 1_000_000]

@@ -8,8 +8,8 @@ import discord
 from discord.app_commands import Choice, Range
 
 from bot.chat.commands.admin import as_admin
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import Parent, choices, command
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import Parent, choices, command
 from bot.chat.outgoing.sender import Channel
 from bot.chat.roles import troubles_with, why_no_prize
 from bot.game.settings import SETTINGS, Seasons, Setting, ValueType

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from discord.app_commands import Range
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import command, on_press
 from bot.game.reports import Subject
 from bot.game.state import Aim
 from bot.present import presses
 from bot.present.puzzle import solutions as words
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem, Reply
-from bot.service.solutions import list_solutions, subject_asked_for, subject_of, would_sit_out
+from bot.service.play.solutions import list_solutions, subject_asked_for, subject_of, would_sit_out
 from solver import Puzzle
 
 

@@ -6,8 +6,8 @@ from typing import TypeAlias
 import discord
 from discord.app_commands import Range
 
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import choices, command, on_press
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import choices, command, on_press
 from bot.game.modes import (
     DEFAULT_ROUNDS,
     DUEL,
@@ -28,7 +28,7 @@ from bot.present.admin import diagnosis
 from bot.present.puzzle.levels import LEVELS
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem
-from bot.service.starting import start
+from bot.service.play.starting import start
 from solver import Level
 
 Seconds: TypeAlias = Range[int, MIN_SECONDS, MAX_SECONDS]

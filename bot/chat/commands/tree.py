@@ -20,8 +20,8 @@ from bot.chat.commands import (  # noqa: F401
     solutions,
     starting,
 )
-from bot.chat.commands.ask import Ask, Interaction
-from bot.chat.commands.declaring import DECLARED, HANDLERS, Command, Parent
+from bot.chat.commands.wiring.ask import Ask, Interaction
+from bot.chat.commands.wiring.declaring import DECLARED, HANDLERS, Command, Parent
 from bot.chat.recent import Recent
 from bot.game.refusals import Refusal, Why
 from bot.present.about.commands import COMMANDS

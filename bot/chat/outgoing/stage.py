@@ -16,8 +16,8 @@ from bot.present.language import Language, language
 from bot.present.play import rolls
 from bot.present.play.telling import Rewrite, Showing, Telling, tell
 from bot.present.reply import Reply
-from bot.service.games import Games
-from bot.service.outcome import Outcome
+from bot.service.engine.games import Games
+from bot.service.engine.outcome import Outcome
 from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)

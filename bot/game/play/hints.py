@@ -10,8 +10,8 @@ from bot.game.play.rounds import with_round
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Game, Round
 from solver import Solution, solve
-from solver.hints import Hint as Steps
-from solver.hints import hints, hints_toward
+from solver.tutoring.hints import Hint as Steps
+from solver.tutoring.hints import hints, hints_toward
 
 #: In company, from one public hint to the next.
 NEXT_HINT = 10_000

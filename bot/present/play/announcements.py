@@ -9,7 +9,8 @@ from bot.game.play.rounds import goes_on, is_deserted
 from bot.game.state import DIRECT_MESSAGES, Ending, Game, Phase
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from bot.present.play import buttons, party, party_results, phrases, practice, rolls, standings
+from bot.present.play import buttons, phrases, rolls, standings
+from bot.present.play.modes import party, party_results, practice
 from bot.present.puzzle.solutions import step_by_step
 from bot.present.reply import Reply
 from solver import solve

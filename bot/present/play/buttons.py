@@ -7,7 +7,7 @@ from bot.game.play.hints import next_public_hint
 from bot.game.state import Ending, Game, Request
 from bot.present import presses
 from bot.present.language import Language
-from bot.present.play.modes import WORDS
+from bot.present.play.modes.words import WORDS
 from bot.present.presses import Press
 from bot.present.reply import Button
 

@@ -10,7 +10,7 @@ from bot.game.state import Find, Game
 from bot.present.language import Language, marked
 from bot.present.markdown import code, escape
 from bot.present.play import buttons, phrases
-from bot.present.play.modes import WORDS
+from bot.present.play.modes.words import WORDS
 from bot.present.puzzle.levels import level_name
 from bot.present.puzzle.verdicts import reason
 from bot.present.reply import Reply

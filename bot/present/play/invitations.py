@@ -5,7 +5,8 @@ from bot.game.play.invitations import has_guests
 from bot.game.state import NOBODY, Game, Phase
 from bot.present.language import Language
 from bot.present.markdown import escape
-from bot.present.play import buttons, party, phrases
+from bot.present.play import buttons, phrases
+from bot.present.play.modes import party
 from bot.present.reply import Reply
 
 #: In all, so that the longest names still fit in one message.

@@ -10,8 +10,9 @@ from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from bot.present.play import buttons, party, phrases, standings
-from bot.present.play.modes import WORDS
+from bot.present.play import buttons, phrases, standings
+from bot.present.play.modes import party
+from bot.present.play.modes.words import WORDS
 from bot.present.puzzle.levels import level_name
 from bot.present.reply import Attachment, Reply
 

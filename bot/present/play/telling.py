@@ -9,8 +9,9 @@ from bot.game.events import Event
 from bot.game.modes import Contest
 from bot.game.state import Game, Phase
 from bot.present.language import Language
-from bot.present.play import announcements, feedback, hints, invitations, party
+from bot.present.play import announcements, feedback, hints, invitations
 from bot.present.play.feedback import Feedback, Mark
+from bot.present.play.modes import party
 from bot.present.play.rolls import moved
 from bot.present.reply import Reply
 

@@ -3,8 +3,8 @@ import re
 from discord import AppCommandOptionType
 from discord.app_commands import Group
 
-from bot.chat.commands.declaring import HANDLERS
 from bot.chat.commands.tree import top_level
+from bot.chat.commands.wiring.declaring import HANDLERS
 from bot.present import presses
 from bot.present.about.commands import COMMANDS
 from bot.present.presses import Press

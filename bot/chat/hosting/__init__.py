@@ -1,0 +1,1 @@
+"""What a host uses: starting the bot, watching its health, and checking its setup."""

@@ -1,0 +1,84 @@
+"""Asking Discord how the bot is set up there. Nothing is posted, and no shard connects."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.http import Route
+
+from bot.chat.clock import Clock, milliseconds
+from bot.chat.commands.tree import top_level
+from bot.chat.commands.wiring import registering
+from bot.chat.hosting.running import configure_library, explained
+from bot.chat.outgoing.gate import Gate
+from bot.chat.permissions import NEEDED, lacking
+from bot.config import Config
+from bot.present.console.inspection import Commands, Inspection, Server
+from bot.present.language import Language
+
+
+async def inspect(t: Language, config: Config, token: str) -> Inspection:
+    """Raises `Problem` if Discord cannot be reached, or rejects the token."""
+    configure_library(config)
+    # The bot may be running, and then most of its limit is spoken for.
+    gate, clock = Gate(config.requests_per_second, share=0.1), Clock()
+    client = discord.Client(intents=discord.Intents.none(), http_trace=gate.trace)
+    with explained(t):
+        async with client:
+            await client.login(token)
+            await clock.set_by_discord()
+            clock_ahead = milliseconds(discord.utils.utcnow()) - clock.now()
+            gateway = await client.http.request(Route("GET", "/gateway/bot"))
+            servers = [
+                Server(
+                    guild["name"],
+                    int(guild["id"]),
+                    lacking(discord.Permissions(int(guild["permissions"]))),
+                )
+                for guild in await _guilds(client)
+            ]
+            commands = await _commands(client, config.dev_guild_id)
+            app, starts = client.application, gateway["session_start_limit"]
+    assert app is not None
+    return Inspection(
+        name=app.name,
+        invite=discord.utils.oauth_url(app.id, permissions=NEEDED),
+        reads_chat=app.flags.gateway_message_content or app.flags.gateway_message_content_limited,
+        # An app that has never had these settings saved is for servers only.
+        guild_install=app.guild_integration_config is not None
+        or not registering.takes_user_installs(app),
+        user_install=registering.takes_user_installs(app),
+        endpoint_set=bool(app.interactions_endpoint_url),
+        commands=commands,
+        clock_ahead=clock_ahead // 1000,
+        starts_left=starts["remaining"],
+        starts_a_day=starts["total"],
+        shards=config.shard_count or gateway["shards"],
+        servers=servers,
+    )
+
+
+async def _guilds(client: discord.Client) -> list[Any]:
+    """As Discord lists them, with the bot's permissions in each. discord.py drops those."""
+    guilds: list[Any] = []
+    while page := await client.http.get_guilds(
+        200, after=guilds[-1]["id"] if guilds else None, with_counts=False
+    ):
+        guilds += page
+    return guilds
+
+
+async def _commands(client: discord.Client, guild: int | None) -> Commands:
+    tree = app_commands.CommandTree(client)
+    for command in top_level():
+        tree.add_command(command)
+    try:
+        registered = await registering.registered_commands(client, guild)
+    except (discord.Forbidden, discord.NotFound):
+        return Commands.NOT_IN_DEV_GUILD
+    if not registered:
+        return Commands.NONE
+    if not registering.are_alike(await registering.wanted_commands(tree), registered, guild):
+        return Commands.OUT_OF_DATE
+    twice = guild and await registering.registered_commands(client, None)
+    return Commands.TWICE if twice else Commands.CURRENT

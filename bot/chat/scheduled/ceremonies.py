@@ -1,0 +1,107 @@
+"""What follows a season's end: its podium is posted, and the champions' role changes hands."""
+
+import asyncio
+import logging
+from functools import partial
+
+import discord
+
+from bot.chat.background import Background
+from bot.chat.outgoing.gate import Gate
+from bot.chat.outgoing.pacer import Claim, Priority
+from bot.chat.outgoing.sender import Channel, Sender
+from bot.chat.roles import why_no_prize
+from bot.game.reports import Ceremony
+from bot.present.language import language
+from bot.present.scores.seasons import podium
+from bot.service import seasons
+from bot.service.engine.games import Games
+
+log = logging.getLogger(__name__)
+
+
+class Ceremonies:
+    def __init__(
+        self,
+        client: discord.Client,
+        games: Games,
+        sender: Sender,
+        gate: Gate,
+        background: Background,
+    ) -> None:
+        self._client, self._games, self._sender = client, games, sender
+        self._gate, self._background = gate, background
+        #: The servers that are holding one. Theirs go one at a time, so that the role ends up
+        #: right.
+        self._busy: set[int] = set()
+
+    def hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
+        """`resumed`: an earlier attempt may have posted the podium. One that fails stays stored."""
+        if ceremony.guild not in self._busy:
+            self._busy.add(ceremony.guild)
+            self._background.spawn(self._hold(ceremony, resumed=resumed))
+
+    async def _hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
+        try:
+            # It is read again, since another attempt may have got further since it was listed.
+            stored = (
+                each
+                for each in await seasons.unfinished(self._games)
+                if each.guild == ceremony.guild
+            )
+            for each in stored:
+                if each.channel:
+                    await self._post(each, each.channel, resumed=resumed or each != ceremony)
+                await seasons.crown(
+                    self._games,
+                    each,
+                    await self._prize(each.guild),
+                    partial(self.set_role, each.guild),
+                )
+        finally:
+            self._busy.discard(ceremony.guild)
+
+    async def _post(self, ceremony: Ceremony, channel: int, *, resumed: bool) -> None:
+        settings = await self._games.guilds.settings(ceremony.guild)
+        t, report = (
+            language(settings.language or ceremony.locale),
+            await seasons.podium_of(self._games, ceremony),
+        )
+        server = self._client.get_guild(ceremony.guild)
+        if (
+            server
+            and not server.get_channel_or_thread(channel)
+            and channel == settings.daily_channel
+        ):
+            # The channel for announcements has been deleted.
+            channel = settings.podium_channel or channel
+        over = asyncio.Event()
+        self._sender.post(
+            Channel(ceremony.guild, channel),
+            await asyncio.to_thread(podium, t, report),
+            nonce=f"s{ceremony.guild:x}n{ceremony.season:x}",
+            then=lambda message: over.set(),
+            priority=Priority.BACKGROUND if resumed else Priority.RESULT,
+            in_doubt_since=ceremony.ended if resumed else None,
+        )
+        await over.wait()
+        await seasons.note_posted(self._games, ceremony)
+
+    async def _prize(self, guild: int) -> int | None:
+        """The role is looked at again: it may have gained powers since it was chosen."""
+        server, settings = self._client.get_guild(guild), await self._games.guilds.settings(guild)
+        role = server and server.get_role(settings.champion_role or 0)
+        return role.id if role and why_no_prize(role) is None else None
+
+    async def set_role(self, guild: int, player: int, role: int, held: bool) -> bool:
+        """False if Discord refuses. A player or a role that is gone needs nothing done."""
+        change = self._client.http.add_role if held else self._client.http.remove_role
+        try:
+            async with self._gate.permit(Claim(Priority.BACKGROUND, guild)):
+                await change(guild, player, role, reason="Jamaica: season champion")
+        except discord.NotFound:
+            pass
+        except discord.Forbidden as error:
+            log.warning("Could not move the champions' role in server %s: %s", guild, error)
+            return False
+        return True

@@ -1,0 +1,1 @@
+"""The words that belong to one way of playing."""

@@ -1,0 +1,1 @@
+"""The words of the scores that games leave behind."""

@@ -1,0 +1,67 @@
+"""The games that this process keeps in memory, and when each next needs attention.
+
+There can be tens of thousands, nearly all of them idle, so the timer must not look at each.
+"""
+
+import heapq
+from collections.abc import Iterator
+
+from bot.game.play.timing import due
+from bot.game.state import Game, Phase, Place
+from bot.store.play.games import Stored
+
+#: A finished game still hears its channel for this long, for answers that were held up.
+LINGER = 120_000
+
+
+class LiveGames:
+    def __init__(self) -> None:
+        self._games: dict[Place, Stored] = {}
+        #: When each game is due, or if it is finished, when it may be let go.
+        self._alarms: dict[Place, int] = {}
+        #: The same, earliest first. An entry that differs from `_alarms` is out of date.
+        self._heap: list[tuple[int, Place]] = []
+        #: The places whose alarm has gone off and not been set again: channels, and private ones.
+        self._ringing: dict[bool, dict[Place, None]] = {False: {}, True: {}}
+
+    def __contains__(self, place: Place) -> bool:
+        return place in self._games
+
+    def __iter__(self) -> Iterator[Game]:
+        return (game for game, _ in list(self._games.values()) if game)
+
+    def get(self, place: Place) -> Stored | None:
+        return self._games.get(place)
+
+    def put(self, place: Place, stored: Stored) -> None:
+        assert stored.game is not None
+        self._games[place] = stored
+        alarm = stored.game.wakes + LINGER if is_finished(stored.game) else due(stored.game)
+        if alarm != self._alarms.get(place):
+            self._clear_alarm(place)
+            if alarm is not None:
+                self._alarms[place] = alarm
+                heapq.heappush(self._heap, (alarm, place))
+        if len(self._heap) > 4 * len(self._alarms) + 1_000:
+            self._heap = sorted((alarm, place) for place, alarm in self._alarms.items())
+
+    def drop(self, place: Place) -> None:
+        self._games.pop(place, None)
+        self._clear_alarm(place)
+
+    def _clear_alarm(self, place: Place) -> None:
+        self._alarms.pop(place, None)
+        for places in self._ringing.values():
+            places.pop(place, None)
+
+    def ringing(self, now: int, *, private: bool) -> Iterator[Place]:
+        """The places whose time has come, earliest first. Use them up before the next await."""
+        while self._heap and self._heap[0][0] <= now:
+            alarm, place = heapq.heappop(self._heap)
+            if self._alarms.get(place) == alarm:
+                self._ringing[place.is_private][place] = None
+        return iter(self._ringing[private])
+
+
+def is_finished(game: Game) -> bool:
+    return game.phase is Phase.OVER and game.queued is None

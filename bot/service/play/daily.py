@@ -1,0 +1,137 @@
+"""The daily puzzle: one for each server and day, and a private round of it for each player."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.game.actions import Start
+from bot.game.dealing import daily_puzzle, deal_of
+from bot.game.modes import DAILY, DAILY_OVERTIME
+from bot.game.refusals import Refusal, Why
+from bot.game.reports import Board, Daily, DailyResult, Recap, Streak
+from bot.game.state import Game, Phase, Request
+from bot.service.engine.games import Games
+from bot.service.play.starting import new_game
+from bot.service.visit import Visit
+from bot.store import erasures, guilds
+from bot.store.database import Conflict
+from bot.store.play import dailies
+from bot.store.play import games as stored_games
+
+
+async def todays(games: Games, guild: int, at: int) -> Daily:
+    """Rolled when first wanted and then stored, so nothing in the source predicts it."""
+    settings = await games.guilds.settings(guild)
+    day = settings.day_of(at)
+    latest = await dailies.latest(games.db, guild)
+    # After a change of time zone, the latest puzzle can last through tomorrow.
+    if latest and latest.day >= day:
+        return latest
+    puzzle = daily_puzzle(settings.rules(), games.rng, settings.difficulty)
+    daily = Daily(latest.number + 1 if latest else 1, day, puzzle, settings.rules())
+    await games.db.write(
+        [
+            guilds.add(guild),
+            dailies.add(guild, daily),
+            dailies.set_due(guild, 0),
+            erasures.drop_dailies_before(guild, daily.number),
+        ]
+    )
+    # Read it back: another request may have stored this number first. Around midnight that can be
+    # a puzzle for the day before, and then one more is rolled.
+    return await todays(games, guild, at)
+
+
+async def start_daily(games: Games, visit: Visit) -> Game:
+    """Start the player's clock, unless they have already seen today's puzzle."""
+    visit.require_server()
+    daily = await todays(games, visit.guild, visit.at)
+    ends = (await games.guilds.settings(visit.guild)).end_of(daily.day)
+    deal = deal_of(daily.puzzle, daily.rules, duration=ends + DAILY_OVERTIME - 1 - visit.at)
+    game = replace(new_game(visit, Request(DAILY), deal), daily=daily.number)
+    async with games.turns.of_player(visit.player.id):
+        if await erasures.saw_daily(games.db, visit.player.id, visit.guild, daily.number):
+            raise Refusal(Why.DAILY_ALREADY_SEEN, until=ends)
+        outcome = await games.act(game.place, Start(game, visit.at))
+    return outcome.events[-1].game
+
+
+async def result_of(games: Games, visit: Visit, game: Game) -> DailyResult | None:
+    """None while the player can still solve the puzzle."""
+    if game.phase is Phase.OPEN and not game.round.out:
+        return None
+    settings = await games.guilds.settings(game.guild)
+    latest = await dailies.latest(games.db, game.guild)
+    timed, shareable = await dailies.standing_of(games.db, game)
+    assert latest is not None
+    # After midnight the next puzzle is out already, whether or not anybody has asked for it.
+    day = latest.day if latest.number == game.daily else settings.day_of(game.round.started)
+    next_at = settings.end_of(day)
+    return DailyResult(
+        game,
+        streak=await dailies.streak(games.db, game.guild, game.starter),
+        board=await board_of(games, visit, game.daily),
+        next_at=next_at if next_at > visit.at else None,
+        timed=timed,
+        shareable=shareable,
+    )
+
+
+async def board_of(games: Games, visit: Visit, number: int) -> Board:
+    return await dailies.board(games.db, visit.guild, number, visit.player.id)
+
+
+async def share(games: Games, visit: Visit, number: int) -> tuple[Game, Streak]:
+    """The game in which the player solved that puzzle, and their streak. This works only once.
+
+    It is also refused once they have opened a later puzzle, which replaces the game.
+    """
+    game = (await stored_games.load(games.db, visit.place(DAILY.slot))).game
+    if game is None or game.daily != number or not game.round.win:
+        raise Refusal(Why.ROUND_OVER, mode=DAILY)
+    try:
+        await games.db.write([dailies.share(game)])
+    except Conflict:
+        raise Refusal(Why.ALREADY_SHARED) from None
+    return game, await dailies.streak(games.db, game.guild, game.starter)
+
+
+async def guilds_due(games: Games) -> list[int]:
+    """The servers that need `open_day`."""
+    return await dailies.guilds_due(games.db, games.now())
+
+
+class Announcement(NamedTuple):
+    daily: Daily
+    channel: int
+    #: Of the puzzle before, if there was one.
+    recap: Recap | None
+
+
+async def open_day(games: Games, guild: int) -> Announcement | None:
+    """Make today's puzzle, and return its announcement if the time for that has come.
+
+    The server then stays due until `finish_opening`, so a crash cannot lose the announcement.
+    """
+    db, now = games.db, games.now()
+    daily, settings = await todays(games, guild, now), await games.guilds.settings(guild)
+    if settings.daily_channel is None or daily.announced:
+        await finish_opening(games, guild, daily, announced=False)
+        return None
+    before = await dailies.latest(db, guild, before=daily.number)
+    when = settings.start_of(min(daily.day, settings.day_of(now)), settings.daily_hour)
+    if before and await dailies.has_unfinished(db, guild, before.number):
+        # The recap gives solutions away.
+        when = max(when, settings.end_of(before.day) + DAILY_OVERTIME)
+    if now < when:
+        await db.write([dailies.set_due(guild, when)])
+        return None
+    return Announcement(
+        daily, settings.daily_channel, before and await dailies.recap(db, guild, before)
+    )
+
+
+async def finish_opening(games: Games, guild: int, daily: Daily, *, announced: bool) -> None:
+    """Leave the server alone until its next midnight."""
+    tomorrow = (await games.guilds.settings(guild)).end_of(daily.day)
+    noted = [dailies.set_announced(guild, daily.number)] if announced else []
+    await games.db.write([*noted, dailies.set_due(guild, tomorrow)])

@@ -1,0 +1,38 @@
+"""Seeing a puzzle's solutions in one place, and then answering it in another.
+
+The two places can be served by different processes, and the bot does not know which servers a
+player is in. So each look is stored, and a round asks after it when the player is about to score.
+"""
+
+from collections.abc import Iterable
+
+from bot.game.actions import Look
+from bot.game.events import Scored
+from bot.game.settings import GuildSettings
+from bot.game.state import NOBODY, TERMINAL, Game, Player
+from bot.store.database import Statement
+from bot.store.play import looks
+
+#: Longer than any daily puzzle stays open.
+KEPT = 48 * 3_600_000
+
+
+def notes_of(game: Game, players: Iterable[int], at: int) -> list[Statement]:
+    """For a game that has shown the players a hint or a solution.
+
+    Only a roll that was set by hand can be a deliberate copy of one that is open elsewhere.
+    """
+    if not game.request.by_hand or game.guild == TERMINAL:
+        return []
+    puzzle = game.round.deal.puzzle
+    return [looks.note(player, puzzle, at) for player in sorted(set(players) - {NOBODY})]
+
+
+def missed_look(scored: Scored, seen: int | None, settings: GuildSettings) -> Look | None:
+    """The look that should have sat the player out, if their latest, `seen`, is one."""
+    game, find, started = scored.game, scored.find, scored.game.round.started
+    # The others have been playing a daily puzzle since long before this player's round of it.
+    opened = settings.start_of(settings.day_of(started)) if game.daily else started
+    if seen is None or not game.round.deal.scoring or not opened <= seen <= find.at:
+        return None
+    return Look(Player(find.player, game.names[find.player]), seen, game.aim)

@@ -1,0 +1,131 @@
+"""Moves made by command, button or form, and which game each is meant for.
+
+A button says which round it belongs to. A command does not, and its player may have private games
+running beside the channel's.
+"""
+
+from bot.game import actions
+from bot.game.modes import ROLL, private_modes
+from bot.game.play.answers import dice_in, is_correct, is_plainly_chat, verdict_with_dice
+from bot.game.refusals import Refusal, Why
+from bot.game.state import CHALLENGE_SLOT, DIRECT_MESSAGES, Game, Phase, Place, Pressed
+from bot.service.engine.games import Games
+from bot.service.engine.outcome import Outcome
+from bot.service.visit import Visit
+
+
+async def answer(games: Games, visit: Visit, text: str, pressed: Pressed | None = None) -> Outcome:
+    slot, aim = pressed or (_slot_answered(games, visit, text), None)
+    action = actions.Answer(visit.player, visit.at, aim, text=text, source=visit.id, direct=True)
+    return await _act(games, visit, slot, action)
+
+
+def overhearing(games: Games, guild: int, channel: int, player: int, text: str) -> Place | None:
+    """The place of the player's private game, if what they have typed in its channel is for that.
+
+    In a server only a right answer is, so that nobody else learns anything from a wrong one's mark.
+    """
+    for slot, mode in private_modes().items():
+        game = games.game_at(Place(guild, player, slot))
+        if game is None or game.channel != channel or is_plainly_chat(game, text):
+            continue
+        verdict, public = verdict_with_dice(game, text), games.game_at(Place(channel))
+        if guild == DIRECT_MESSAGES and game.phase is Phase.OPEN:
+            if verdict or public is None or public.phase is Phase.OVER:
+                return game.place
+        elif mode.overheard and is_correct(verdict):
+            return None if public and is_correct(verdict_with_dice(public, text)) else game.place
+    return None
+
+
+async def hint(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
+    with_hints = sorted(_all_running(games, visit), key=lambda game: not game.mode.hints)
+    slot, aim = pressed or (with_hints[0].mode.slot if with_hints else 0, None)
+    return await _act(games, visit, slot, actions.Hint(visit.player, visit.at, aim))
+
+
+async def give_up(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
+    slot, aim = pressed or (0, None)
+    return await _act(games, visit, slot, actions.GiveUp(visit.player, visit.at, aim))
+
+
+async def stop(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
+    """Without a button this is the channel's game, or else the player's own challenge.
+
+    It is never a private one: see `private_game_to_stop`.
+    """
+    slot, aim = 0, None
+    challenge = _own_challenge(games, visit)
+    if challenge and pressed is None and not _running(games, visit, 0):
+        return await games.hand_over(challenge.place, actions.Stop(visit.player, visit.at))
+    if pressed:
+        # The button is for the whole game, whichever round that has reached.
+        running = _running(games, visit, pressed.slot)
+        if running is None or running.id != pressed.aim.game:
+            raise _over(pressed.slot)
+        slot, aim = pressed.slot, running.aim
+    action = actions.Stop(visit.player, visit.at, aim, moderator=visit.moderator)
+    return await _act(games, visit, slot, action)
+
+
+def private_game_to_stop(games: Games, visit: Visit) -> Game | None:
+    """The game that a player may mean by "stop" when the channel has none.
+
+    They must confirm it by button, since they may have meant a round that has only just ended.
+    """
+    first = next(iter(_all_running(games, visit)), None)
+    return first if first and first.mode.private and not _own_challenge(games, visit) else None
+
+
+def _own_challenge(games: Games, visit: Visit) -> Game | None:
+    game = games.game_at(Place(visit.channel, visit.player.id, CHALLENGE_SLOT))
+    return game if game and game.phase is Phase.WAITING else None
+
+
+def open_round(games: Games, visit: Visit, pressed: Pressed) -> Game:
+    """The game, if the button's round still takes answers. Raises `Refusal` otherwise."""
+    game = _running(games, visit, pressed.slot)
+    if game is None or game.phase is not Phase.OPEN or game.aim != pressed.aim:
+        raise _over(pressed.slot)
+    return game
+
+
+def _slot_answered(games: Games, visit: Visit, text: str) -> int:
+    """That of the game whose dice the answer comes closest to using.
+
+    Nothing is awaited here, so that answers keep the order in which they arrived.
+    """
+    running = _all_running(games, visit)
+    if not any(game.mode.private for game in running):
+        return 0
+
+    def closeness(game: Game) -> tuple[bool, int]:
+        return verdict_with_dice(game, text) is not None, dice_in(text, game)
+
+    # An answer that just missed the channel's round must not count as a try at a private one.
+    just_ended = games.game_at(visit.place())
+    return max(filter(None, (*running, just_ended)), key=closeness).mode.slot
+
+
+def _all_running(games: Games, visit: Visit) -> list[Game]:
+    """The channel's game, and then the player's private ones, the newest first."""
+    running = (game for slot in (0, *private_modes()) if (game := _running(games, visit, slot)))
+    return sorted(running, key=lambda game: (game.mode.private, -game.id))
+
+
+def _running(games: Games, visit: Visit, slot: int) -> Game | None:
+    game = games.game_at(visit.place(slot))
+    return game if game and game.phase is not Phase.OVER else None
+
+
+async def _act(games: Games, visit: Visit, slot: int, action: actions.Action) -> Outcome:
+    try:
+        return await games.act(visit.place(slot), action)
+    except Refusal as refusal:
+        if refusal.why is Why.ROUND_OVER:
+            raise _over(slot) from None
+        raise
+
+
+def _over(slot: int) -> Refusal:
+    return Refusal(Why.ROUND_OVER, mode=private_modes().get(slot, ROLL))

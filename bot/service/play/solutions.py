@@ -1,0 +1,107 @@
+"""Listing a puzzle's solutions without spoiling it for anybody else."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.game.actions import Look
+from bot.game.events import SatOut
+from bot.game.modes import DAILY, Contest
+from bot.game.play.moves import has_a_chance, may_stop
+from bot.game.refusals import Refusal, Why
+from bot.game.reports import Listing, Subject
+from bot.game.state import TERMINAL, Aim, Game, Phase
+from bot.service.engine.games import Games
+from bot.service.play.daily import start_daily
+from bot.service.play.starting import daily_of, is_public_to, open_with
+from bot.service.visit import Visit
+from bot.store.play import games as stored_games
+from bot.store.play import looks
+from solver import Puzzle
+
+
+class Peek(NamedTuple):
+    #: Others are still working on the puzzle.
+    secret: bool
+    sat_out: bool
+    #: The open round of it in the asker's channel.
+    here: Game | None
+
+
+async def subject_asked_for(
+    games: Games, visit: Visit, puzzle: Puzzle | None, fractions: bool | None
+) -> Subject:
+    """The given puzzle, or else the channel's latest. That one keeps the rules it was played by."""
+    subject = await stored_games.latest_round(games.db, visit.guild, visit.channel)
+    if puzzle and (subject is None or subject.puzzle != puzzle):
+        subject = Subject(puzzle, (await games.guilds.settings(visit.guild)).rules())
+    if subject is None:
+        raise Refusal(Why.NO_ROLL_YET)
+    if fractions is None:
+        return subject
+    return subject._replace(rules=replace(subject.rules, fractions=fractions))
+
+
+async def subject_of(games: Games, visit: Visit, round_: Aim) -> Subject:
+    if subject := await stored_games.past_round(games.db, visit.guild, round_):
+        return subject
+    raise Refusal(Why.OUT_OF_DATE)
+
+
+async def list_solutions(games: Games, visit: Visit, subject: Subject) -> Listing:
+    secret, sat_out, here = await look(games, visit, subject.puzzle)
+    rounds = open_with(games, subject.puzzle, visit.at)
+    sealed = {game.aim for game in rounds if game.mode.contest is Contest.SEALED}
+    finders = {}
+    if subject.played_in and subject.played_in not in sealed:
+        finders = await stored_games.finders(games.db, subject.played_in)
+    stoppable = here and may_stop(here, visit.player.id, moderator=visit.moderator)
+    return Listing(subject, finders, secret, sat_out, here if stoppable else None)
+
+
+async def would_sit_out(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
+    """Whether a look would cost the player a chance to score."""
+    rounds = _within_reach(games, visit, puzzle)
+    if any(has_a_chance(game, visit.player.id, visit.at) for game in rounds):
+        return True
+    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
+    if daily is None or not is_todays:
+        return False
+    theirs = (await games.load(visit.place(DAILY.slot))).game
+    return theirs is None or theirs.daily != daily.number
+
+
+def _within_reach(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
+    """The puzzle's open rounds in the visitor's server, and those anywhere that they are in."""
+    rounds = open_with(games, puzzle, visit.at)
+    return [game for game in rounds if is_public_to(visit, game) or visit.player.id in game.names]
+
+
+async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
+    """Sit the player out wherever the puzzle is open. For the rest, see `service.looks`."""
+    if visit.guild != TERMINAL:
+        await games.db.write([looks.note(visit.player.id, puzzle, visit.at)])
+    rounds = _within_reach(games, visit, puzzle)
+    in_channel = (game for game in rounds if game.place == visit.place())
+    here = next((game for game in in_channel if game.phase is Phase.OPEN), None)
+    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
+    if is_todays:
+        try:
+            # Their game of it has to exist, to remember that they are out.
+            theirs = await start_daily(games, visit)
+            rounds += [theirs] if theirs.round.deal.puzzle == puzzle else []
+        except Refusal as refusal:
+            if refusal.why is not Why.DAILY_ALREADY_SEEN:
+                raise
+    sat_out = [await _sit_out(games, visit, game) for game in rounds]
+    return Peek(bool(daily or rounds), any(sat_out), here)
+
+
+async def _sit_out(games: Games, visit: Visit, game: Game) -> bool:
+    try:
+        outcome = await games.act(game.place, Look(visit.player, visit.at, game.aim))
+    except Refusal as refusal:
+        # The place has moved on meanwhile, to a puzzle that the player has not seen.
+        if refusal.why in (Why.ROUND_OVER, Why.NO_GAME):
+            return False
+        raise
+    return any(isinstance(event, SatOut) for event in outcome.events)

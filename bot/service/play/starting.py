@@ -1,0 +1,108 @@
+"""Starting a game."""
+
+from dataclasses import replace
+
+from bot.game import learning
+from bot.game.actions import Start
+from bot.game.modes import DAILY_OVERTIME, Opening
+from bot.game.play import party
+from bot.game.play.moves import takes_answers
+from bot.game.refusals import Refusal, Why
+from bot.game.reports import Daily
+from bot.game.state import DIRECT_MESSAGES, Deal, Game, Player, Request, Side
+from bot.service.engine.games import Games
+from bot.service.engine.outcome import Outcome
+from bot.service.play.parties import rating_of
+from bot.service.visit import Visit
+from bot.store.play import dailies, learners
+from solver import Puzzle
+
+
+async def start(games: Games, visit: Visit, request: Request, *opponents: Player) -> Outcome:
+    if request.mode.opening is not Opening.AT_ONCE:
+        visit.require_server()
+    if any(opponent.id == visit.player.id for opponent in opponents):
+        raise Refusal(Why.BAD_OPPONENT)
+    if request.mode.teaches:
+        return await _practise(games, visit, request)
+    if request.dice and request.target:
+        # First, because even the refusal of an unsolvable puzzle says something about it.
+        await _refuse_spoiler(games, visit, Puzzle(request.dice, request.target))
+    deal = await games.deal(visit.guild, request)
+    if request.by_hand:
+        await _refuse_spoiler(games, visit, deal.puzzle)
+    game = new_game(visit, request, deal, *opponents)
+    if request.mode.opening is Opening.LOBBY:
+        game = party.arrive(game, visit.player, await rating_of(games, visit))
+    return await games.act(game.place, Start(game, visit.at))
+
+
+async def _practise(games: Games, visit: Visit, request: Request) -> Outcome:
+    player, settings = visit.player.id, await games.guilds.settings(visit.guild)
+    deal, learner = learning.deal_for(
+        await learners.load(games.db, player), request, settings, games.rng
+    )
+    game = new_game(visit, request, deal)
+    return await games.act(game.place, Start(game, visit.at), learners.save(player, learner))
+
+
+def new_game(visit: Visit, request: Request, deal: Deal, *opponents: Player) -> Game:
+    players = (visit.player, *opponents)
+    game = Game(
+        id=visit.id,
+        guild=visit.guild,
+        channel=visit.channel,
+        request=request,
+        starter=visit.player.id,
+        names={player.id: player.name for player in players},
+        locale=visit.locale,
+        upcoming=deal,
+        waits_aside=request.mode.opening is Opening.CHALLENGE,
+    )
+    if request.mode.open_to_all:
+        return game
+    return replace(game, sides=tuple(Side((player.id,)) for player in players))
+
+
+def open_with(games: Games, puzzle: Puzzle, at: int) -> list[Game]:
+    """The rounds of that puzzle that take answers, in any server that this process serves.
+
+    A round whose grace period runs on behind the next roll is given as its game then stood.
+    """
+    return [
+        game
+        for latest in games.live()
+        for game in (latest, latest.before)
+        if game and game.latest and game.latest.deal.puzzle == puzzle and takes_answers(game, at)
+    ]
+
+
+def is_public_to(visit: Visit, game: Game) -> bool:
+    """Whether the game is in a channel of the visitor's server."""
+    if game.mode.private or game.guild != visit.guild:
+        return False
+    return game.guild != DIRECT_MESSAGES or game.channel == visit.channel
+
+
+async def daily_of(games: Games, visit: Visit, puzzle: Puzzle) -> tuple[Daily, bool] | None:
+    """The daily puzzle that this is, if it can still be played, and whether it is today's."""
+    settings = await games.guilds.settings(visit.guild)
+    daily = await dailies.latest(games.db, visit.guild)
+    if (
+        daily
+        and daily.puzzle != puzzle
+        and visit.at < settings.start_of(daily.day) + DAILY_OVERTIME
+    ):
+        daily = await dailies.latest(games.db, visit.guild, before=daily.number)
+    if daily is None or daily.puzzle != puzzle:
+        return None
+    ends = settings.end_of(daily.day)
+    return (daily, visit.at < ends) if visit.at < ends + DAILY_OVERTIME else None
+
+
+async def _refuse_spoiler(games: Games, visit: Visit, puzzle: Puzzle) -> None:
+    """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
+    rounds = open_with(games, puzzle, visit.at)
+    for_points = any(game.round.deal.scoring and is_public_to(visit, game) for game in rounds)
+    if for_points or await daily_of(games, visit, puzzle):
+        raise Refusal(Why.WOULD_SPOIL)

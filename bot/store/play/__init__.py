@@ -1,0 +1,1 @@
+"""The queries about games, and about what their players have seen and are owed."""

@@ -1,0 +1,159 @@
+"""Each server's puzzle of the day, and who has solved it."""
+
+from datetime import date
+
+from bot.game.reports import Board, Daily, Line, Recap, Streak
+from bot.game.state import Game
+from bot.store.database import Database, Statement
+from bot.store.play.games import puzzle_columns, read_puzzle
+from bot.store.scoring.boards import PAGE
+
+
+async def latest(db: Database, guild: int, before: int = 2**31 - 1) -> Daily | None:
+    """`before` is a puzzle's number."""
+    rows = await db.fetch(
+        """SELECT number, day, announced, dice, target, fractions, negatives FROM dailies
+        WHERE guild_id = $1 AND number < $2 ORDER BY number DESC LIMIT 1""",
+        guild,
+        before,
+    )
+    if not rows:
+        return None
+    number, day, announced, *columns = rows[0]
+    return Daily(number, date.fromisoformat(day), *read_puzzle(columns), bool(announced))
+
+
+def add(guild: int, daily: Daily) -> Statement:
+    """Does nothing if another request has already made that puzzle."""
+    return Statement(
+        """INSERT INTO dailies (guild_id, number, day, dice, target, fractions, negatives)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (guild_id, number) DO NOTHING""",
+        (guild, daily.number, str(daily.day), *puzzle_columns(daily.puzzle, daily.rules)),
+    )
+
+
+async def first_end(db: Database, guild: int, number: int) -> int | None:
+    sql = "SELECT first_end FROM dailies WHERE guild_id = $1 AND number = $2"
+    ((end,),) = await db.fetch(sql, guild, number)
+    return None if end is None else int(end)
+
+
+def move(guild: int, number: int, day: date, first_end: int) -> Statement:
+    """Give a puzzle its day in a new time zone."""
+    sql = "UPDATE dailies SET day = $3, first_end = $4 WHERE guild_id = $1 AND number = $2"
+    return Statement(sql, (guild, number, str(day), first_end))
+
+
+def expose(game: Game, solution: str, at: int) -> Statement:
+    return Statement(
+        """INSERT INTO exposed_solutions (guild_id, number, solution, exposed)
+        VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING""",
+        (game.guild, game.daily, solution, at),
+    )
+
+
+async def was_exposed(db: Database, game: Game, solution: str, before: int) -> bool:
+    sql = """SELECT 1 FROM exposed_solutions
+        WHERE guild_id = $1 AND number = $2 AND solution = $3 AND exposed < $4"""
+    return bool(await db.fetch(sql, game.guild, game.daily, solution, before))
+
+
+async def standing_of(db: Database, game: Game) -> tuple[bool, bool]:
+    """Whether the game's find has a time on the boards, and whether it can still be shared."""
+    rows = await db.fetch("SELECT timed, shared + voided FROM finds WHERE game_id = $1", game.id)
+    return (bool(rows[0][0]), not rows[0][1]) if rows else (False, False)
+
+
+def share(game: Game) -> Statement:
+    """The write is refused if the result has been shared already."""
+    sql = "UPDATE finds SET shared = 1 WHERE game_id = $1 AND shared = 0 AND voided = 0"
+    return Statement(sql, (game.id,), guard=True)
+
+
+def set_announced(guild: int, number: int) -> Statement:
+    sql = "UPDATE dailies SET announced = 1 WHERE guild_id = $1 AND number = $2"
+    return Statement(sql, (guild, number))
+
+
+def set_due(guild: int, at: int) -> Statement:
+    """When the calendar should next look at the server's day; 0 for at once."""
+    return Statement("UPDATE guilds SET daily_due = $2 WHERE guild_id = $1", (guild, at))
+
+
+def set_due_if_played(guild: int, at: int) -> Statement:
+    """Have the server's day looked at again then, if it has daily puzzles at all."""
+    return Statement(
+        """UPDATE guilds SET daily_due = $2
+        WHERE guild_id = $1 AND (daily_due IS NOT NULL OR EXISTS (
+            SELECT 1 FROM settings WHERE guild_id = $1 AND name = 'daily_channel'
+        ))""",
+        (guild, at),
+    )
+
+
+async def guilds_due(db: Database, now: int) -> list[int]:
+    rows = await db.fetch(
+        "SELECT guild_id FROM guilds WHERE daily_due <= $1 AND left_at IS NULL", now
+    )
+    return [guild for (guild,) in rows]
+
+
+async def streak(db: Database, guild: int, player: int) -> Streak:
+    sql = """SELECT streak, best_streak, spare, spared, last_daily FROM players
+        WHERE guild_id = $1 AND player_id = $2"""
+    for days, best, spare, spared, latest in await db.fetch(sql, guild, player):
+        return Streak(days, max(best, days), bool(spare), spared == latest > 0)
+    return Streak()
+
+
+_SOLVES = """FROM rounds r JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
+    WHERE r.guild_id = $1 AND voided = 0 AND r.daily ="""
+
+
+async def has_unfinished(db: Database, guild: int, number: int) -> bool:
+    """Whether anybody opened the puzzle and has not solved it."""
+    sql = """SELECT 1 FROM rounds r WHERE guild_id = $1 AND daily = $2
+        AND NOT EXISTS (SELECT 1 FROM finds f WHERE f.game_id = r.game_id) LIMIT 1"""
+    return bool(await db.fetch(sql, guild, number))
+
+
+async def recap(db: Database, guild: int, daily: Daily) -> Recap:
+    solutions = await db.fetch(
+        f"""SELECT min(expression), count(*) AS finders {_SOLVES} $2
+        GROUP BY solution ORDER BY finders DESC, min(found)""",
+        guild,
+        daily.number,
+    )
+    unsolved = await db.fetch(
+        f"""SELECT number FROM dailies d WHERE guild_id = $1 AND number <= $2
+        AND NOT EXISTS (SELECT 1 {_SOLVES} d.number) ORDER BY number DESC LIMIT 1""",
+        guild,
+        daily.number,
+    )
+    return Recap(
+        daily,
+        solvers=sum(count for _, count in solutions),
+        fastest=(await board(db, guild, daily.number, asker=0)).lines[:3],
+        solutions=[(expression, count) for expression, count in solutions],
+        run=daily.number - (unsolved[0][0] if unsolved else 0),
+    )
+
+
+async def board(db: Database, guild: int, number: int, asker: int) -> Board:
+    """The fastest solvers of one day's puzzle."""
+    rows = await db.fetch(
+        f"""SELECT ranked, player_id, name, solve_time, position FROM (
+            SELECT rank() OVER (ORDER BY solve_time) AS ranked, f.player_id, name, solve_time,
+                row_number() OVER (ORDER BY solve_time, found) AS position
+            FROM rounds r
+            JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
+            JOIN players p ON p.guild_id = r.guild_id AND p.player_id = f.player_id
+            WHERE r.guild_id = $1 AND r.daily = $2 AND timed = 1
+        ) AS solvers WHERE position <= {PAGE} OR player_id = $3 ORDER BY position""",
+        guild,
+        number,
+        asker,
+    )
+    lines = [Line(rank, player, name, time, False) for rank, player, name, time, _ in rows]
+    own = next((line for line in lines if line.player == asker), None)
+    return Board(lines[:PAGE], own, 0, False)

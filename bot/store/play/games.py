@@ -1,0 +1,155 @@
+"""Games, and the rounds and finds that they leave behind."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.game.events import Scored
+from bot.game.modes import MODES
+from bot.game.reports import Subject
+from bot.game.state import Aim, Game, Phase, Place
+from bot.store.database import Database, Row, Statement, StoreError
+from bot.store.play import codec, damage
+from bot.store.play.damage import SELECT_GAMES, GameRow
+from solver import Puzzle, Rules
+from solver.keys.stored_keys import current_key
+
+log = logging.getLogger(__name__)
+
+
+_AT_PLACE = "place_id = $1 AND owner = $2 AND slot = $3"
+
+
+class Stored(NamedTuple):
+    """A place's latest game. Version 0 means that there is no row."""
+
+    game: Game | None
+    version: int
+
+
+async def load(db: Database, place: Place) -> Stored:
+    """A damaged game is set aside, which leaves the place empty."""
+    rows = await db.fetch(f"{SELECT_GAMES} WHERE {_AT_PLACE}", *place)
+    return await _stored(db, GameRow(*rows[0])) if rows else Stored(None, 0)
+
+
+async def recent(db: Database, ended_since: int) -> list[Stored]:
+    """The games that are running, or have only just ended. Damaged ones are set aside."""
+    found = []
+    for row in await db.fetch(f"{SELECT_GAMES} WHERE ended IS NULL OR ended >= $1", ended_since):
+        try:
+            found.append(await _stored(db, GameRow(*row)))
+        except StoreError as error:
+            # The other games must still resume. The next use of this place tries again.
+            log.error("The game in %s is damaged, and could not be set aside: %s", row[0], error)
+    return [stored for stored in found if stored.game]
+
+
+async def _stored(db: Database, row: GameRow) -> Stored:
+    try:
+        return Stored(row.read(), row.version)
+    except ValueError as error:
+        reason = str(error)
+    await damage.set_aside(db, row, reason)
+    return Stored(None, 0)
+
+
+def save(game: Game, version: int) -> Statement:
+    """Write over `version`. The whole write is refused if that has been replaced or deleted."""
+    ended = game.wakes if game.phase is Phase.OVER and game.queued is None else None
+    if version:
+        sql = f"""UPDATE games SET guild_id = $4, version = $5, ended = $6, format = $7,
+            state = $8 WHERE {_AT_PLACE} AND version + 1 = $5"""
+    else:
+        sql = """INSERT INTO games (place_id, owner, slot, guild_id, version, ended, format, state)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+            ON CONFLICT (place_id, owner, slot) DO NOTHING"""
+    values = (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game))
+    return Statement(sql, values, guard=True)
+
+
+def delete(place: Place) -> Statement:
+    return Statement(f"DELETE FROM games WHERE {_AT_PLACE}", place)
+
+
+def delete_rounds(guild: int, channel: int) -> Statement:
+    sql = "DELETE FROM rounds WHERE guild_id = $1 AND daily = 0 AND channel_id = $2"
+    return Statement(sql, (guild, channel))
+
+
+def add_round(game: Game) -> Statement:
+    round_, deal = game.round, game.round.deal
+    return Statement(
+        """INSERT INTO rounds (game_id, number, guild_id, channel_id, mode, daily,
+            dice, target, fractions, negatives, level, scoring, started)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)""",
+        (
+            *(game.id, round_.number, game.guild, game.channel, game.mode.name, game.daily),
+            *puzzle_columns(deal.puzzle, deal.rules),
+            *(deal.level.value, int(deal.scoring), round_.started),
+        ),
+    )
+
+
+def add_find(scored: Scored, season: int) -> Statement:
+    game, find, round_ = scored.game, scored.find, scored.game.round
+    points = scored.earned if round_.deal.scoring else 0
+    return Statement(
+        """INSERT INTO finds (game_id, number, player_id, solution, guild_id, season,
+            expression, found, solve_time, points, won, timed, solo, withheld)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)""",
+        (
+            *(game.id, round_.number, find.player, find.key, game.guild, season),
+            *(find.expression, find.at, round_.time_of(find), points, int(find.won)),
+            *(int(scored.timed), points if scored.solo else 0, scored.withheld),
+        ),
+    )
+
+
+_ROUND = "SELECT game_id, number, dice, target, fractions, negatives FROM rounds"
+
+
+async def past_round(db: Database, guild: int, round_: Aim) -> Subject | None:
+    where = "WHERE game_id = $1 AND number = $2 AND guild_id = $3"
+    return _subject(await db.fetch(f"{_ROUND} {where}", *round_, guild))
+
+
+async def latest_round(db: Database, guild: int, channel: int) -> Subject | None:
+    """The channel's latest public round. `daily = 0` is there for the index."""
+    public = ", ".join(f"'{mode.name}'" for mode in MODES.values() if not mode.private)
+    where = f"WHERE guild_id = $1 AND daily = 0 AND channel_id = $2 AND mode IN ({public})"
+    order = "ORDER BY started DESC, game_id DESC, number DESC LIMIT 1"
+    return _subject(await db.fetch(f"{_ROUND} {where} {order}", guild, channel))
+
+
+def _subject(rows: Sequence[Row]) -> Subject | None:
+    return Subject(*read_puzzle(rows[0][2:]), Aim(*rows[0][:2])) if rows else None
+
+
+async def finders(db: Database, round_: Aim) -> dict[str, list[str]]:
+    """For each solution that was found in the round, the names of those who scored with it."""
+    rows = await db.fetch(
+        """SELECT solution, player_id, name FROM finds JOIN players USING (guild_id, player_id)
+        WHERE game_id = $1 AND number = $2 ORDER BY found""",
+        round_.game,
+        round_.number,
+    )
+    # By player, since two of one player's finds from the first release may now be one solution.
+    names: dict[str, dict[int, str]] = {}
+    for solution, player, name in rows:
+        names.setdefault(current_key(solution), {})[player] = name
+    return {key: list(by_player.values()) for key, by_player in names.items()}
+
+
+def puzzle_columns(puzzle: Puzzle, rules: Rules) -> tuple[str, int, int, int]:
+    """Values for the columns dice, target, fractions and negatives."""
+    return dice_column(puzzle), puzzle.target, int(rules.fractions), int(rules.negatives)
+
+
+def dice_column(puzzle: Puzzle) -> str:
+    return " ".join(map(str, puzzle.dice))
+
+
+def read_puzzle(columns: Row) -> tuple[Puzzle, Rules]:
+    dice, target, fractions, negatives = columns
+    return Puzzle(tuple(map(int, dice.split())), target), Rules(bool(fractions), bool(negatives))

@@ -1,0 +1,137 @@
+"""What an admin sees of one player, and can take back."""
+
+from datetime import date
+from typing import NamedTuple
+
+from bot.game.modes import MODES
+from bot.game.play.answers import IMPOSSIBLE
+from bot.game.reports import Correction, Result
+from bot.game.state import Aim
+from bot.store.database import Database, Statement
+from bot.store.scoring.scores import Entry
+
+#: The reasons of the ledger entries that admins make. Any other is the name of a mode.
+CORRECTION, VOID, RESET, BAR, UNBAR = REASONS = ("correction", "void", "reset", "bar", "unbar")
+
+_THEIRS = "guild_id = $1 AND season = $2 AND player_id = $3"
+_FINDS = """FROM finds f JOIN rounds r ON r.game_id = f.game_id AND r.number = f.number
+    WHERE f.guild_id = $1 AND season = $2 AND player_id = $3 AND scoring = 1"""
+
+
+class Who(NamedTuple):
+    """A player in one season of one server."""
+
+    guild: int
+    season: int
+    player: int
+
+
+class Earned(NamedTuple):
+    points: int
+    wins: int
+    day: date
+
+
+async def results(db: Database, who: Who, skip: int, count: int) -> list[Result]:
+    """Newest first."""
+    rows = await db.fetch(
+        f"""SELECT f.game_id, f.number, found, channel_id, solve_time, points, won, mode, voided
+        {_FINDS} ORDER BY found DESC LIMIT $4 OFFSET $5""",
+        *(*who, count, skip),
+    )
+    return [
+        Result(
+            Aim(game, number),
+            at,
+            channel,
+            time,
+            points,
+            bool(won and MODES[mode].counts_wins),
+            bool(voided),
+        )
+        for game, number, at, channel, time, points, won, mode, voided in rows
+    ]
+
+
+async def corrections(db: Database, who: Who, count: int) -> list[Correction]:
+    """Newest first, in any season. A reset has an entry for each day, and is given as one."""
+    reasons = ", ".join(f"'{reason}'" for reason in REASONS)
+    rows = await db.fetch(
+        f"""SELECT entered, reason, sum(points), name FROM ledger l
+        LEFT JOIN players p ON p.guild_id = l.guild_id AND p.player_id = l.admin_id
+        WHERE l.guild_id = $1 AND l.player_id = $2 AND reason IN ({reasons})
+        GROUP BY source, entered, reason, name ORDER BY entered DESC, source DESC LIMIT $3""",
+        *(who.guild, who.player, count),
+    )
+    return [Correction(*row) for row in rows]
+
+
+async def earned_by(db: Database, who: Who, played_in: Aim, at: int) -> Earned | None:
+    """What a result that has not been voided put in the ledger."""
+    rows = await db.fetch(
+        f"""SELECT points, won, mode, (
+            SELECT min(day) FROM ledger WHERE {_THEIRS} AND entered = found AND reason = mode
+        ) {_FINDS} AND f.game_id = $4 AND f.number = $5 AND found = $6 AND voided = 0""",
+        *(*who, *played_in, at),
+    )
+    for points, won, mode, day in rows:
+        return Earned(points, int(won and MODES[mode].counts_wins), date.fromisoformat(day))
+    return None
+
+
+def void(who: Who, played_in: Aim, at: int) -> list[Statement]:
+    """Take a find off the boards of times. The whole write is refused if it is void already."""
+    in_round = f"{_THEIRS} AND game_id = $4 AND number = $5"
+    return [
+        Statement(
+            f"UPDATE finds SET voided = 1, timed = 0 WHERE {in_round} "
+            "AND found = $6 AND voided = 0",
+            (*who, *played_in, at),
+            guard=True,
+        ),
+        Statement(f"DELETE FROM solves WHERE {in_round} AND solved = $6", (*who, *played_in, at)),
+        Statement(f"DELETE FROM best_times WHERE {_THEIRS}", who),
+        Statement(
+            f"""INSERT INTO best_times (guild_id, season, player_id, solve_time)
+            SELECT f.guild_id, season, player_id, min(solve_time) {_FINDS}
+            AND won = 1 AND timed = 1 AND solution <> $4 GROUP BY f.guild_id, season, player_id""",
+            (*who, IMPOSSIBLE),
+        ),
+    ]
+
+
+def reset(who: Who, entry: Entry) -> list[Statement]:
+    """Take the player off every board.
+
+    The ledger gets an entry against each day that they scored.
+    """
+    return [
+        Statement(
+            f"""INSERT INTO ledger
+                (guild_id, season, player_id, entered, day, points, wins, reason, source, admin_id)
+            SELECT guild_id, season, player_id, CAST($4 AS BIGINT), day, -sum(points), -sum(wins),
+                '{RESET}', CAST($5 AS BIGINT), CAST($6 AS BIGINT)
+            FROM ledger WHERE {_THEIRS} GROUP BY guild_id, season, player_id, day
+            HAVING sum(points) <> 0 OR sum(wins) <> 0""",
+            (*who, entry.at, entry.source, entry.admin),
+        ),
+        Statement(f"UPDATE finds SET voided = 1, timed = 0 WHERE {_THEIRS}", who),
+        Statement(f"DELETE FROM solves WHERE {_THEIRS} AND practice = 0", who),
+        *(
+            Statement(f"DELETE FROM {table} WHERE {_THEIRS}", who)
+            for table in ("totals", "ratings", "best_times")
+        ),
+        Statement(
+            "UPDATE players SET streak = 0, spare = 0 WHERE guild_id = $1 AND player_id = $2",
+            (who.guild, who.player),
+        ),
+    ]
+
+
+def set_bar(guild: int, fingerprint: str, *, barred: bool) -> Statement:
+    """The whole write is refused if that is how things stand already."""
+    if barred:
+        sql = "INSERT INTO bars (guild_id, fingerprint) VALUES ($1, $2) ON CONFLICT DO NOTHING"
+    else:
+        sql = "DELETE FROM bars WHERE guild_id = $1 AND fingerprint = $2"
+    return Statement(sql, (guild, fingerprint), guard=True)

@@ -1,0 +1,57 @@
+"""Right answers and their times, whether or not they scored: a player's progress."""
+
+from typing import NamedTuple
+
+from bot.game.progress import Solve
+from bot.game.state import Game
+from bot.store.database import Database, Statement
+from bot.store.play.games import dice_column
+from solver import Level
+
+
+class Past(NamedTuple):
+    """What is known of a player who is about to score."""
+
+    #: When they last looked at the puzzle's solutions, and their best time at its level.
+    looked: int | None
+    best: int | None
+
+
+def add(game: Game, player: int, at: int, season: int) -> Statement:
+    """Does nothing if they have already solved the round."""
+    round_ = game.round
+    return Statement(
+        """INSERT INTO solves
+            (game_id, number, player_id, guild_id, season, practice, level, solved, solve_time)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING""",
+        (
+            *(*game.aim, player, game.guild, season, int(not round_.deal.scoring)),
+            *(round_.deal.level.value, at, max(at - round_.started, 0)),
+        ),
+    )
+
+
+async def past_of(db: Database, game: Game, player: int) -> Past:
+    """One query for both, since every ✅ waits for it."""
+    deal = game.round.deal
+    (row,) = await db.fetch(
+        """SELECT (SELECT seen FROM looks WHERE player_id = $1 AND dice = $2 AND target = $3),
+            (SELECT min(solve_time) FROM solves
+            WHERE guild_id = $4 AND player_id = $1 AND practice = $5 AND level = $6)""",
+        *(player, dice_column(deal.puzzle), deal.puzzle.target),
+        *(game.guild, int(not deal.scoring), deal.level.value),
+    )
+    return Past(*row)
+
+
+async def since(db: Database, guild: int, player: int, season: int, moment: int) -> list[Solve]:
+    """Those of the season, and any others from that moment on."""
+    found: list[Solve] = []
+    # It is a scan because a keen player has tens of thousands.
+    await db.scan(
+        lambda rows: found.extend(Solve(bool(row[0]), Level(row[1]), *row[2:]) for row in rows),
+        """SELECT practice, level, season, solved, solve_time FROM solves
+        WHERE guild_id = $1 AND player_id = $2 AND (season = $3 OR solved >= $4)""",
+        *(guild, player, season, moment),
+    )
+    return found
