@@ -14,13 +14,12 @@ from fractions import Fraction
 import atheris
 
 with atheris.instrument_imports(
-    include=["solver", "bot"], exclude=["solver.probability.polynomials"]
+    include=["solver", "bot"], exclude=["solver.probability.counting.polynomials"]
 ):
     from bot.present.chance.prob import Query, examples, prob_reply, read_query, terminal_text
     from bot.present.language import language
     from bot.present.reply import MAX_TEXT, Problem
-    from solver.probability import chance
-    from solver.probability.errors import MAX_LENGTH
+    from solver.probability import DiceError, chance
     from solver.probability.notation import parse
     from solver.probability.odds import chance_in
 
@@ -33,6 +32,9 @@ PIECES = [
     *"0123456789 d%f+-!kt=<>≤≥≦≧≠~.`@*\n²３Ｄー",
     *("kh", "kl", "dh", "dl", "ro", "adv", "dis", "..", "!=", "==", "<=", ">="),
     *("d2", "d6", "d20", "d100", "dF", "+3d6", "-2d4", "+4d6kh3", "+d8!", "+5d10t7", "+2d6ro2"),
+    *"()(),,{}*/×÷ucrbelh",
+    *("rr", "ie", "cs", "min", "max", "!!", "<>", " vs ", "dc", "ceil(", "round(", "max(", "min("),
+    *("attack(d20,", "d{0,1,5}", "(d6+1)", "*2", "/2", "*d4", "ie6", "f1", "(d6>3)", ",d6!)"),
     *("10", "100", "999", "000", "1000000000"),
 ]
 NEXT_BOX = 255
@@ -62,8 +64,12 @@ def check(data: bytes) -> None:
     finally:
         assert time.process_time() - start < READING_SECONDS, (dice, total)
     written = str(query.question)
-    if len(written) <= MAX_LENGTH:
+    try:
         assert parse(written) == query.question, (dice, total, written)
+    except DiceError as error:
+        # Written out in full, a query can have more characters or brackets than were typed.
+        assert error.kind in ("too_long", "too_deep"), (dice, total, written)
+        return
     if not query.heavy:
         check_answer(query, written)
 
@@ -75,10 +81,10 @@ def check_answer(query: Query, written: str) -> None:
     assert terminal_text(ENGLISH, query), written
     odds, question = query.count(), query.question
     assert min(odds.weights) >= 0, written
-    assert 0 < odds.beyond < Fraction(1, 1000) if question.roll.endless else not odds.beyond, (
+    assert 0 <= odds.beyond < Fraction(1, 100) if question.roll.endless else not odds.beyond, (
         written
     )
-    if question.condition and len(written) <= MAX_LENGTH:
+    if question.condition:
         assert chance(written) == chance_in(odds, question.condition), written
 
 

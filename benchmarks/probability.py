@@ -22,8 +22,8 @@ from bot.present.chance.prob import prob_reply, read_query
 from bot.present.language import language
 from bot.present.reply import Problem
 from solver.probability import DiceError, chance
+from solver.probability.cost import plan
 from solver.probability.notation import parse
-from solver.probability.odds import plan_for
 
 ENGLISH = language("en")
 
@@ -43,6 +43,10 @@ PEERS: dict[str, Callable[[], Fraction]] = {
     "2d6!>=15": lambda: (2 @ d(6).explode(depth=2)).probability(">=", 15),
     "100d6=350": lambda: (100 @ d(6)).probability(350),
     "20d20kh10>=150": lambda: d(20).highest(20, 10).probability(">=", 150),
+    "8d6/2>=15": lambda: (8 @ d(6) // 2).probability(">=", 15),
+    "max(d8!,d6!)>=8": lambda: icepool.highest(
+        d(8).explode(depth=1), d(6).explode(depth=1)
+    ).probability(">=", 8),
 }
 
 PROMISED = [
@@ -52,6 +56,9 @@ PROMISED = [
     "+".join(f"d{sides}" for sides in range(2, 102)) + "=2600",
     "100d100kh50=3750",
     "20d6!>=100",
+    "10d10!kh5>=40",
+    "30d10ie10t8f1>=9",
+    "attack(d20+9 adv, 18, 20d6+5)",
 ]
 FAMILIES = [
     "{n}d2>=9",
@@ -75,6 +82,36 @@ FAMILIES = [
     "{n}d20ro7dl1>=9",
     "{n}d10dl1t7>=9",
     "{n}d20dl1>{n}d20dh1",
+    "{n}d6/2>=9",
+    "d{n}*d{n}>=9",
+    "{n}d6*{n}d6>=9",
+    "d6*{n}>=9",
+    "{n}d20/{n}d4>=9",
+    "max({n}d6,{n}d8)>=9",
+    "max(d{n}!,d6!)>=9",
+    "{n}d6!/2>=9",
+    "{n}d6!*d6>=9",
+    "{n}d10!kh3>=9",
+    "{n}d10!dl1>=9",
+    "{n}d6!dh1>=9",
+    "3d{n}!kh2>=9",
+    "3d6!kh2>={n}",
+    "{n}d10ie10t8f1>=9",
+    "3d{n}ie9>=9",
+    "{n}d{{0,0,1,3,7,20}}>=9",
+    "{n}d{{0,0,1,3,7,20}}dl1>=9",
+    "{n}d20rr=7min3max18dl1>=9",
+    "attack(d20,9,{n}d6)",
+    "({n}d6>{n}d6)+d6",
+    "{n}d6 vs {n}d8",
+    "d{n} vs d6!",
+]
+LONGEST = [
+    "+".join(["9d99ro9k8t9"] * 82 + ["9999d9999"]),
+    "-(" * 12 + "d9+" * 316 + "9999d9999" + ")" * 12,
+    "max(" * 11 + "d9!+" * 234 + "9999d9999" + ",1)" * 11,
+    "attack(d20,9," + "d9*d9+" * 162 + "9999d9999)",
+    "1*1+" * 247 + "9999d9999",
 ]
 
 
@@ -107,16 +144,24 @@ def beside_icepool() -> None:
 
 def estimate(query: str) -> float | None:
     try:
-        return plan_for(parse(query), query).seconds
+        return plan(parse(query), query).seconds
     except DiceError:
         return None
+
+
+def is_too_much(query: str) -> bool:
+    try:
+        plan(parse(query), query)
+    except DiceError as error:
+        return error.kind in ("too_much_work", "number_too_big")
+    return False
 
 
 def largest(family: str) -> int:
     accepted, refused = 2, 10**9
     while refused - accepted > 1:
         middle = (accepted + refused) // 2
-        if estimate(family.format(n=middle)) is None and middle > 50:
+        if is_too_much(family.format(n=middle)):
             refused = middle
         else:
             accepted = middle
@@ -146,8 +191,9 @@ def limits() -> None:
         query, over = family.format(n=n), family.format(n=n + 1)
         reply, refusing = seconds(whole_reply, query), seconds(refusal, over)
         print(f"{query:<34}{estimate(query):>8.2f} s{reply:>8.2f} s{refusing * 1e3:>17.2f} ms")
-    longest = "+".join(["9d99ro9k8t9"] * 82 + ["9999d9999"])
-    print(f"Refusing {len(longest)} characters: {seconds(refusal, longest) * 1e3:.2f} ms")
+    for longest in LONGEST:
+        taken = seconds(refusal, longest, at_least=0.1)
+        print(f"Refusing {len(longest)} characters, {longest[:24]}…: {taken * 1e3:.2f} ms")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MiB (Linux)")
 
 
@@ -159,14 +205,20 @@ def random_term(rng: random.Random) -> str:
     keep = f"{rng.choice(('kh', 'kl'))}{rng.choice((min(count, size(3)), max(1, count - 1)))}"
     reroll = rng.choice(("", "", f"ro{rng.randint(1, sides)}"))
     success = rng.choice(("", "", "", f"t{rng.randint(1, sides)}", f"t{size(5)}"))
-    return f"{count}d{sides}{reroll}{rng.choice(('', '!', keep))}{success}"
+    more = rng.choice(("", "!", keep, f"!{keep}", f"ie{rng.randint(2, sides)}", f"min2{keep}"))
+    return f"{count}d{sides}{reroll}{more}{success}"
+
+
+def random_part(rng: random.Random) -> str:
+    shapes = ("{}", "{}", "{}", "{}*{}", "{}/3", "{}*7", "max({},{})", "min({},{})", "({}>{})")
+    return rng.choice(shapes).format(random_term(rng), random_term(rng))
 
 
 def random_queries(wanted: int = 100) -> None:
     rng, timed = random.Random(1), []
     whole_reply("3d6")
     while len(timed) < wanted:
-        terms = [rng.choice("++-") + random_term(rng) for _ in range(rng.choice((1, 1, 2, 3, 5)))]
+        terms = [rng.choice("++-") + random_part(rng) for _ in range(rng.choice((1, 1, 2, 3, 5)))]
         query = f"{''.join(terms)}>={int(10 ** rng.uniform(0, 5))}"
         if (expected := estimate(query) or 0) > 0.2:
             taken = seconds(whole_reply, query)

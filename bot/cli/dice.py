@@ -25,6 +25,8 @@ from solver.sampling import dice5
 
 if TYPE_CHECKING:
     from bot.present.chance.prob import Query
+    from solver.probability import Distribution
+    from solver.probability.query import Roll
 
 _FEWEST_CALLS, _MOST_CALLS = 100, 100_000_000
 _LONG_CHECK = 200_000
@@ -60,24 +62,43 @@ def _prob(args: argparse.Namespace, t: Language) -> int:
         query = read_query(t, args.dice, args.sum)
     except Problem as problem:
         raise Problem(plain(str(problem))) from None
-    print(json.dumps(_prob_json(query)) if args.json else plain(terminal_text(t, query)))
+    print(json.dumps(_prob_json(t, query)) if args.json else plain(terminal_text(t, query)))
     return 0
 
 
-def _prob_json(query: Query) -> dict[str, object]:
+def _prob_json(t: Language, query: Query) -> dict[str, object]:
+    from bot.present.chance.dice_notes import notes
     from solver.probability.odds import chance_in
 
-    odds, condition = query.count(), query.question.condition
-    return {
-        "query": str(query.question),
+    question, condition = query.question, query.question.condition
+    builds = query.builds() if question.compares_builds else None
+    odds = builds[0].odds if builds else query.count()
+    report = {
+        "query": str(question),
         "chance": condition and _exact(chance_in(odds, condition)),
         "at_least": condition and _exact(odds.at_least(condition.low)),
         "at_most": condition and _exact(odds.at_most(condition.high)),
-        "mean": float(odds.mean),
-        "standard_deviation": sqrt(odds.variance),
+        **_spread(question.roll, odds, listed=condition is None),
+        "notes": [plain(note) for note in notes(t, question)],
+    }
+    if builds:
+        report["builds"] = [
+            {"query": str(roll), "higher": _exact(higher), **_spread(roll, odds, listed=True)}
+            for roll, odds, higher in builds
+        ]
+        report["tie"] = _exact(1 - builds[0].higher - builds[1].higher)
+    return report
+
+
+def _spread(roll: Roll, odds: Distribution, listed: bool) -> dict[str, object]:
+    mean, deviation = float(odds.mean), sqrt(odds.variance)
+    return {
+        "mean": mean if odds.mean_is_exact else round(mean, 6),
+        "standard_deviation": deviation if odds.mean_is_exact else round(deviation, 6),
+        "mean_is_exact": odds.mean_is_exact,
         "lowest": odds.totals[0],
-        "highest": None if query.question.roll.endless else odds.totals[-1],
-        "distribution": None if condition else [w / odds.outcomes for w in odds.weights],
+        "highest": None if roll.endless else odds.totals[-1],
+        "distribution": [w / odds.outcomes for w in odds.weights] if listed else None,
     }
 
 

@@ -5,7 +5,8 @@ from itertools import chain, islice
 from math import comb
 from typing import NamedTuple
 
-from solver.probability.query import Dice, Question
+from solver.probability.dice import Dice
+from solver.probability.query import Question
 
 #: (face, how many dice show it), lowest face first.
 Faces = tuple[tuple[int, int], ...]
@@ -22,9 +23,10 @@ def few_combinations(question: Question, most: int) -> list[Combination]:
     Empty if there are more than `most`, or unless the roll is several dice of one kind, added up
     without modifiers.
     """
-    dice, *others = question.subject.dice
-    plain = dice == Dice(dice.count, dice.sides, dice.fudge)
-    if others or not plain or dice.count == 1 or question.condition is None:
+    (dice, subtracted), *others = question.subject.terms
+    if others or subtracted or not isinstance(dice, Dice) or question.condition is None:
+        return []
+    if dice.count == 1 or dice != Dice(dice.count, dice.sides, dice.fudge):
         return []
     lowest = question.roll.constant + dice.count * dice.lowest_face
     totals = question.condition.matching(range(lowest, lowest + dice.count * (dice.sides - 1) + 1))

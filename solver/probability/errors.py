@@ -4,6 +4,7 @@ from enum import StrEnum
 
 MAX_LENGTH = 1_000
 MAX_NUMBER = 1_000_000_000
+MAX_DEPTH = 12
 
 
 class Fault(StrEnum):
@@ -26,6 +27,29 @@ class Fault(StrEnum):
     BAD_RANGE = "bad_range"
     NO_COMPARISON = "no_comparison"
     EXTRA_COMPARISON = "extra_comparison"
+    TOO_DEEP = "too_deep"
+    BRACKETS = "brackets"
+    BAD_FACES = "bad_faces"
+    BAD_ARGUMENTS = "bad_arguments"
+    BAD_ATTACK = "bad_attack"
+    DIVISION_BY_ZERO = "division_by_zero"
+    REROLLS_FOR_EVER = "rerolls_for_ever"
+    COUNT_NEEDS_TARGET = "count_needs_target"
+    KEEP_WITH_COUNT = "keep_with_count"
+    EXPLODING_LIMITED = "exploding_limited"
+    EXPLODING_FACTOR = "exploding_factor"
+    ROLLED_NUMBER = "rolled_number"
+    AMBIGUOUS_REROLL = "ambiguous_reroll"
+    AMBIGUOUS_EXPLOSION = "ambiguous_explosion"
+    AMBIGUOUS_X = "ambiguous_x"
+    PENETRATING = "penetrating"
+    UNIQUE = "unique"
+    DISPLAY_ONLY = "display_only"
+    DECIMAL = "decimal"
+    OTHER_MATHS = "other_maths"
+    GROUP = "group"
+    OTHER_DICE = "other_dice"
+    WORDS = "words"
 
 
 _ENGLISH = {
@@ -40,14 +64,37 @@ _ENGLISH = {
     Fault.REPEATED_MODIFIER: "dice take only one modifier of each kind",
     Fault.KEEPS_TOO_MANY: "keeps more dice than it rolls",
     Fault.KEEPS_NONE: "leaves no dice to count",
-    Fault.CANNOT_EXPLODE: "a d1 would explode for ever, and a dF does not explode",
-    Fault.EXPLODING_KEEP: "exploding dice cannot be kept or dropped exactly",
+    Fault.CANNOT_EXPLODE: "some faces must explode, some must not, and none may be negative",
+    Fault.EXPLODING_KEEP: "keeping is not supported with ie; it is with !",
     Fault.EXPLODING_SUBTRACTED: "exploding dice cannot be subtracted exactly",
     Fault.EXPLODING_BOTH_SIDES: "two exploding rolls cannot be compared exactly",
     Fault.ADVANTAGE_NEEDS_D20: "adv and dis need one single d20, as in d20+5 adv",
     Fault.BAD_RANGE: "a range goes from low to high after = or !=, as in =10..12",
     Fault.NO_COMPARISON: "expected a comparison such as >=15",
     Fault.EXTRA_COMPARISON: "one comparison too many",
+    Fault.TOO_DEEP: f"over the limit of {MAX_DEPTH} brackets or operations inside one another",
+    Fault.BRACKETS: "brackets come in pairs, with a sign before them, as in 2*(d6+1)",
+    Fault.BAD_FACES: "custom faces are whole numbers, as in d{0,0,1,2}",
+    Fault.BAD_ARGUMENTS: "max and min take two rolls or more, and floor, ceil and round take one",
+    Fault.BAD_ATTACK: "expected attack(d20+5, 15, 2d6+3): one d20, and only damage may explode",
+    Fault.DIVISION_BY_ZERO: "a divisor must stay above zero, or stay below it",
+    Fault.REROLLS_FOR_EVER: "every face would be rerolled, for ever",
+    Fault.COUNT_NEEDS_TARGET: "a count needs a target, as in 5d10t8f1, 6d10cs>=8 or 5B6>=4",
+    Fault.KEEP_WITH_COUNT: "kept dice can be counted only with t and f, as in 5d10kh3t8",
+    Fault.EXPLODING_LIMITED: "min and max on each die are not supported for exploding dice",
+    Fault.EXPLODING_FACTOR: "an exploding total takes only a positive factor or divisor",
+    Fault.ROLLED_NUMBER: "rolling for the number of dice, sides or target is not supported",
+    Fault.AMBIGUOUS_REROLL: "bots differ on r: say ro1 for once, or rr1 for as long as it takes",
+    Fault.AMBIGUOUS_EXPLOSION: "bots differ: say ie6 for no limit; a limit is not supported",
+    Fault.AMBIGUOUS_X: "bots differ on x: say * to multiply or ! to explode; there is no repeat",
+    Fault.PENETRATING: "penetrating dice are not supported",
+    Fault.UNIQUE: "rerolling duplicates is not supported",
+    Fault.DISPLAY_ONLY: "sorting and critical marks are not supported, and change no total",
+    Fault.DECIMAL: "decimals are not supported: for *1.5, say *3/2",
+    Fault.OTHER_MATHS: "powers, remainders, // and this function are not supported",
+    Fault.GROUP: "groups of rolls are not supported: use max(...), min(...) or +",
+    Fault.OTHER_DICE: "BCDice's R and U dice are not supported: see ie and !",
+    Fault.WORDS: "comments, labels and a game's own commands are not supported",
 }
 
 

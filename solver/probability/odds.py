@@ -1,23 +1,32 @@
 """From a question to exact chances."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import accumulate
+from itertools import compress
 
-from solver.probability.cost import Plan, plan
-from solver.probability.counting import Ways, count_ways, without_explosions
-from solver.probability.die import die_of
+from solver.probability.condition import Condition
+from solver.probability.cost import plan
+from solver.probability.counting import count_ways
+from solver.probability.counting.ways import Ways
+from solver.probability.dice import Dice
 from solver.probability.errors import MAX_NUMBER, DiceError, Fault
+from solver.probability.moments import counted_moments, exact_moments, has_exact_moments
 from solver.probability.notation import parse, parse_roll
-from solver.probability.query import Condition, Dice, Question, Roll
+from solver.probability.query import Question, Roll
 
 
 @dataclass(frozen=True, slots=True)
-class Distribution:
+class Distribution(Mapping[int, Fraction]):
     """The exact chances of a roll: `weights[i]` of the `outcomes` make the total `totals[i]`.
 
+    It maps each possible total to its chance. As in a Counter, any other total gives 0.
+
+    >>> dict(distribution("d2*10"))
+    {10: Fraction(1, 2), 20: Fraction(1, 2)}
+
     Exploding dice have no highest total. For them `totals` stops somewhere, `beyond` is the
-    chance of passing it, and asking about a later total is a ValueError. Nothing is approximate.
+    chance of passing it, and asking about a later total is a ValueError. No chance is approximate.
     """
 
     totals: range
@@ -25,6 +34,26 @@ class Distribution:
     outcomes: int = field(repr=False)
     mean: Fraction = field(repr=False)
     variance: Fraction = field(repr=False)
+    #: If False, the mean and the standard deviation are right to six decimals, but not exact.
+    mean_is_exact: bool = field(default=True, repr=False)
+
+    def __getitem__(self, total: int) -> Fraction:
+        if total in self.totals:
+            return Fraction(self.ways.at(total), self.outcomes)
+        return self.exactly(total)
+
+    def __iter__(self) -> Iterator[int]:
+        return compress(self.totals, self.weights)
+
+    def __len__(self) -> int:
+        return len(self.weights) - self.weights.count(0)
+
+    def __contains__(self, total: object) -> bool:
+        return isinstance(total, int) and self.ways.at(total) > 0
+
+    @property
+    def ways(self) -> Ways:
+        return Ways(self.totals.start, self.weights, self.outcomes)
 
     @property
     def beyond(self) -> Fraction:
@@ -45,7 +74,7 @@ def chance(query: str) -> Fraction:
     question = parse(query)
     if question.condition is None:
         raise DiceError(Fault.NO_COMPARISON, query, len(query))
-    ways = count_ways(question.subject, plan_for(question, query).length)
+    ways = count_ways(question.subject, plan(question, query).up_to)
     return _share(ways, question.condition)
 
 
@@ -57,7 +86,7 @@ def distribution(roll: str, *, up_to: int | None = None) -> Distribution:
     if up_to is not None and up_to > MAX_NUMBER:
         raise ValueError(f"up_to can be at most {MAX_NUMBER:,}")
     parsed = parse_roll(roll)
-    return distribution_of(parsed, plan(parsed, up_to, roll).length)
+    return distribution_of(parsed, plan(Question(parsed), roll, up_to).up_to)
 
 
 def rolldice_sum_prob(sum_: int, dice_amount: int) -> Fraction:
@@ -66,39 +95,18 @@ def rolldice_sum_prob(sum_: int, dice_amount: int) -> Fraction:
         raise ValueError("the sum and the number of dice must be whole numbers")
     if not 1 <= dice_amount <= MAX_NUMBER:
         raise ValueError("the number of dice must be from 1 to a few thousand")
-    roll = Roll((Dice(dice_amount, 6),))
-    ways = count_ways(roll, plan(roll, None, str(roll)).length)
+    roll = Roll.of(Dice(dice_amount, 6))
+    ways = count_ways(roll, plan(Question(roll), str(roll)).up_to)
     return _share(ways, Condition("=", sum_, sum_))
 
 
-def plan_for(question: Question, text: str) -> Plan:
-    """Raises DiceError, about `text`, if the question would take too long."""
-    return plan(question.subject, question.condition.high if question.condition else None, text)
-
-
-def distribution_of(roll: Roll, length: int | None) -> Distribution:
-    ways = count_ways(roll, length)
-    mean, variance = _moments(without_explosions(roll) if roll.endless else ways)
-    for dice in roll.dice:
-        # Add what the explosions contribute. Their number follows a geometric distribution and is
-        # independent of the die's last roll, so means and variances both add.
-        if dice.endless:
-            die = die_of(dice)
-            explosions = Fraction(die.again, die.outcomes - die.again)
-            mean += dice.count * dice.sides * explosions
-            variance += dice.count * dice.sides**2 * explosions * (1 + explosions)
+def distribution_of(roll: Roll, up_to: int | None) -> Distribution:
+    """`up_to` is from the roll's plan."""
+    ways = count_ways(roll, up_to)
+    exact = not roll.endless or has_exact_moments(roll)
+    mean, variance = exact_moments(roll) if roll.endless and exact else counted_moments(ways)
     totals = range(ways.lowest, ways.lowest + len(ways.weights))
-    return Distribution(totals, tuple(ways.weights), ways.outcomes, mean, variance)
-
-
-def _moments(ways: Ways) -> tuple[Fraction, Fraction]:
-    """The mean and the variance."""
-    # Let d be a total's distance below the highest total. Adding up the running sums counts its
-    # weight d + 1 times, and doing that twice over counts it (d + 1)(d + 2) / 2 times. The mean and
-    # variance follow from those two averages, without multiplying any of the long weights.
-    first = Fraction(sum(accumulate(ways.weights)), ways.outcomes)
-    second = Fraction(sum(accumulate(accumulate(ways.weights))), ways.outcomes)
-    return ways.lowest + len(ways.weights) - first, 2 * second - first - first**2
+    return Distribution(totals, tuple(ways.weights), ways.outcomes, mean, variance, exact)
 
 
 def chance_in(odds: Distribution, condition: Condition) -> Fraction:
@@ -106,16 +114,8 @@ def chance_in(odds: Distribution, condition: Condition) -> Fraction:
     furthest = last if last is not None else (first or 0) - 1
     if furthest >= odds.totals.stop and odds.beyond:
         raise ValueError(f"counted only as far as {odds.totals[-1]}; pass a higher up_to")
-    return _share(Ways(odds.totals.start, odds.weights, odds.outcomes), condition)
+    return _share(odds.ways, condition)
 
 
 def _share(ways: Ways, condition: Condition) -> Fraction:
-    first, last = condition.bounds
-    start = 0 if first is None else max(0, first - ways.lowest)
-    # Subtract the misses from the whole, so that the hits include the high totals of exploding dice
-    # that were never counted.
-    if last is None:
-        hits = ways.outcomes - sum(ways.weights[:start])
-    else:
-        hits = sum(ways.weights[start : max(0, last - ways.lowest + 1)])
-    return Fraction(ways.outcomes - hits if condition.relation == "≠" else hits, ways.outcomes)
+    return Fraction(ways.meeting(condition), ways.outcomes)

@@ -1,131 +1,286 @@
-"""A query as data. `str()` of each part is notation that reads back as the same part."""
+"""A query as a tree. `str()` of each part is notation that reads back as the same part.
 
-from dataclasses import dataclass, replace
-from typing import Literal
+A `Roll` is a sum of terms and a number. A term is `Dice`, or an operation on other rolls, its
+`operands`. All the dice in a tree are rolled independently.
+"""
 
-Relation = Literal["=", "≠", "<", "≤", ">", "≥"]
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from solver.probability.condition import Condition, written
+from solver.probability.dice import Dice, Span
+from solver.probability.notes import Note
+
+Rounding = Literal["floor", "ceil", "round"]
 
 
 @dataclass(frozen=True, slots=True)
-class Dice:
-    """One term of a roll, such as `4d6kh3`.
+class Product:
+    """One factor may be endless if the other is never negative."""
 
-    In whatever order the modifiers were typed, they apply as: reroll, explode, keep, count
-    successes.
-    """
+    operands: tuple["Roll", "Roll"]
 
-    count: int
-    sides: int
-    fudge: bool = False
-    subtracted: bool = False
-    #: This face or a lower one is rolled again, once.
-    reroll: int | None = None
-    explodes: bool = False
-    dropped: int = 0
-    keeps_lowest: bool = False
-    #: A die of this or more counts 1, and any other 0.
-    success: int | None = None
+    def of(self, left: int, right: int) -> int:
+        return left * right
 
     @property
-    def kept(self) -> int:
-        return self.count - self.dropped
-
-    @property
-    def lowest_face(self) -> int:
-        return -1 if self.fudge else 1
-
-    @property
-    def endless(self) -> bool:
-        """Whether there is no highest total."""
-        return self.explodes and self.success is None
+    def span(self) -> Span:
+        return _span_of_pair(self)
 
     def __str__(self) -> str:
-        """The term without its sign."""
-        return "".join(
-            (
-                f"{self.count}d{'F' if self.fudge else self.sides}",
-                "" if self.reroll is None else f"ro{self.reroll}",
-                "!" if self.explodes else "",
-                f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.dropped else "",
-                "" if self.success is None else f"t{self.success}",
-            )
+        return _infix(self, "×")
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient:
+    """The divisor stays on one side of zero. If that is above it, the dividend may be endless."""
+
+    operands: tuple["Roll", "Roll"]
+    rounding: Rounding = "floor"
+    #: Whether the rounding was asked for, and is not just the default.
+    stated: bool = field(default=False, compare=False)
+
+    def of(self, left: int, right: int) -> int:
+        if self.rounding == "round":
+            return (2 * left + right) // (2 * right)
+        return left // right if self.rounding == "floor" else -(-left // right)
+
+    @property
+    def span(self) -> Span:
+        return _span_of_pair(self)
+
+    def __str__(self) -> str:
+        text = _infix(self, "÷")
+        return text if self.rounding == "floor" else f"{self.rounding}({text})"
+
+
+@dataclass(frozen=True, slots=True)
+class Extreme:
+    operands: tuple["Roll", ...]
+    which: Literal["max", "min"]
+
+    @property
+    def span(self) -> Span:
+        lows, highs = zip(*(roll.span for roll in self.operands), strict=True)
+        if self.which == "max":
+            return Span(max(lows), None if None in highs else max(highs))
+        return Span(min(lows), min((high for high in highs if high is not None), default=None))
+
+    def __str__(self) -> str:
+        return f"{self.which}({', '.join(map(str, self.operands))})"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """1 if the question's condition is met, and 0 if not."""
+
+    question: "Question"
+
+    @property
+    def operands(self) -> tuple["Roll", ...]:
+        return self.question.rolls
+
+    @property
+    def condition(self) -> Condition:
+        assert self.question.condition
+        return self.question.condition
+
+    @property
+    def span(self) -> Span:
+        lowest, highest = self.question.subject.span
+        edges = [
+            e for e in self.condition.edges if lowest < e and (highest is None or e <= highest)
+        ]
+        values = [int(total in self.condition) for total in (lowest, *edges)]
+        return Span(min(values), max(values))
+
+    def __str__(self) -> str:
+        return f"({self.question})"
+
+
+@dataclass(frozen=True)
+class Attack:
+    """The damage of one attack. The operands are the roll to hit, the armour, and the damage."""
+
+    operands: tuple["Roll", "Roll", "Roll"]
+
+    @property
+    def d20s(self) -> tuple["Signed", ...]:
+        """The terms of the roll to hit that could be its natural d20. There must be just one."""
+        return tuple(
+            Signed(term)
+            for term, subtracted in self.operands[0].terms
+            if isinstance(term, Dice) and term.numbered and (term.sides, term.kept) == (20, 1)
+            if not (subtracted or term.success or term.again_from)
         )
 
+    @cached_property
+    def margin(self) -> "Roll":
+        """The bonus less the armour. The attack hits if the d20 brings this up to zero."""
+        (to_hit, armour, _), d20s = self.operands, self.d20s
+        bonus = tuple(signed for signed in to_hit.terms if signed not in d20s)
+        return Roll(bonus, to_hit.constant).minus(armour)
 
-@dataclass(frozen=True, slots=True)
+    @cached_property
+    def critical(self) -> "Roll":
+        return _dice_twice(self.operands[2])
+
+    @property
+    def span(self) -> Span:
+        ends = (0, *self.operands[2].span.ends, *self.critical.span.ends)
+        return Span(min(ends), None if self.critical.endless else max(ends))
+
+    def __str__(self) -> str:
+        return f"attack({', '.join(map(str, self.operands))})"
+
+
+Operation = Product | Quotient | Extreme | Comparison | Attack
+Term = Dice | Operation
+
+
+class Signed(NamedTuple):
+    """A term in a sum. One that is subtracted is never endless."""
+
+    term: Term
+    subtracted: bool = False
+
+
+@dataclass(frozen=True)
 class Roll:
-    dice: tuple[Dice, ...]
+    terms: tuple[Signed, ...]
     constant: int = 0
+
+    @staticmethod
+    def of(term: Term) -> "Roll":
+        return Roll((Signed(term),))
+
+    @property
+    def lone(self) -> Term | None:
+        """The term that is the whole roll, if one is."""
+        if len(self.terms) != 1 or self.constant or self.terms[0].subtracted:
+            return None
+        return self.terms[0].term
+
+    @cached_property
+    def span(self) -> Span:
+        lowest = highest = self.constant
+        endless = False
+        for term, subtracted in self.terms:
+            low, high = term.span
+            if high is None:
+                endless, high = True, low
+            lowest += -high if subtracted else low
+            highest += -low if subtracted else high
+        return Span(lowest, None if endless else highest)
 
     @property
     def endless(self) -> bool:
-        return any(dice.endless for dice in self.dice)
+        return self.span.highest is None
 
-    def minus(self, other: "Roll") -> "Roll":
-        negated = tuple(replace(dice, subtracted=not dice.subtracted) for dice in other.dice)
-        return Roll(self.dice + negated, self.constant - other.constant)
-
-    def __str__(self) -> str:
-        terms = [(dice.subtracted, str(dice)) for dice in self.dice]
-        if self.constant:
-            terms.append((self.constant < 0, str(abs(self.constant))))
-        text = " ".join(f"{'−' if negative else '+'} {term}" for negative, term in terms)
-        return text[2:] if text.startswith("+") else f"−{text[2:]}"
-
-
-@dataclass(frozen=True, slots=True)
-class Condition:
-    """A comparison of the total with a number (`low` equals `high`) or with a range."""
-
-    relation: Relation
-    low: int
-    high: int
+    @cached_property
+    def depth(self) -> int:
+        """How many operations deep the tree is."""
+        inner = (r for term, _ in self.terms if not isinstance(term, Dice) for r in term.operands)
+        return max((roll.depth + 1 for roll in inner), default=0)
 
     @property
-    def bounds(self) -> tuple[int | None, int | None]:
-        """The first and last total that match (for ≠, that do not); None where there is no end."""
-        match self.relation:
-            case "<":
-                return None, self.low - 1
-            case "≤":
-                return None, self.low
-            case ">":
-                return self.low + 1, None
-            case "≥":
-                return self.low, None
-        return self.low, self.high
+    def has_dice(self) -> bool:
+        for term, _ in self.terms:
+            if isinstance(term, Dice) or any(roll.has_dice for roll in term.operands):
+                return True
+        return False
 
-    def matching(self, totals: range) -> list[range]:
-        """The runs of `totals` that match, in order."""
-        first, last = self.bounds
-        start = totals.start if first is None else max(first, totals.start)
-        stop = totals.stop if last is None else min(last + 1, totals.stop)
-        runs = [range(start, stop)]
-        if self.relation == "≠":
-            runs = [range(totals.start, start), range(stop, totals.stop)] if runs[0] else [totals]
-        return [run for run in runs if run]
+    def walk(self) -> Iterator[Signed]:
+        """Every term at any depth, each after those inside it."""
+        for signed in self.terms:
+            if not isinstance(signed.term, Dice):
+                for roll in signed.term.operands:
+                    yield from roll.walk()
+            yield signed
+
+    def negated(self) -> "Roll":
+        return Roll(tuple([Signed(term, not minus) for term, minus in self.terms]), -self.constant)
+
+    def minus(self, other: "Roll") -> "Roll":
+        return Roll(self.terms + other.negated().terms, self.constant - other.constant)
 
     def __str__(self) -> str:
-        target = str(self.low) if self.low == self.high else f"{self.low}..{self.high}"
-        return f"{self.relation} {target.replace('-', '−')}"
+        if not self.terms:
+            return written(self.constant)
+        (first, subtracted), *rest = self.terms
+        # A leading minus belongs to the first factor, and −1d6 ÷ 2 is not −(1d6 ÷ 2).
+        parts = [f"−{_factor(Roll.of(first))}" if subtracted else str(first)]
+        parts += [f"{'−' if subtracted else '+'} {term}" for term, subtracted in rest]
+        if self.constant:
+            parts.append(f"{'−' if self.constant < 0 else '+'} {abs(self.constant)}")
+        return " ".join(parts)
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A roll, and what is asked of it. Against a `rival`, the condition is on the difference."""
+    """A roll, and what is asked of it.
+
+    Against a `rival`, the condition is on the difference. With a rival and no condition, the two
+    rolls are builds to be shown side by side.
+    """
 
     roll: Roll
     condition: Condition | None = None
     rival: Roll | None = None
+    notes: tuple[Note, ...] = field(default=(), compare=False)
+
+    @property
+    def rolls(self) -> tuple[Roll, ...]:
+        return (self.roll, self.rival) if self.rival else (self.roll,)
+
+    @property
+    def compares_builds(self) -> bool:
+        return self.rival is not None and self.condition is None
 
     @property
     def subject(self) -> Roll:
         """The roll whose total the condition is about."""
-        return self.roll.minus(self.rival) if self.rival else self.roll
+        return self.roll.minus(self.rival) if self.rival and self.condition else self.roll
 
     def __str__(self) -> str:
-        if self.condition is None:
-            return str(self.roll)
         if self.rival:
-            return f"{self.roll} {self.condition.relation} {self.rival}"
-        return f"{self.roll} {self.condition}"
+            return f"{self.roll} {self.condition.relation if self.condition else 'vs'} {self.rival}"
+        return f"{self.roll} {self.condition}" if self.condition else str(self.roll)
+
+
+def _span_of_pair(term: Product | Quotient) -> Span:
+    left, right = term.operands
+    corners = [term.of(a, b) for a in left.span.ends for b in right.span.ends]
+    return Span(min(corners), None if left.endless or right.endless else max(corners))
+
+
+def _dice_twice(roll: Roll) -> Roll:
+    """With its dice rolled twice where they stand, except in a divisor or a comparison."""
+    terms = []
+    for term, subtracted in roll.terms:
+        if isinstance(term, Dice):
+            terms.append(Signed(term, subtracted))
+        elif isinstance(term, Extreme):
+            term = replace(term, operands=tuple(map(_dice_twice, term.operands)))
+        elif isinstance(term, Product | Quotient):
+            left, right = term.operands
+            right = _dice_twice(right) if isinstance(term, Product) else right
+            term = replace(term, operands=(_dice_twice(left), right))
+        terms.append(Signed(term, subtracted))
+    return Roll(tuple(terms), roll.constant)
+
+
+def _is_infix(term: Term | None) -> bool:
+    return isinstance(term, Product) or (isinstance(term, Quotient) and term.rounding == "floor")
+
+
+def _factor(roll: Roll) -> str:
+    bare = not roll.terms or (roll.lone is not None and not _is_infix(roll.lone))
+    return str(roll) if bare else f"({roll})"
+
+
+def _infix(term: Product | Quotient, sign: str) -> str:
+    left, right = term.operands
+    return f"{left if _is_infix(left.lone) else _factor(left)} {sign} {_factor(right)}"

@@ -1,15 +1,18 @@
 """The shape of a distribution: where its bulk lies, and the bars that would show it."""
 
+from dataclasses import replace
 from itertools import accumulate, compress, pairwise
+from math import gcd
 from typing import NamedTuple
 
+from solver.probability.condition import Condition
 from solver.probability.odds import Distribution
-from solver.probability.query import Condition
 
 _SHOWN_WHOLE = 60
 
 
 class Bar(NamedTuple):
+    #: Its step is more than 1 where only every so many totals can come up, as with 2d6 × 10.
     totals: range
     #: The sum of the weights of its totals.
     weight: int
@@ -29,6 +32,9 @@ def bars(odds: Distribution, condition: Condition | None, about: int) -> list[Ba
 
     No bar mixes totals that match the condition with totals that do not.
     """
+    step = _step(odds)
+    if step > 1:
+        return _spaced_bars(odds, condition, about, step)
     window = _window(odds, condition)
     matching = condition.matching(window) if condition else []
     # Bars must break at the ends of the window, and wherever the totals start or stop matching.
@@ -47,6 +53,36 @@ def bars(odds: Distribution, condition: Condition | None, about: int) -> list[Ba
             any(start in run for run in matching),
         )
         for start, stop in pairwise(sorted(edges))
+    ]
+
+
+def _step(odds: Distribution) -> int:
+    """The distance at which the possible totals are spaced."""
+    step = 0
+    for total in odds:
+        step = gcd(step, total - odds.totals.start)
+        if step == 1:
+            break
+    return step
+
+
+def _spaced_bars(
+    odds: Distribution, condition: Condition | None, about: int, step: int
+) -> list[Bar]:
+    """Number the spaced totals from 0, make bars of those, and put the true totals back."""
+    lowest, weights = odds.totals.start, odds.weights[::step]
+    if condition:
+        asked = condition.inclusive()
+        low, high = -((lowest - asked.low) // step), (asked.high - lowest) // step
+        if asked.relation in "≤≥":
+            low = high = high if asked.relation == "≤" else low
+        elif low > high:  # No possible total is in the range, and nor is the number −1.
+            low = high = -1
+        condition = Condition(asked.relation, low, high)
+    numbered = replace(odds, totals=range(len(weights)), weights=weights)
+    return [
+        bar._replace(totals=odds.totals[bar.totals.start * step : bar.totals.stop * step : step])
+        for bar in bars(numbered, condition, about)
     ]
 
 

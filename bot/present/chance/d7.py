@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from math import log
 
 from bot.present.chance.figures import aligned
-from bot.present.drawing.bar_chart import Column, paired_charts
+from bot.present.drawing.bar_chart import Column, Series, paired_charts
 from bot.present.language import Language
 from bot.present.reply import MAX_TEXT, Attachment, Problem, Reply
 from solver.sampling import DistCheck, check_d5_and_d7, traced_d7
@@ -81,13 +81,19 @@ def passes(check: DistCheck[int], calls: int) -> bool:
 
 def check_reply(t: Language, method: str, seed: int) -> Reply:
     checks = run_check(t, method, CHECK_CALLS, seed)
-    d5, d7 = (
-        [Column(range(face, face + 1), n / CHECK_CALLS) for face, n in check.counts.items()]
-        for check in checks
-    )
+    d5, d7 = map(_panel, checks)
     alt = t("How often each face of the d5 and the d7 came up, with a line at the fair share.")
-    chart = Attachment("d7.png", paired_charts(d5, d7), alt)
+    picture = paired_charts(f"/d7 {method}", f"n = {CHECK_CALLS:,}", d5, d7)
+    chart = Attachment("d7.png", picture, alt)
     return Reply(check_text(t, method, CHECK_CALLS, checks), (chart,))
+
+
+def _panel(check: DistCheck[int]) -> Series:
+    verdict = "OK" if passes(check, CHECK_CALLS) else "FAIL"
+    return Series(
+        f"d{len(check.counts)}: {verdict} (+/-{check.deviation:.2f}%)",
+        [Column(range(face, face + 1), n / CHECK_CALLS) for face, n in check.counts.items()],
+    )
 
 
 def check_text(t: Language, method: str, calls: int, checks: Checks) -> str:

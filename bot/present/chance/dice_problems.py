@@ -1,11 +1,15 @@
 """Why a dice query was refused, and where."""
 
+import re
+
 from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.reply import Problem
-from solver.probability.errors import MAX_LENGTH, MAX_NUMBER, DiceError, Fault
+from solver.probability.errors import MAX_DEPTH, MAX_LENGTH, MAX_NUMBER, DiceError, Fault
 
 _EXCERPT = 24
+#: The faces that an ambiguous modifier picks: the `<3` of `r<3`, or the `6` of `e6`.
+_FACES = re.compile(r"[A-Za-z]*\s*([<>]?=?)([0-9]{1,9})")
 
 _REASONS = {
     Fault.TOO_LONG: marked("That is too long. A query can have up to {length:,} characters."),
@@ -22,15 +26,18 @@ _REASONS = {
     Fault.NO_DICE: marked("There are no dice to roll. Give at least one, as in `3d6`."),
     Fault.NO_SIDES: marked("A die needs at least one side, as in `2d6`."),
     Fault.REPEATED_MODIFIER: marked(
-        "Dice take one modifier of each kind: one keep or drop, one `ro`, one `!` and one `t`."
+        "Two modifiers of one kind are not supported: dice take one keep or drop, one reroll, "
+        "one explosion and one count."
     ),
     Fault.KEEPS_TOO_MANY: marked("That keeps more dice than it rolls. Keep fewer, as in `4d6kh3`."),
     Fault.KEEPS_NONE: marked("That leaves no dice to count. Keep at least one, as in `4d6dl1`."),
     Fault.CANNOT_EXPLODE: marked(
-        "A `d1` would explode for ever, and a `dF` does not explode. Leave out the `!`."
+        "To explode, a die needs a face that does, a face that does not, and none below zero. "
+        "Leave out the `!` or `ie`."
     ),
     Fault.EXPLODING_KEEP: marked(
-        "I can't give exact odds for keeping or dropping exploding dice. Use one or the other."
+        "Keeping or dropping the dice that `ie` adds is not supported. `3d6!!kh2` adds each "
+        "explosion to its die, and then keeps."
     ),
     Fault.EXPLODING_SUBTRACTED: marked(
         "I can't give exact odds for subtracting exploding dice. Add them, or leave out the `!`."
@@ -49,12 +56,106 @@ _REASONS = {
     Fault.NO_COMPARISON: marked(
         "Give the sum as `8`, `>=15`, `10..12` or `>2d8`. The whole roll goes with the dice."
     ),
+    Fault.TOO_DEEP: marked(
+        "That is nested too deeply. Brackets and operations can go {depth} deep."
+    ),
+    Fault.BRACKETS: marked(
+        "Brackets come in pairs, and multiplying by one takes a sign, as in `2*(d6+1)`."
+    ),
+    Fault.BAD_FACES: marked("List custom faces as whole numbers, as in `d{{0,0,1,2}}`."),
+    Fault.BAD_ARGUMENTS: marked(
+        "`max` and `min` take two rolls or more, as in `max(d8,d6)`; for the best die of `3d6`, "
+        "write `3d6kh1`. `floor`, `ceil` and `round` take one."
+    ),
+    Fault.BAD_ATTACK: marked(
+        "Write `attack(d20+5, 15, 2d6+3)`: a roll to hit with one d20, the armour class, and "
+        "the damage. Only the damage may explode, and an attack cannot hold another."
+    ),
+    Fault.DIVISION_BY_ZERO: marked(
+        "That could divide by zero. Divide by something that is always above zero, or always "
+        "below it."
+    ),
+    Fault.REROLLS_FOR_EVER: marked(
+        "That would reroll every face, for ever. Leave a face to stop on, as in `d6rr1`."
+    ),
+    Fault.COUNT_NEEDS_TARGET: marked(
+        "Say which dice are successes, as in `5d10t8f1`, `6d10cs>=8` or `5B6>=4`."
+    ),
+    Fault.KEEP_WITH_COUNT: marked(
+        "With keep or drop, only counting high dice is supported, as in `5d10kh3t8`."
+    ),
+    Fault.EXPLODING_LIMITED: marked(
+        "`min` and `max` on each die are not supported for exploding dice. Limit the total, as "
+        "in `max(d6!,3)`."
+    ),
+    Fault.EXPLODING_FACTOR: marked(
+        "An exploding total can only be multiplied or divided by a positive number, as in "
+        "`2d6!*2`. Dividing by one is not supported."
+    ),
+    Fault.ROLLED_NUMBER: marked(
+        "Rolling for the number of dice, their sides or their target is not supported. Give a "
+        "number, as in `3d6`."
+    ),
+    Fault.AMBIGUOUS_REROLL: marked(
+        "Bots differ on `r`. Write {once} to reroll once, or {again} to reroll for as long as "
+        "it takes."
+    ),
+    Fault.AMBIGUOUS_EXPLOSION: marked(
+        "Bots differ on this way of exploding. Write {adding} to add a die for each such face "
+        "or higher, without limit, or `!` for the top face. Exploding only once is not "
+        "supported."
+    ),
+    Fault.AMBIGUOUS_X: marked(
+        "Bots differ on `x`. Write `2d6*10` to multiply, or `2d6!` to explode. Repeating a roll "
+        "is not supported."
+    ),
+    Fault.PENETRATING: marked(
+        "Penetrating dice (`!p`) are not supported. Plain exploding is, as in `2d6!`."
+    ),
+    Fault.UNIQUE: marked(
+        "Rerolling duplicates (`u`) is not supported. Rerolling by face is, as in `4d6rr1`."
+    ),
+    Fault.DISPLAY_ONLY: marked(
+        "Sorting, secret rolls and critical marks are not supported. They change no total, so "
+        "leave them out."
+    ),
+    Fault.DECIMAL: marked(
+        "Decimals are not supported. Multiply and divide instead: `*3/2` for `*1.5`."
+    ),
+    Fault.OTHER_MATHS: marked(
+        "Powers, remainders, `//` and other functions are not supported. You can use `+ - * /`, "
+        "`floor`, `ceil`, `round`, `max` and `min`."
+    ),
+    Fault.GROUP: marked(
+        "Groups and lists of rolls are not supported. Add the rolls, or pick one with "
+        "`max(d8,d6)` or `min(d8,d6)`."
+    ),
+    Fault.OTHER_DICE: marked(
+        "BCDice's `R` and `U` dice are not supported. For `3R6>=5`, write `3d6ie5t5`; for the "
+        "best die of `3U6[6]`, write `3d6!!kh1`."
+    ),
+    Fault.WORDS: marked(
+        "Comments, labels and a game's own commands are not supported. Give only dice and "
+        "numbers, as in `2d6+3` or `d100<=45`."
+    ),
 }
 _ABOUT_THE_WHOLE = (Fault.TOO_LONG, Fault.TOO_MUCH_WORK)
 
 
 def dice_problem(t: Language, error: DiceError) -> Problem:
-    reason = t(_REASONS[error.kind], length=MAX_LENGTH, number=MAX_NUMBER)
+    typed = _FACES.match(error.text, error.position)
+    relation, face = typed.groups() if typed else ("", "1")
+    reason = t(
+        _REASONS[error.kind],
+        length=MAX_LENGTH,
+        number=MAX_NUMBER,
+        depth=MAX_DEPTH,
+        once=code(f"ro{relation}{face}"),
+        again=code(f"rr{relation}{face}"),
+        adding=code(
+            f"ie{int(face) + (relation == '>')}" if typed and "<" not in relation else "ie"
+        ),
+    )
     if error.kind in _ABOUT_THE_WHOLE or not error.text.strip():
         return Problem(reason)
     before, after = error.text[: error.position], error.text[error.position :]

@@ -4,13 +4,27 @@ Dice bots disagree about what some notation means, so every reply spells out the
 """
 
 from collections.abc import Iterator
+from typing import assert_never
 
-from bot.present.chance.figures import signed
+from bot.present.chance.figures import abridged, signed
 from bot.present.language import Language, marked
 from bot.present.markdown import code
-from solver.probability.query import Condition, Dice, Question
+from solver.probability.condition import Condition
+from solver.probability.dice import Dice
+from solver.probability.query import (
+    Attack,
+    Comparison,
+    Extreme,
+    Operation,
+    Product,
+    Question,
+    Quotient,
+    Roll,
+    Signed,
+)
 
 _MOST_TERMS = 6
+_LONGEST_TERM = 60
 
 _AGAINST_NUMBER = {
     "=": marked("The total must be exactly {low}."),
@@ -32,34 +46,57 @@ _AGAINST_ROLL = {
     ">": marked("The first roll must be higher; a tie fails."),
     "≥": marked("The first roll must be higher, or tie."),
 }
+_FACES = {
+    "=": marked("exactly {face}"),
+    "≠": marked("anything but {face}"),
+    "≤": marked("{face} or less"),
+    "≥": marked("{face} or more"),
+}
+_DIVIDING = {
+    "floor": marked("Divide, and round down."),
+    "ceil": marked("Divide, and round up."),
+    "round": marked("Divide, and round to the nearest; halves go up."),
+}
 
 
 def reading(t: Language, question: Question, room: int) -> str:
     """The question explained term by term, leaving out terms to fit into `room` characters."""
-    terms = question.roll.dice + (question.rival.dice if question.rival else ())
+    terms = [term for roll in question.rolls for term in roll.walk()]
     shown = list(terms) if len(terms) <= _MOST_TERMS else _one_of_each_notation(terms)
     while len(text := "\n".join(_lines(t, question, shown, len(terms)))) > room and shown:
         shown.pop()
     return text
 
 
-def _one_of_each_notation(terms: tuple[Dice, ...]) -> list[Dice]:
+def _one_of_each_notation(terms: list[Signed]) -> list[Signed]:
     """Enough terms to explain a long roll: those that are first to use some piece of notation."""
     firsts, seen = [], set[object]()
-    for dice in terms:
-        keep = dice.keeps_lowest if dice.dropped else None
-        uses = (dice.fudge, dice.subtracted, dice.reroll is None, dice.explodes, keep)
-        pieces = set(enumerate((*uses, dice.success is None)))
-        if not pieces <= seen:
-            firsts.append(dice)
+    for signed_term in terms:
+        if not (pieces := _notation_in(signed_term)) <= seen:
+            firsts.append(signed_term)
             seen |= pieces
     return firsts
 
 
-def _lines(t: Language, question: Question, shown: list[Dice], terms: int) -> Iterator[str]:
-    for dice in shown:
-        notation = code(f"−{dice}" if dice.subtracted else dice)
-        yield f"- {notation}: {' '.join(_steps(t, dice))}"
+def _notation_in(signed_term: Signed) -> set[object]:
+    term, subtracted = signed_term
+    if isinstance(term, Quotient):
+        return {term.rounding}
+    if not isinstance(term, Dice):
+        return {term.which if isinstance(term, Extreme) else type(term)}
+    keep = term.keeps_lowest if term.dropped else None
+    options = (term.reroll, term.least, term.most, term.adds_from, term.success, term.failure)
+    flags = (term.fudge, bool(term.faces), subtracted, term.rerolls_again, term.explodes, keep)
+    return set(enumerate((*flags, *(option is None for option in options))))
+
+
+def _lines(t: Language, question: Question, shown: list[Signed], terms: int) -> Iterator[str]:
+    for signed_term in shown:
+        term, subtracted = signed_term
+        steps = list(_steps(t, term)) if isinstance(term, Dice) else [_operation(t, term)]
+        if subtracted:
+            steps.append(t("Subtract the result."))
+        yield f"- {code(abridged(Roll((signed_term,)), _LONGEST_TERM))}: {' '.join(steps)}"
     if len(shown) < terms:
         yield "- " + t.plural(
             "{n} more term is read the same way.",
@@ -70,8 +107,30 @@ def _lines(t: Language, question: Question, shown: list[Dice], terms: int) -> It
         yield f"- {closing}"
 
 
+def _operation(t: Language, term: Operation) -> str:
+    match term:
+        case Product():
+            return t("Multiply.")
+        case Quotient():
+            return t(_DIVIDING[term.rounding])
+        case Extreme():
+            return t("Take the highest.") if term.which == "max" else t("Take the lowest.")
+        case Comparison():
+            return t("1 if this is true, and 0 if not.")
+        case Attack():
+            return t(
+                "The damage if the first roll reaches the armour class, and 0 if not. A natural 1 "
+                "misses. A natural 20 hits, and rolls the damage dice twice."
+            )
+    assert_never(term)
+
+
 def _steps(t: Language, dice: Dice) -> Iterator[str]:
-    if dice.fudge:
+    if dice.faces:
+        yield t.plural(
+            "Roll {n} die with these faces.", "Roll {n:,} dice with these faces.", dice.count
+        )
+    elif dice.fudge:
         yield t.plural(
             "Roll {n} Fate die: −1, 0 or +1.", "Roll {n:,} Fate dice, each −1, 0 or +1.", dice.count
         )
@@ -82,25 +141,42 @@ def _steps(t: Language, dice: Dice) -> Iterator[str]:
             dice.count,
             sides=dice.sides,
         )
-    if dice.reroll is not None:
-        yield t("Any roll of {face:,} or less is rerolled, once.", face=dice.reroll)
+    if dice.reroll and dice.rerolls_again:
+        yield t(
+            "Any roll of {faces} is rerolled, for as long as it takes.",
+            faces=_faces(t, dice.reroll),
+        )
+    elif dice.reroll:
+        yield t("Any roll of {faces} is rerolled, once.", faces=_faces(t, dice.reroll))
+    if dice.least is not None:
+        yield t("No die counts as less than {face}.", face=signed(dice.least))
+    if dice.most is not None:
+        yield t("No die counts as more than {face}.", face=signed(dice.most))
     if dice.explodes:
         yield t(
-            "Each {face:,} rolls again and adds to the same die, without limit.", face=dice.sides
+            "Each {face:,} rolls again and adds to the same die, without limit.", face=dice.top_face
         )
+    if dice.adds_from is not None:
+        yield t("Each {face:,} or more adds another die, without limit.", face=dice.adds_from)
     if dice.dropped and dice.keeps_lowest:
         yield t.plural("Keep the lowest.", "Keep the lowest {n:,}.", dice.kept)
     elif dice.dropped:
         yield t.plural("Keep the highest.", "Keep the highest {n:,}.", dice.kept)
-    if dice.success is not None:
-        yield t("Count the dice that make {target:,} or more.", target=dice.success)
-    elif dice.kept > 1:
+    if dice.success:
+        yield t("Count the dice that make {faces}.", faces=_faces(t, dice.success))
+    elif dice.kept > 1 or dice.adds_from:
         yield t("Add up the dice.")
-    if dice.subtracted:
-        yield t("Subtract the result.")
+    if dice.failure:
+        yield t("Take one away for each that makes {faces}.", faces=_faces(t, dice.failure))
+
+
+def _faces(t: Language, faces: Condition) -> str:
+    return t(_FACES[faces.relation], face=signed(faces.low))
 
 
 def _closing(t: Language, question: Question) -> Iterator[str]:
+    if question.compares_builds:
+        return
     if question.rival and question.condition:
         yield t(_AGAINST_ROLL[question.condition.relation])
         yield t("The totals below are the first roll minus the second.")

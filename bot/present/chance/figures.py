@@ -21,6 +21,16 @@ def percent(part: int, whole: int) -> str:
     return f"{figure(100 * part, whole, 4 if part * 100 >= whole else 3)}%"
 
 
+def percent_of(chance: Fraction) -> str:
+    return percent(chance.numerator, chance.denominator)
+
+
+def abridged(notation: object, longest: int) -> str:
+    """Notation without its middle, if it is much longer than `longest`."""
+    text = str(notation)
+    return text if len(text) <= longest else f"{text[: longest // 2]} … {text[-longest // 2 :]}"
+
+
 def column_percent(part: int, whole: int) -> str:
     """A percentage with exactly two decimals, so that the decimal points line up in a table."""
     hundredths = (20_000 * part + whole) // (2 * whole)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from bot.present.drawing.canvas import FELT, INK, WHITE, Colour, font, mix, png
+from bot.present.drawing.canvas import BAND_HEIGHT, FELT, INK, WHITE, Colour, font, framed, mix, png
 from bot.present.language import Language
 from bot.present.reply import Attachment, Reply
 from solver.puzzle import FACES, Rules
@@ -35,7 +35,9 @@ def odds_reply(
     alt = t(
         "A heat map of the table in this message: the greener a target, the more rolls make it."
     )
-    return Reply("\n".join(lines), (Attachment("odds.png", _heat_map(chances, target), alt),))
+    title = "/jamaica odds (a/b)" if rules.fractions else "/jamaica odds"
+    picture = _heat_map(title, f"{overall}%", chances, target)
+    return Reply("\n".join(lines), (Attachment("odds.png", picture, alt),))
 
 
 def _percent(chance: Fraction, decimals: int) -> str:
@@ -59,14 +61,14 @@ def _table(chances: Mapping[int, Fraction], asked: int | None) -> str:
     return "\n".join(rows)
 
 
-def _heat_map(chances: Mapping[int, Fraction], asked: int | None) -> bytes:
+def _heat_map(title: str, answer: str, chances: Mapping[int, Fraction], asked: int | None) -> bytes:
     across, down = _CELL_WIDTH + _GAP, _CELL_HEIGHT + _GAP
-    size = (6 * across - _GAP + 2 * _MARGIN, 6 * down - _GAP + 2 * _MARGIN)
-    picture = Image.new("RGB", size, WHITE)
-    pen = ImageDraw.Draw(picture)
+    size = (6 * across - _GAP + 2 * _MARGIN, BAND_HEIGHT + 6 * down - _GAP + 2 * _MARGIN)
+    picture, pen = framed(size, title, answer)
     lowest, highest = min(chances.values()), max(chances.values())
     for target, chance in chances.items():
-        left, top = _MARGIN + (target % 10 - 1) * across, _MARGIN + (target // 10 - 1) * down
+        left = _MARGIN + (target % 10 - 1) * across
+        top = BAND_HEIGHT + _MARGIN + (target // 10 - 1) * down
         right, bottom = left + _CELL_WIDTH - 1, top + _CELL_HEIGHT - 1
         shade = _shade(float((chance - lowest) / (highest - lowest or 1)))
         pen.rectangle((left, top, right, bottom), shade)

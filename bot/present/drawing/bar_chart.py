@@ -1,4 +1,4 @@
-"""Bar charts. Each is drawn on its own dark card, so that it reads the same in either theme."""
+"""Charts of chances: bars, two panels of bars, and two curves."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
@@ -7,20 +7,32 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.present.drawing.canvas import Colour, font, mix, png
+from bot.present.drawing.canvas import (
+    AMBER,
+    BAND_HEIGHT,
+    FELT,
+    INK,
+    OVERSAMPLING,
+    WHITE,
+    Colour,
+    fitted,
+    font,
+    framed,
+    mix,
+    png,
+)
 
-_WIDTH, _HEIGHT, _MARGIN = 800, 420, 20
-_TOP, _BOTTOM = 34, _HEIGHT - 58
+_WIDTH, _HEIGHT, _MARGIN = 800, 500, 20
+_BOTTOM = _HEIGHT - 58
 _FONT_SIZE = 28  # A phone shows the picture at under half size.
+_LINE_HEIGHT = 38
 _THINNEST, _POINTER = 3, 13
+_CURVE_WIDTH, _DOT, _MOST_DOTS = 5, 7, 40
 
-_CARD: Colour = (32, 35, 42)
-_GRID: Colour = (66, 71, 82)
-_LABEL: Colour = (226, 229, 235)
-# Blue and amber differ in lightness too, so they stay apart for the colour-blind.
-_PLAIN: Colour = (84, 130, 196)
-_MARKED: Colour = (255, 190, 60)
-_BAND = mix(_CARD, _MARKED, 0.14)
+_GRID = mix(WHITE, INK, 0.15)
+_TINT = mix(WHITE, AMBER, 0.2)
+# A thin line of plain amber would be too pale on white.
+_CURVES = (FELT, mix(AMBER, (255, 110, 0), 0.6))
 
 
 class Column(NamedTuple):
@@ -31,29 +43,64 @@ class Column(NamedTuple):
     marked: bool = False
 
 
-def bar_chart(columns: Sequence[Column]) -> bytes:
-    picture = Image.new("RGB", (_WIDTH, _HEIGHT), _CARD)
-    _Plot(ImageDraw.Draw(picture), columns, _MARGIN, _WIDTH - _MARGIN).draw()
+class Series(NamedTuple):
+    label: str
+    columns: Sequence[Column]
+
+
+def bar_chart(title: str, answer: str, columns: Sequence[Column]) -> bytes:
+    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
+    _Plot(pen, columns, _MARGIN, _WIDTH - _MARGIN, BAND_HEIGHT).draw()
     return png(picture, compression=3)
 
 
-def paired_charts(left: Sequence[Column], right: Sequence[Column]) -> bytes:
+def paired_charts(title: str, answer: str, left: Series, right: Series) -> bytes:
     """Two charts side by side, each with a line at the height of an equal share."""
-    picture = Image.new("RGB", (_WIDTH, _HEIGHT), _CARD)
+    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
     middle = _WIDTH * 9 // 20
-    for columns, start, stop in ((left, 0, middle), (right, middle, _WIDTH)):
-        plot = _Plot(ImageDraw.Draw(picture), columns, start + _MARGIN, stop - _MARGIN)
+    for (label, columns), start, stop in ((left, 0, middle), (right, middle, _WIDTH)):
+        centre = ((start + stop) // 2 + _MARGIN, BAND_HEIGHT + _LINE_HEIGHT)
+        pen.text(centre, label, INK, font(_FONT_SIZE), "mm", stroke_width=0.5)
+        plot = _Plot(pen, columns, start + _MARGIN, stop - _MARGIN, BAND_HEIGHT + _LINE_HEIGHT + 8)
         plot.draw()
-        plot.rule(1 / len(columns), _MARKED)
+        plot.rule(1 / len(columns), AMBER, 4)
     return png(picture, compression=3)
+
+
+def curves(title: str, answer: str, first: Series, second: Series) -> bytes:
+    """Two distributions on the same axes, under a key."""
+    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
+    everything = [*first.columns, *second.columns]
+    plot = _Plot(pen, everything, _MARGIN, _WIDTH - _MARGIN, BAND_HEIGHT + 2 * _LINE_HEIGHT + 8)
+    plot.grid()
+    plot.axis()
+    for row, ((label, columns), colour) in enumerate(zip((first, second), _CURVES, strict=True)):
+        y, indent = BAND_HEIGHT + 30 + row * _LINE_HEIGHT, _MARGIN + 52
+        pen.rounded_rectangle((_MARGIN, y - 7, indent - 12, y + 7), 7, colour)
+        text = fitted(label, _FONT_SIZE, _WIDTH - _MARGIN - indent)
+        pen.text((indent, y), text, INK, font(_FONT_SIZE), "lm")
+        picture.paste(colour, mask=_curve([plot.top_of(column) for column in columns]))
+    return png(picture, compression=3)
+
+
+def _curve(points: Sequence[tuple[int, int]]) -> Image.Image:
+    """A smooth-edged mask of a line through the points."""
+    mask = Image.new("L", (_WIDTH * OVERSAMPLING, _HEIGHT * OVERSAMPLING))
+    pen, large = ImageDraw.Draw(mask), [(x * OVERSAMPLING, y * OVERSAMPLING) for x, y in points]
+    pen.line(large, 255, _CURVE_WIDTH * OVERSAMPLING)
+    radius = OVERSAMPLING * (_DOT if len(points) <= _MOST_DOTS else _CURVE_WIDTH // 2)
+    for x, y in large:
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
+    return mask.reduce(OVERSAMPLING)
 
 
 class _Plot:
     def __init__(
-        self, pen: ImageDraw.ImageDraw, columns: Sequence[Column], left: int, right: int
+        self, pen: ImageDraw.ImageDraw, columns: Sequence[Column], left: int, right: int, top: int
     ) -> None:
         self._pen, self._columns, self._font = pen, columns, font(_FONT_SIZE)
-        self._numbers = range(columns[0].over.start, columns[-1].over.stop)
+        self._top = top + 34
+        self._numbers = range(min(c.over.start for c in columns), max(c.over.stop for c in columns))
         self._peak = max(column.chance for column in columns)
         self._gridlines = _gridlines(self._peak)
         self._left = left + 12 + max(map(self._width, self._gridlines.values()))
@@ -65,48 +112,54 @@ class _Plot:
         runs = [list(run) for marked, run in groupby(self._columns, lambda c: c.marked) if marked]
         for run in runs:
             self._band(run)
-        for chance, label in self._gridlines.items():
-            self.rule(chance, _GRID)
-            self._pen.text((self._left - 12, self._y(chance)), label, _LABEL, self._font, "rm")
+        self.grid()
         # Marked bars go last, so that a thin one is not painted over.
         for column in sorted(self._columns, key=lambda column: column.marked):
             self._bar(column)
         for run in runs:
             self._point_at_if_thin(run)
-        self._axis()
+        self.axis()
 
-    def rule(self, chance: float, colour: Colour) -> None:
+    def grid(self) -> None:
+        for chance, label in self._gridlines.items():
+            self.rule(chance, _GRID)
+            self._pen.text((self._left - 12, self._y(chance)), label, INK, self._font, "rm")
+
+    def top_of(self, column: Column) -> tuple[int, int]:
+        return self._x((column.over.start + column.over.stop) / 2), self._y(column.chance)
+
+    def rule(self, chance: float, colour: Colour, width: int = 2) -> None:
         y = self._y(chance)
-        self._pen.line((self._left, y, self._right, y), colour, 2)
+        self._pen.line((self._left, y, self._right, y), colour, width)
 
     def _band(self, run: Sequence[Column]) -> None:
         """Tint the background of marked bars, since very unlikely ones are too short to be seen."""
         left, right = self._span(range(run[0].over.start, run[-1].over.stop), _THINNEST)
-        self._pen.rectangle((left, _MARGIN, right, _BOTTOM), _BAND)
-        self._pen.rectangle((left, _BOTTOM + 3, right, _BOTTOM + 9), _MARKED)
+        self._pen.rectangle((left, self._top - 14, right, _BOTTOM), _TINT)
+        self._pen.rectangle((left, _BOTTOM + 3, right, _BOTTOM + 9), AMBER)
 
     def _point_at_if_thin(self, run: Sequence[Column]) -> None:
         left, right = self._x(run[0].over.start), self._x(run[-1].over.stop)
         if right - left < _POINTER:
             x, y = (left + right) // 2, self._y(max(column.chance for column in run)) - 4
             corners = [(x, y), (x - _POINTER, y - 2 * _POINTER), (x + _POINTER, y - 2 * _POINTER)]
-            self._pen.polygon(corners, _MARKED, _CARD)
+            self._pen.polygon(corners, AMBER, INK)
 
     def _bar(self, column: Column) -> None:
         if column.chance:
             left, right = self._span(column.over, _THINNEST if column.marked else 1)
             top = min(self._y(column.chance), _BOTTOM - 1)
-            self._pen.rectangle((left, top, right, _BOTTOM), _MARKED if column.marked else _PLAIN)
+            self._pen.rectangle((left, top, right, _BOTTOM), AMBER if column.marked else FELT)
 
-    def _axis(self) -> None:
+    def axis(self) -> None:
         numbers = self._numbers
         pitch = (self._right - self._left) / len(numbers)
         room = self._widest + _FONT_SIZE / 2
         step = next(int(step) for step in _round_steps(0) if step * pitch >= room)
         for number in range(ceil(numbers.start / step) * step, numbers.stop, step):
             x = self._x(number + 0.5)
-            self._pen.line((x, _BOTTOM + 1, x, _BOTTOM + 13), _LABEL, 2)
-            self._pen.text((x, _BOTTOM + 20), str(number), _LABEL, self._font, "mt")
+            self._pen.line((x, _BOTTOM + 1, x, _BOTTOM + 13), INK, 2)
+            self._pen.text((x, _BOTTOM + 20), str(number), INK, self._font, "mt")
 
     def _span(self, over: range, thinnest: int) -> tuple[int, int]:
         pitch = (self._right - self._left) / len(self._numbers)
@@ -119,7 +172,7 @@ class _Plot:
         return round(self._left + share * (self._right - self._left))
 
     def _y(self, chance: float) -> int:
-        return round(_BOTTOM - chance / self._peak * (_BOTTOM - _TOP))
+        return round(_BOTTOM - chance / self._peak * (_BOTTOM - self._top))
 
     def _width(self, label: str) -> int:
         return ceil(self._font.getlength(label))

@@ -49,7 +49,7 @@ def multiply(a: Sequence[int], b: Sequence[int]) -> list[int]:
     into the next. Python then does all the work in a single multiplication (Kronecker
     substitution).
     """
-    width = (sum(a) * sum(b)).bit_length() // 8 + 1
+    width = (max(1, sum(a)) * max(1, sum(b))).bit_length() // 8 + 1
     size = (len(a) + len(b) - 1) * width
     product = (_pack(a, width) * _pack(b, width)).to_bytes(size, "little")
     return [int.from_bytes(product[i : i + width], "little") for i in range(0, size, width)]
@@ -59,11 +59,12 @@ def _pack(coefficients: Sequence[int], width: int) -> int:
     return int.from_bytes(b"".join([c.to_bytes(width, "little") for c in coefficients]), "little")
 
 
-def multiply_sparse(a: Mapping[int, int], b: Sparse) -> dict[int, int]:
-    """The product, where `a` and the result go from exponent to coefficient."""
+def multiply_sparse(a: Mapping[int, int], b: Sparse, length: int) -> dict[int, int]:
+    """The product below the exponent `length`. `a` and the result map exponent to coefficient."""
     product: dict[int, int] = {}
     for shift, factor in b:
         for exponent, coefficient in a.items():
             exponent += shift
-            product[exponent] = product.get(exponent, 0) + factor * coefficient
+            if exponent < length:
+                product[exponent] = product.get(exponent, 0) + factor * coefficient
     return product

@@ -1,4 +1,4 @@
-"""How many ways a roll has of making each total.
+"""How many ways some dice have of making each total.
 
 A die is a polynomial in which the coefficient of xⁿ is its number of ways to show its lowest value
 plus n. Adding dice multiplies their polynomials. A *pool* is a group of dice of which only the
@@ -10,56 +10,25 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import comb
 from operator import sub
-from typing import NamedTuple
 
-from solver.probability.die import Die, die_of
-from solver.probability.polynomials import Sparse, expand, multiply, multiply_sparse
-from solver.probability.query import Dice, Roll
+from solver.probability.counting.die import Die, die_of
+from solver.probability.counting.polynomials import Sparse, expand, multiply_sparse
+from solver.probability.counting.ways import Ways
+from solver.probability.dice import Dice
 
 _ONE_MINUS_X: Sparse = ((0, 1), (1, -1))
 
 
-class Ways(NamedTuple):
-    """Of `outcomes` equally likely cases, `weights[i]` make the total `lowest + i`.
-
-    With exploding dice the weights add up to less than `outcomes`. The rest are higher totals.
-    """
-
-    lowest: int
-    weights: Sequence[int]
-    outcomes: int
-
-
-def count_ways(roll: Roll, length: int | None) -> Ways:
-    """The ways of making every total; for an endless roll, of making the first `length`."""
-    whole = [(die_of(dice), dice.count) for dice in roll.dice if not dice.dropped]
-    return _with_pools(roll, whole, length)
-
-
-def without_explosions(roll: Roll) -> Ways:
-    """The ways of making every total if only the last roll of an exploding die counted."""
-    whole = [(die_of(d)._replace(again=0), d.count) for d in roll.dice if not d.dropped]
-    return _with_pools(roll, whole, None)
-
-
-def _with_pools(roll: Roll, whole: Sequence[tuple[Die, int]], length: int | None) -> Ways:
-    parts = [_pool(dice) for dice in roll.dice if dice.dropped]
-    if whole:
-        parts.append(_sum(whole, length))
-    lowest, weights, outcomes = parts[0]
-    for part in parts[1:]:
-        lowest, outcomes = lowest + part.lowest, outcomes * part.outcomes
-        weights = multiply(weights, part.weights)[:length]
-    return Ways(lowest + roll.constant, weights, outcomes)
-
-
-def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
+def count_sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
     """Add up dice of which none is dropped, of any mix of kinds, in one pass over the totals.
 
     A die's polynomial is `die.steps()` / (1 − x), and both of those have only a few terms however
-    many sides it has. Exploding divides it by outcomes − again·xˢ, where s is the number of sides.
-    So the whole roll is a product of powers of short polynomials, which `expand` multiplies out.
+    many sides it has. Exploding divides it by `outcomes` less the polynomial of `again`. So the
+    whole roll is a product of powers of short polynomials, which `expand` multiplies out. If some
+    die explodes, only the first `length` totals are counted.
     """
+    if length and not any(die.again for die, _ in groups):
+        length = None
     if length is None and len(groups) == 1 and groups[0][1] == 1:
         die = groups[0][0]
         return Ways(die.lowest, die.weights(), die.outcomes)
@@ -73,29 +42,33 @@ def _sum(groups: Sequence[tuple[Die, int]], length: int | None) -> Ways:
         first *= die.runs[0][1] ** count
         outcomes *= die.outcomes**count
         if die.again:
-            top = die.size + 1
-            explosion = ((0, die.outcomes), (top, -die.again))
+            explosion = ((0, die.outcomes), *((value, -weight) for value, weight in die.again))
             if explosion not in powers:
                 # Each explosion divides a weight by `die.outcomes`. Scale everything up by as many
                 # as fit into `length` totals, so that the weights stay whole numbers.
-                room = die.outcomes ** (length // top + 1)
+                room = die.outcomes ** (length // die.again[0][0] + 1)
                 first, outcomes = first * room, outcomes * room
             powers[explosion] -= count
     return Ways(lowest, expand(powers, first, length), outcomes)
 
 
-def _pool(dice: Dice) -> Ways:
-    die = die_of(dice)
+def count_pool(dice: Dice, subtracted: bool, length: int | None) -> Ways:
+    """If the dice explode, only the first `length` totals are counted."""
+    die = die_of(dice, subtracted)
+    if length and die.again:
+        die = die.unrolled(length // dice.top_face + 1)
+    else:
+        length = None
     # Keeping the lowest dice is keeping the highest of the negated dice. `die_of` has already
     # negated dice that are subtracted, so for those the two cases are swapped.
-    if dice.keeps_lowest == dice.subtracted:
-        weights = _highest(die, dice.count, dice.kept)
+    if dice.keeps_lowest == subtracted:
+        weights = _highest(die, dice.count, dice.kept, length)
     else:
-        weights = _highest(die.negated(), dice.count, dice.kept)[::-1]
+        weights = _highest(die.negated(), dice.count, dice.kept, None)[::-1][:length]
     return Ways(dice.kept * die.lowest, weights, die.outcomes**dice.count)
 
 
-def _highest(die: Die, count: int, kept: int) -> list[int]:
+def _highest(die: Die, count: int, kept: int, length: int | None) -> list[int]:
     """The weights of the sum of the highest `kept` of `count` dice.
 
     Group the rolls by the lowest kept face f, and by the number n of dice that are above it. The
@@ -106,22 +79,22 @@ def _highest(die: Die, count: int, kept: int) -> list[int]:
     denominator (1 − x)^(kept − 1), which is divided out only at the end. Multiplying by 1 − x is
     taking differences of neighbours, and dividing by it is taking running sums.
     """
-    weights = die.weights()
+    length = length or kept * (die.size - 1) + 1
+    weights = die.weights()[: (length - 1) // kept + 1]
     below = accumulate(weights, initial=0)
     ways = [_ways_by_dice_above(count, kept, *face) for face in zip(weights, below, strict=False)]
-    length = kept * (len(weights) - 1) + 1
     total = [0] * length
     total[::kept] = [row[0] for row in ways]
-    steps = [die.above(face).steps() for face in range(len(weights) - 1)] if kept > 1 else []
+    faces = range(min(len(weights), die.size - 1) if kept > 1 else 0)
+    steps = [die.above(face).steps() if weights[face] else () for face in faces]
     powers = [{kept * face: 1} for face in range(len(steps))]
     for above in range(1, kept):
         total = list(map(sub, total, [0, *total]))
         for face, step in enumerate(steps):
-            powers[face] = multiply_sparse(powers[face], step)
+            powers[face] = multiply_sparse(powers[face], step, length - above)
             factor = ways[face][above]
             for exponent, coefficient in powers[face].items():
-                if exponent + above < length:
-                    total[exponent + above] += factor * coefficient
+                total[exponent + above] += factor * coefficient
     for _ in range(1, kept):
         total = list(accumulate(total))
     return total

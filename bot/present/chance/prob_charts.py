@@ -1,0 +1,66 @@
+"""A distribution to look at: a picture for Discord, and bars of text for a terminal."""
+
+from bot.present.chance import figures
+from bot.present.chance.figures import percent_of, signed
+from bot.present.drawing.bar_chart import Column, Series, bar_chart, curves
+from solver.probability import Distribution
+from solver.probability.builds import Build
+from solver.probability.condition import Condition
+from solver.probability.odds import chance_in
+from solver.probability.query import Question
+from solver.probability.shape import Bar, bars
+
+_CHART_BARS, _CURVE_POINTS = 350, 120
+_HISTOGRAM_ROWS, _HISTOGRAM_WIDTH = 40, 40
+
+
+def roll_chart(question: Question, odds: Distribution) -> bytes:
+    asked = question.condition
+    answer = percent_of(chance_in(odds, asked)) if asked else _mean(odds)
+    return bar_chart(str(question), answer, _columns(odds, asked, _CHART_BARS))
+
+
+def builds_chart(question: Question, builds: tuple[Build, Build]) -> bytes:
+    first, second = (
+        Series(f"{build.roll}  ({_mean(build.odds)})", _columns(build.odds, None, _CURVE_POINTS))
+        for build in builds
+    )
+    answer = " vs ".join(percent_of(build.higher) for build in builds)
+    return curves(str(question), answer, first, second)
+
+
+def _mean(odds: Distribution) -> str:
+    return f"avg {'' if odds.mean_is_exact else '≈'}{signed(odds.mean)}"
+
+
+def _columns(odds: Distribution, condition: Condition | None, about: int) -> list[Column]:
+    columns = []
+    for bar in bars(odds, condition, about):
+        # A total of 2d6 × 10 takes up the room of the impossible totals on either side of it.
+        start = bar.totals.start - bar.totals.step // 2
+        over = range(start, start + len(bar.totals) * bar.totals.step)
+        columns.append(Column(over, _height(bar, odds), bar.matches))
+    return columns
+
+
+def histogram(odds: Distribution, condition: Condition | None) -> str:
+    shown = bars(odds, condition, _HISTOGRAM_ROWS)
+    peak = max(_height(bar, odds) for bar in shown)
+    rows = figures.aligned(
+        [(_span(bar.totals), figures.column_percent(bar.weight, odds.outcomes)) for bar in shown]
+    )
+    lines = []
+    for row, bar in zip(rows, shown, strict=True):
+        block = "█" if bar.matches or condition is None else "░"
+        length = round(_height(bar, odds) / peak * _HISTOGRAM_WIDTH)
+        lines.append(f"{row} {'>' if bar.matches else ' '} {block * length}".rstrip())
+    return "```\n{}\n```".format("\n".join(lines))
+
+
+def _span(totals: range) -> str:
+    return signed(totals[0]) if len(totals) == 1 else f"{signed(totals[0])}..{signed(totals[-1])}"
+
+
+def _height(bar: Bar, odds: Distribution) -> float:
+    """The average chance of the bar's totals, so that a wider bar is not taller for being wide."""
+    return bar.weight / (odds.outcomes * len(bar.totals))

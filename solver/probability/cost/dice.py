@@ -1,0 +1,106 @@
+"""The cost of counting dice, in nanoseconds, following the loops of `counting.dice`."""
+
+from math import comb, log2
+from typing import NamedTuple
+
+from solver.probability.dice import Dice, weight_of
+
+#: Python stores a long integer in pieces ("limbs") of this many bits. Arithmetic costs by the limb.
+_LIMB_BITS = 30
+
+
+class Size(NamedTuple):
+    """The size of a polynomial: its degree, and how many limbs a coefficient can take."""
+
+    degree: float
+    limbs: float
+
+
+class _Outline(NamedTuple):
+    """The sizes of a `Die`, known without making it."""
+
+    values: int
+    runs: int
+    limbs: float
+    #: How many different amounts an explosion can add, and the least of them.
+    explosions: int
+    stride: int
+
+
+def _outline(dice: Dice) -> _Outline:
+    last, again = dice.last_and_again()
+    limbs = log2(weight_of(last + again)) / _LIMB_BITS
+    if dice.success:
+        if dice.explodes:
+            edges = dice.success.edges + (dice.failure.edges if dice.failure else [])
+            limbs *= 1 + max(0, *edges) // dice.top_face
+        values = 3 if dice.failure else 2
+        return _Outline(values, values, limbs, int(dice.endless), 1)
+    values = last[-1][0].stop - last[0][0].start
+    # Between custom faces, or around a face that is always rerolled, there are runs of weight 0.
+    runs = min(values, 2 * len(last) - 1) if dice.faces or dice.rerolls_again else len(last)
+    explosions = sum([len(faces) for faces, _ in again])
+    return _Outline(values, runs, limbs, explosions, again[0][0].start if again else 1)
+
+
+def sum_cost(groups: list[tuple[Dice, bool]], length: int | None) -> tuple[Size, float]:
+    """The size of the result of `count_sum`, and the cost of computing it."""
+    degree, limbs, endless = 0, 0.0, False
+    kinds = {}
+    for dice, subtracted in groups:
+        die = _outline(dice)
+        degree += dice.count * (die.values - 1)
+        limbs += dice.count * die.limbs
+        picks = (dice.reroll, dice.rerolls_again, dice.success, dice.failure)
+        shape = (dice.sides, dice.faces, dice.least, dice.most, dice.again_from, dice.explodes)
+        kind = (picks, shape, die.runs > 1 and subtracted)
+        if kind not in kinds:
+            terms = 1 if die.runs == 1 else 1.5 + die.runs / 2
+            if length and die.explosions:
+                endless = True
+                terms += 1 + die.explosions / 2
+                limbs += die.limbs * length / die.stride
+            kinds[kind] = (terms, max(1, die.limbs))
+    if not endless and len(groups) == 1 and groups[0][0].count == 1:
+        return Size(degree, limbs), 20 * degree * (length is not None)
+    size = Size(length if length and endless else degree, limbs)
+    step = 500 + 12 * limbs
+    step += sum(terms * (400 + 7 * limbs * width) for terms, width in kinds.values())
+    # However few totals are wanted, each kind of die is laid out in full and raised to its power.
+    setting_up = 0.0
+    if endless and size.degree < degree:
+        setting_up = 8 * limbs**1.585 + sum(400 * _outline(dice).values for dice, _ in groups)
+        setting_up += sum(800 * terms for terms, _ in kinds.values())
+    return size, size.degree * step + setting_up
+
+
+def pool_cost(dice: Dice, length: int | None) -> tuple[Size, float]:
+    """The size of the result of `count_pool`, and the cost of computing it."""
+    values, runs, per_roll, explosions, stride = _outline(dice)
+    kept = dice.kept
+    if length and explosions:
+        levels = length // stride + 1
+        values, runs, per_roll = levels * stride + 1, levels * (runs + 1) + 1, levels * per_roll
+    degree, faces = kept * (values - 1), values
+    cut_short = length and explosions and not dice.keeps_lowest
+    if length and cut_short:
+        degree, faces = length, length // kept + 1
+    size = Size(degree, dice.count * per_roll)
+    limbs = size.limbs + kept / _LIMB_BITS
+    terms = kept * (kept + 1) / 2 - 1
+    if runs > 1 and not dice.success:
+        terms = min(terms * (kept + 5) / 3, terms * values / 2)
+    if runs > 2 and not dice.success and kept > 1:
+        # Each power of a polynomial of `runs` terms is made from the one before, until they are
+        # dense. On average a face has only some of the runs above it, hence the division.
+        sparse = comb(kept - 1 + min(runs, 30), min(runs, 30) + 1)
+        dense = 1 + (kept - 2) * (degree if cut_short else kept * values / 2)
+        terms = min(sparse, dense, runs + 1 if kept == 3 else dense) * runs / 7 + 1.5 * runs * kept
+    uneven = runs > 1 or dice.reroll is not None
+    coefficient = 1 + kept * (0.5 / _LIMB_BITS + per_roll / 2 * uneven)
+    each_face = 2_000 + 8 * limbs**1.585 + kept * (2_000 + 20 * limbs)
+    if per_roll > 1:
+        each_face += 5 * kept * limbs * per_roll
+    numerators = (faces - 1) * terms * (600 + 1.2 * limbs * (2 + coefficient))
+    passes = (kept - 1) * size.degree * (160 + 5 * limbs)
+    return size, faces * each_face + numerators + passes + 100 * values * bool(explosions)

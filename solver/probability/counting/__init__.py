@@ -1,0 +1,114 @@
+"""How many ways a roll has of making each total: the evaluation of a query's tree.
+
+A roll with no highest total is counted exactly as far as the total `up_to`, which `reach.py` turns
+into a limit for each of its parts. Other rolls ignore `up_to`, and are counted whole.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import lcm, prod
+from typing import assert_never
+
+from solver.probability.counting.dice import count_pool, count_sum
+from solver.probability.counting.die import die_of
+from solver.probability.counting.polynomials import multiply
+from solver.probability.counting.reach import needs, window
+from solver.probability.counting.ways import Ways
+from solver.probability.dice import Dice
+from solver.probability.query import (
+    Attack,
+    Comparison,
+    Extreme,
+    Operation,
+    Product,
+    Quotient,
+    Roll,
+)
+
+
+def count_ways(roll: Roll, up_to: int | None) -> Ways:
+    length = len(window(roll.span, up_to)) if up_to is not None and roll.endless else None
+    parts, whole = [], []
+    for term, subtracted in roll.terms:
+        if not isinstance(term, Dice):
+            ways = _operation(term, length and term.span.lowest + length - 1)
+            parts.append(ways.negated() if subtracted else ways)
+        elif term.dropped:
+            parts.append(count_pool(term, subtracted, length))
+        else:
+            whole.append((die_of(term, subtracted), term.count))
+    if whole:
+        parts.append(count_sum(whole, length))
+    if length:
+        # An operation's true lowest total can be above its span's, which leaves it fewer weights.
+        length = min([length, *(len(part.weights) for part in parts if part.uncounted)])
+    lowest, weights, outcomes = parts[0] if parts else Ways(0, [1], 1)
+    for part in parts[1:]:
+        lowest, outcomes = lowest + part.lowest, outcomes * part.outcomes
+        weights = multiply(weights, part.weights)[:length]
+    return Ways(lowest + roll.constant, weights, outcomes)
+
+
+def _operation(term: Operation, up_to: int | None) -> Ways:
+    totals = window(term.span, up_to)
+    operands = [count_ways(roll, limit) for roll, limit in needs(term, totals[-1])]
+    match term:
+        case Product() | Quotient():
+            ways = _pairs(term, operands[0], operands[1], totals)
+        case Extreme():
+            ways = _extreme(term, operands, totals)
+        case Comparison():
+            hits, outcomes = operands[0].meeting(term.condition), operands[0].outcomes
+            ways = Ways(0, [outcomes - hits, hits], outcomes)
+        case Attack():
+            ways = _attack(operands, totals)
+        case _:
+            assert_never(term)
+    return ways.trimmed()
+
+
+def _pairs(term: Product | Quotient, left: Ways, right: Ways, totals: range) -> Ways:
+    weights, rights = [0] * len(totals), right.possible()
+    of, lowest, highest = term.of, totals[0], totals[-1]
+    for a, a_weight in left.possible():
+        for b, b_weight in rights:
+            if (total := of(a, b)) <= highest:
+                weights[total - lowest] += a_weight * b_weight
+    if isinstance(term, Product) and 0 in totals:
+        # Zero times a total too high to have been counted is still zero.
+        weights[-lowest] += left.uncounted * right.at(0) + right.uncounted * left.at(0)
+    return Ways(lowest, weights, left.outcomes * right.outcomes)
+
+
+def _extreme(term: Extreme, operands: Sequence[Ways], totals: range) -> Ways:
+    """The highest is at most n if every roll is, and the lowest is over n if every roll is."""
+    outcomes = prod(ways.outcomes for ways in operands)
+    every = [1] * len(totals)
+    for ways in operands:
+        below = sum(ways.weights[: max(0, totals.start - ways.lowest)])
+        at_most = list(accumulate(map(ways.at, totals), initial=below))[1:]
+        shares = at_most if term.which == "max" else [ways.outcomes - n for n in at_most]
+        every = [a * b for a, b in zip(every, shares, strict=True)]
+    running = every if term.which == "max" else [outcomes - n for n in every]
+    return Ways(totals.start, [b - a for a, b in pairwise([0, *running])], outcomes)
+
+
+def _attack(operands: Sequence[Ways], totals: range) -> Ways:
+    d20, margin, damage, critical = operands
+    rolls = d20.outcomes * margin.outcomes
+    criticals = d20.at(20) * margin.outcomes
+    hits = sum(
+        d20.at(face) * margin.at_least(-face) for face, _ in d20.possible() if face not in (1, 20)
+    )
+    common = lcm(damage.outcomes, critical.outcomes)
+    weights = [0] * len(totals)
+    for share, ways in (
+        (rolls - hits - criticals, Ways(0, [1], 1)),
+        (hits, damage),
+        (criticals, critical),
+    ):
+        scale = share * (common // ways.outcomes)
+        for total, weight in ways.possible():
+            if total in totals:
+                weights[total - totals.start] += scale * weight
+    return Ways(totals.start, weights, rolls * common)

@@ -1,0 +1,100 @@
+"""How far to count rolls that have no highest total."""
+
+from math import ceil, log, sqrt
+from typing import NamedTuple, assert_never
+
+from solver.probability.dice import Dice, Span, weight_of
+from solver.probability.query import (
+    Attack,
+    Comparison,
+    Extreme,
+    Operation,
+    Product,
+    Quotient,
+    Roll,
+    Term,
+)
+
+
+class Tail(NamedTuple):
+    """How much of the chance to leave uncounted."""
+
+    share: float
+    #: The same, as standard deviations past the mean, which is what matters for many dice.
+    deviations: float
+
+
+#: Too little to see on a chart.
+FAINT = Tail(1e-3, 3)
+#: Too little to move a mean or a standard deviation in its sixth decimal.
+NEGLIGIBLE = Tail(1e-13, 7.5)
+
+
+def window(span: Span, up_to: int | None) -> range:
+    """The totals to count: all of them, or if there is no highest, those as far as `up_to`."""
+    lowest, highest = span
+    if highest is None:
+        highest = lowest if up_to is None else max(lowest, up_to)
+    return range(lowest, highest + 1)
+
+
+def needs(term: Operation, up_to: int) -> list[tuple[Roll, int]]:
+    """The rolls to count, and how far, for the term to be exact as far as the total `up_to`."""
+    match term:
+        case Product():
+            left, right = term.operands
+            return [
+                (roll, max(up_to // max(1, factor) for factor in other.span.ends))
+                for roll, other in ((left, right), (right, left))
+            ]
+        case Quotient():
+            left, right = term.operands
+            return [(left, max((up_to + 1) * divisor for divisor in right.span.ends)), (right, 0)]
+        case Extreme():
+            return [(roll, up_to) for roll in term.operands]
+        case Comparison():
+            return [(term.question.subject, term.condition.high)]
+        case Attack():
+            rolls = (Roll(term.d20s), term.margin, term.operands[2], term.critical)
+            return [(roll, up_to) for roll in rolls]
+    assert_never(term)
+
+
+def reach(roll: Roll, tail: Tail) -> int:
+    """A total that the roll passes with no more than about the chance `tail`."""
+    if roll.span.highest is not None:
+        return roll.span.highest
+    return roll.constant + sum(
+        -term.span.lowest if subtracted else _reach(term, tail) for term, subtracted in roll.terms
+    )
+
+
+def _reach(term: Term, tail: Tail) -> int:
+    if (highest := term.span.highest) is not None:
+        return highest
+    if isinstance(term, Dice):
+        return _reach_of_dice(term, tail)
+    if isinstance(term, Attack):
+        return max(0, reach(term.operands[2], tail), reach(term.critical, tail))
+    reaches = [reach(roll, tail) for roll in term.operands]
+    if isinstance(term, Product | Quotient):
+        left, right = term.operands
+        lefts, rights = (left.span.lowest, reaches[0]), (right.span.lowest, reaches[1])
+        return max(term.of(a, b) for a in lefts for b in rights)
+    return min(reaches) if isinstance(term, Extreme) and term.which == "min" else max(reaches)
+
+
+def _reach_of_dice(dice: Dice, tail: Tail) -> int:
+    last, again = dice.last_and_again()
+    p = weight_of(again) / weight_of(last + again)
+    # Of the number of explosions, where each roll explodes with chance `p`.
+    mean, deviation = dice.count * p / (1 - p), sqrt(dice.count * p) / (1 - p)
+    explosions = ceil(mean + tail.deviations * deviation + log(tail.share, p))
+    if dice.success:
+        return dice.count + explosions
+    if dice.dropped:
+        # For the best kept die to run long, so must every die that is above it.
+        together = dice.dropped + 1 if dice.keeps_lowest else 1
+        longest = ceil(log(tail.share, p) / together - log(dice.count, p))
+        explosions = min(explosions, dice.kept * longest)
+    return dice.kept * last[-1][0][-1] + dice.top_face * explosions

@@ -1,0 +1,187 @@
+"""The leaves of a query: some dice of one kind, and their modifiers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import gcd
+from typing import NamedTuple
+
+from solver.probability.condition import Condition, Relation, written
+
+#: Faces in rising order, as (consecutive faces, the weight of each). A d1000000 is a single run.
+Runs = list[tuple[range, int]]
+
+
+class Span(NamedTuple):
+    """Limits that a total never passes. Exploding dice have no `highest`."""
+
+    lowest: int
+    highest: int | None
+
+    @property
+    def ends(self) -> tuple[int, ...]:
+        return (self.lowest,) if self.highest is None else (self.lowest, self.highest)
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """A term such as `4d6kh3`.
+
+    In whatever order the modifiers were typed, they apply as: reroll, least, most, explode, keep,
+    count successes.
+    """
+
+    count: int
+    sides: int
+    fudge: bool = False
+    #: Custom faces, in rising order. Empty for dice that are numbered from 1, and for Fate dice.
+    faces: tuple[int, ...] = ()
+    reroll: Condition | None = None
+    #: Whether the new roll may be rerolled too, for as long as it takes.
+    rerolls_again: bool = False
+    least: int | None = None
+    most: int | None = None
+    #: Whether the top face rolls again and adds to the same die.
+    explodes: bool = False
+    #: This face or a higher one adds another die to the pool.
+    adds_from: int | None = None
+    dropped: int = 0
+    keeps_lowest: bool = False
+    #: If there is one, the total is the dice that meet it, less the dice that meet `failure`.
+    success: Condition | None = None
+    failure: Condition | None = None
+
+    @property
+    def kept(self) -> int:
+        return self.count - self.dropped
+
+    @property
+    def numbered(self) -> bool:
+        return not (self.fudge or self.faces)
+
+    @property
+    def lowest_face(self) -> int:
+        return self.faces[0] if self.faces else -1 if self.fudge else 1
+
+    @property
+    def top_face(self) -> int:
+        return self.faces[-1] if self.faces else 1 if self.fudge else self.sides
+
+    @property
+    def again_from(self) -> int | None:
+        """The lowest face that brings a further roll, by either kind of explosion."""
+        return self.top_face if self.explodes else self.adds_from
+
+    @property
+    def endless(self) -> bool:
+        """Whether there is no highest total."""
+        if self.success is None:
+            return self.explodes or self.adds_from is not None
+        return self.adds_from is not None and any(
+            self.success.matching(faces) for faces, _ in self.last_and_again()[1]
+        )
+
+    @property
+    def span(self) -> Span:
+        if self.success:
+            lowest, highest = -1 if self.failure else 0, 1
+        else:
+            runs = self.shown()
+            lowest, highest = runs[0][0].start, runs[-1][0].stop - 1
+        return Span(self.kept * lowest, None if self.endless else self.kept * highest)
+
+    def shown(self) -> Runs:
+        """What one roll of one die can show, after rerolls and with `least` and `most` applied."""
+        if self.faces:
+            runs = [(range(face, face + 1), times) for face, times in Counter(self.faces).items()]
+        else:
+            runs = [(range(self.lowest_face, self.top_face + 1), 1)]
+        if self.reroll:
+            runs = _rerolled(runs, self.reroll, self.rerolls_again)
+        if self.least is not None:
+            low, high = _divided(runs, self.least + 1)
+            runs = _as_one_face(low, self.least) + high
+        if self.most is not None:
+            low, high = _divided(runs, self.most)
+            runs = low + _as_one_face(high, self.most)
+        return runs
+
+    def last_and_again(self) -> tuple[Runs, Runs]:
+        """The faces that end a die's rolling, and those that bring a further roll."""
+        face = self.again_from
+        return (self.shown(), []) if face is None else _divided(self.shown(), face)
+
+    def score(self, face: int) -> int:
+        """What a die that shows `face` adds to a count of successes."""
+        return (face in (self.success or ())) - (face in (self.failure or ()))
+
+    def __str__(self) -> str:
+        custom = self.faces and "{" + ",".join(map(written, self.faces)) + "}"
+        reroll = "rr" if self.rerolls_again else "ro"
+        return "".join(
+            (
+                f"{self.count}d{custom or ('F' if self.fudge else self.sides)}",
+                _selecting(self.reroll, reroll, "≤", reroll),
+                "" if self.least is None else f"min{written(self.least)}",
+                "" if self.most is None else f"max{written(self.most)}",
+                "!" if self.explodes else "",
+                "" if self.adds_from is None else f"ie{self.adds_from}",
+                f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.dropped else "",
+                _selecting(self.success, "t", "≥", "cs"),
+                _selecting(self.failure, "f", "≤", "f"),
+            )
+        )
+
+
+def weight_of(runs: Runs) -> int:
+    return sum([len(faces) * weight for faces, weight in runs])
+
+
+def cut(runs: Runs, edges: list[int]) -> Runs:
+    """The same faces, with a new run starting at each of the `edges`."""
+    pieces = []
+    for faces, weight in runs:
+        start = faces.start
+        for edge in sorted(edges):
+            if start < edge < faces.stop:
+                pieces.append((range(start, edge), weight))
+                start = edge
+        pieces.append((range(start, faces.stop), weight))
+    return pieces
+
+
+def _divided(runs: Runs, edge: int) -> tuple[Runs, Runs]:
+    """The faces below `edge`, and the others."""
+    pieces = cut(runs, [edge])
+    below = [run for run in pieces if run[0].start < edge]
+    return below, pieces[len(below) :]
+
+
+def _as_one_face(runs: Runs, face: int) -> Runs:
+    return [(range(face, face + 1), weight_of(runs))] if runs else []
+
+
+def _rerolled(runs: Runs, reroll: Condition, again: bool) -> Runs:
+    pieces = cut(runs, reroll.edges)
+    staying = [run for run in pieces if run[0].start not in reroll]
+    if again:
+        return staying
+    sides = weight_of(runs)
+    rerolled = sides - weight_of(staying)
+    if rerolled in (0, sides):  # Rerolling every face, like rerolling none, changes nothing.
+        return runs
+    # Of the sides² pairs of rolls, a face that is rerolled comes up `rerolled` times, all as the
+    # second roll. Any other face also comes up `sides` times as the first roll.
+    common = gcd(rerolled, sides)
+    return [
+        (faces, weight * (rerolled + sides * (faces.start not in reroll)) // common)
+        for faces, weight in pieces
+    ]
+
+
+def _selecting(faces: Condition | None, short: str, usual: Relation, long: str) -> str:
+    """A modifier that picks faces. With its `usual` relation it has a short spelling."""
+    if faces is None:
+        return ""
+    if faces.relation == usual and faces.low >= 0:
+        return f"{short}{faces.low}"
+    return f"{long}{faces.relation}{written(faces.low)}"

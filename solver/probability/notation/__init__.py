@@ -1,0 +1,63 @@
+"""Dice notation to a `Question`. All of the text is read, or it is refused.
+
+The grammar is at the top of `rolls.py` and `dice.py`.
+"""
+
+from solver.probability.condition import Condition
+from solver.probability.dice import Dice
+from solver.probability.errors import Fault
+from solver.probability.notation.doubts import with_notes
+from solver.probability.notation.rolls import expect, read_comparison, read_question, read_roll
+from solver.probability.notation.tokens import END, Tokens, is_number
+from solver.probability.query import Question, Roll
+
+
+def parse(text: str) -> Question:
+    """A roll, with or without a comparison. Only `parse_form` gives notes."""
+    tokens = Tokens(text)
+    return _whole(read_question(tokens, read_roll(tokens)), tokens)
+
+
+def parse_roll(text: str) -> Roll:
+    """A roll without a comparison."""
+    tokens = Tokens(text)
+    return _whole(Question(read_roll(tokens)), tokens).roll
+
+
+def parse_form(dice: str, total: str | None) -> Question:
+    """The two boxes of a form, each read on its own: `3` means 3d6, and `8` means =8."""
+    tokens = Tokens(dice)
+    if is_number(tokens.next) and tokens.peek() == END:
+        count = tokens.number()
+        roll = Roll.of(Dice(count, 6)) if count else Roll(())
+    else:
+        roll = read_roll(tokens)
+    if total is None or (total_tokens := Tokens(total)).next == END:
+        return with_notes(_whole(read_question(tokens, roll), tokens), tokens.notes)
+    _whole(Question(roll), tokens)
+    question = _whole(_total(total_tokens, roll), total_tokens)
+    return with_notes(question, tokens.notes + total_tokens.notes)
+
+
+def _total(tokens: Tokens, roll: Roll) -> Question:
+    if is_number(tokens.next) and tokens.peek() in ("+", "-") and tokens.peek(2) == END:
+        number = tokens.number()
+        return Question(roll, Condition("≥" if tokens.advance() == "+" else "≤", number, number))
+    _refuse_dashed_range(Tokens(tokens.text))
+    return read_comparison(tokens, roll)
+
+
+def _refuse_dashed_range(tokens: Tokens) -> None:
+    """Refuse a total of `10-12`. It is meant as a range, but would be read as −2."""
+    tokens.take("=")
+    if tokens.take_number() is not None:
+        dash = tokens.position
+        if tokens.take("-") and tokens.take_number() is not None and tokens.next == END:
+            raise tokens.error(Fault.BAD_RANGE, dash)
+
+
+def _whole(question: Question, tokens: Tokens) -> Question:
+    expect(tokens, END)
+    if not question.roll.has_dice:
+        raise tokens.error(Fault.NO_DICE, 0)
+    return question

@@ -1,0 +1,173 @@
+"""Reading one term of dice, from its `d` on.
+
+dice     = [count] "d" sides {modifier} | count "d" {modifier} | count "b" sides relation count
+sides    = count | "%" | "f" | "{" integer {"," integer} "}"
+modifier = ("ro" | "rr" | "t" | "f") number | ("ro" | "rr" | "cs" | "f") relation integer
+         | ("min" | "max") integer | "!" | "!!" | "ie" [number]
+         | ("kh" | "kl" | "dh" | "dl" | "d" | "-h" | "-l") [number]
+"""
+
+from dataclasses import replace
+
+from solver.probability.condition import Condition, Relation
+from solver.probability.dice import Dice, weight_of
+from solver.probability.errors import MAX_NUMBER, Fault
+from solver.probability.notation.tokens import RELATIONS, Tokens, is_number
+from solver.probability.notes import Doubtful, Note
+
+#: Dice take one modifier of each kind.
+_KINDS = {
+    **dict.fromkeys(("ro", "rr"), "reroll"),
+    **dict.fromkeys(("!", "!!", "ie"), "explode"),
+    **dict.fromkeys(("kh", "kl", "dh", "dl", "d", "-"), "keep"),
+    **dict.fromkeys(("t", "cs"), "success"),
+    "f": "failure",
+    "min": "least",
+    "max": "most",
+}
+
+
+def read_sides(tokens: Tokens, count: int | None, start: int) -> Dice:
+    """The dice whose `d` has just been read, without their modifiers."""
+    many = 1 if count is None else count
+    if tokens.take("f"):
+        return Dice(many, 3, fudge=True)
+    if tokens.take("{"):
+        faces: list[int] = []
+        while not faces or tokens.take(","):
+            if not (is_number(tokens.next) or tokens.next in ("+", "-")):
+                raise tokens.error(Fault.BAD_FACES)
+            faces.append(tokens.integer())
+        if not tokens.take("}"):
+            raise tokens.error(Fault.DECIMAL if tokens.next == "." else Fault.BAD_FACES)
+        return Dice(many, len(faces), faces=tuple(sorted(faces)))
+    sides = 100 if tokens.take("%") else tokens.take_number()
+    if sides is None and count is None:
+        if tokens.next.isalpha():
+            raise tokens.error(Fault.WORDS, start)
+        raise tokens.error(Fault.MISSING_NUMBER)
+    return Dice(many, 6 if sides is None else sides)
+
+
+def read_modifiers(tokens: Tokens, dice: Dice, start: int) -> Dice:
+    if dice.count < 1:
+        raise tokens.error(Fault.NO_DICE, start)
+    if dice.sides < 1:
+        raise tokens.error(Fault.NO_SIDES, start)
+    #: Each modifier's word by its kind, in the order typed.
+    typed: dict[str, str] = {}
+    bare_reroll = False
+    while (kind := _KINDS.get(tokens.next)) and _is_modifier(tokens, dice):
+        if kind in typed:
+            raise tokens.error(Fault.REPEATED_MODIFIER)
+        typed[kind] = tokens.next
+        bare_reroll |= kind == "reroll" and is_number(tokens.peek())
+        dice = _with_keep(tokens, dice) if kind == "keep" else _with_modifier(tokens, dice)
+    if typed:
+        if fault := _fault_in(dice):
+            raise tokens.error(fault, start)
+        _note_spellings(tokens, dice, typed, bare_reroll)
+    return dice
+
+
+def _is_modifier(tokens: Tokens, dice: Dice) -> bool:
+    """A minus more often subtracts, and after a divisor an F may mean rounding down."""
+    if tokens.next == "-":
+        return tokens.peek() in ("l", "h")
+    return tokens.next != "f" or dice.success is not None or is_number(tokens.peek())
+
+
+def _with_modifier(tokens: Tokens, dice: Dice) -> Dice:
+    match word := tokens.advance():
+        case "ro" | "rr":
+            return replace(dice, reroll=_faces(tokens, "≤"), rerolls_again=word == "rr")
+        case "t":
+            target = tokens.number()
+            return replace(dice, success=Condition("≥", target, target))
+        case "cs":
+            if tokens.next not in RELATIONS:
+                raise tokens.error(Fault.COUNT_NEEDS_TARGET)
+            return replace(dice, success=_faces(tokens, "≥"))
+        case "f":
+            return replace(dice, failure=_faces(tokens, "≤"))
+        case "min":
+            return replace(dice, least=tokens.integer())
+        case "max":
+            return replace(dice, most=tokens.integer())
+        case "ie":
+            face = tokens.take_number()
+            return replace(dice, adds_from=dice.top_face if face is None else face)
+    return replace(dice, explodes=True)
+
+
+def _faces(tokens: Tokens, usual: Relation) -> Condition:
+    if tokens.next in RELATIONS:
+        relation = RELATIONS[tokens.advance()]
+        return face_test(tokens, relation, tokens.integer())
+    return face_test(tokens, usual, tokens.number())
+
+
+def face_test(tokens: Tokens, relation: Relation, face: int) -> Condition:
+    test = Condition(relation, face, face).inclusive()
+    if abs(test.low) > MAX_NUMBER:
+        raise tokens.error(Fault.NUMBER_TOO_BIG)
+    return test
+
+
+def _with_keep(tokens: Tokens, dice: Dice) -> Dice:
+    start = tokens.position
+    word = tokens.advance()
+    if word in ("d", "-"):
+        word = "dl" if word == "d" else f"d{tokens.advance()}"
+    number = tokens.take_number()
+    number = 1 if number is None else number
+    dropped = number if word in ("dh", "dl") else dice.count - number
+    if dropped < 0:
+        raise tokens.error(Fault.KEEPS_TOO_MANY, start)
+    if dropped >= dice.count:
+        raise tokens.error(Fault.KEEPS_NONE, start)
+    return replace(dice, dropped=dropped, keeps_lowest=dropped > 0 and word in ("kl", "dh"))
+
+
+def _fault_in(dice: Dice) -> Fault | None:
+    """Why these modifiers do not go together, if they do not."""
+    if dice.failure and not dice.success:
+        return Fault.COUNT_NEEDS_TARGET
+    if dice.rerolls_again and not dice.shown():
+        return Fault.REROLLS_FOR_EVER
+    # Dice are scored before they are kept, which is right only if a higher die never scores less.
+    if dice.dropped and dice.success:
+        falls = dice.failure is not None and dice.failure.relation != "≤"
+        if dice.success.relation != "≥" or falls:
+            return Fault.KEEP_WITH_COUNT
+    if dice.again_from is None:
+        return None
+    if dice.least is not None or dice.most is not None:
+        return Fault.EXPLODING_LIMITED
+    if dice.adds_from is not None and dice.dropped:
+        return Fault.EXPLODING_KEEP
+    last, again = dice.last_and_again()
+    if dice.lowest_face < 0 or not (weight_of(last) and weight_of(again)):
+        return Fault.CANNOT_EXPLODE
+    if dice.adds_from and dice.failure and any(dice.failure.matching(run) for run, _ in again):
+        return Fault.EXPLODING_SUBTRACTED
+    return None
+
+
+def _note_spellings(tokens: Tokens, dice: Dice, typed: dict[str, str], bare_reroll: bool) -> None:
+    """Note the spellings that other bots read differently."""
+    note = tokens.notes.append
+    if bare_reroll and dice.reroll and dice.reroll.low > max(1, dice.lowest_face):
+        only = replace(dice.reroll, relation="=")
+        note(Note(Doubtful.REROLL_UP_TO, str(replace(dice, reroll=only))))
+    if typed.get("success") == "cs":
+        note(Note(Doubtful.CRITICAL_MARK, str(replace(dice, success=None, failure=None))))
+    if typed.get("explode") == "!" and dice.dropped and not dice.success:
+        note(Note(Doubtful.EXPLODING_KEEP))
+    if dice.reroll and (dice.least is not None or dice.most is not None):
+        note(Note(Doubtful.MODIFIER_ORDER))
+    if list(typed.values())[-1] == "!!" and tokens.next in RELATIONS and is_number(tokens.peek()):
+        face = int(tokens.peek().lstrip("0")[:11] or 0) + (tokens.next == ">")
+        if tokens.next in (">", "≥") and dice.lowest_face < face <= dice.top_face:
+            adding = replace(dice, explodes=False, adds_from=face, dropped=0)
+            note(Note(Doubtful.EXPLOSION_TARGET, str(adding)))

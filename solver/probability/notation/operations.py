@@ -1,0 +1,83 @@
+"""Joining rolls into operations, and refusing those that could not be counted exactly.
+
+Each function is given the position, `start`, at which to point if it refuses.
+"""
+
+from dataclasses import replace
+
+from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, Fault
+from solver.probability.notation.tokens import Tokens
+from solver.probability.notes import Doubtful, Note
+from solver.probability.query import Attack, Extreme, Operation, Product, Quotient, Roll, Rounding
+
+_ROUNDINGS: dict[str, Rounding] = {"floor": "floor", "ceil": "ceil", "round": "round"}
+FUNCTIONS = (*_ROUNDINGS, "max", "min", "attack")
+
+
+def checked(tokens: Tokens, term: Operation, start: int) -> Roll:
+    """The term as a roll, if it is within the limits of depth and size."""
+    roll = Roll.of(term)
+    if roll.depth > MAX_DEPTH:
+        raise tokens.error(Fault.TOO_DEEP, start)
+    ends = roll.span.ends
+    if ends[-1] - ends[0] > MAX_NUMBER:
+        raise tokens.error(Fault.TOO_MUCH_WORK, 0)
+    if max(map(abs, ends)) > MAX_NUMBER:
+        raise tokens.error(Fault.NUMBER_TOO_BIG, start)
+    return roll
+
+
+def negated(tokens: Tokens, roll: Roll, start: int) -> Roll:
+    # Only a term that is added can be endless, so the others need no second look.
+    if any(not subtracted and term.span.highest is None for term, subtracted in roll.terms):
+        raise tokens.error(Fault.EXPLODING_SUBTRACTED, start)
+    return roll.negated()
+
+
+def product(tokens: Tokens, left: Roll, right: Roll, start: int) -> Roll:
+    for one, other in ((left, right), (right, left)):
+        if one.endless and (other.span.lowest < 0 or not other.span.highest):
+            raise tokens.error(Fault.EXPLODING_FACTOR, start)
+    return checked(tokens, Product((left, right)), start)
+
+
+def quotient(
+    tokens: Tokens, left: Roll, right: Roll, rounding: Rounding | None, start: int
+) -> Roll:
+    lowest, highest = right.span
+    if highest is None or (left.endless and highest < 0):
+        raise tokens.error(Fault.EXPLODING_FACTOR, start)
+    if lowest <= 0 <= highest:
+        raise tokens.error(Fault.DIVISION_BY_ZERO, start)
+    return checked(tokens, Quotient((left, right), rounding or "floor", bool(rounding)), start)
+
+
+def function(tokens: Tokens, name: str, arguments: list[Roll], start: int) -> Roll:
+    if name == "attack":
+        return _attack(tokens, arguments, start)
+    if (len(arguments) == 1) != (name in _ROUNDINGS):
+        raise tokens.error(Fault.BAD_ARGUMENTS, start)
+    if name not in _ROUNDINGS:
+        return checked(tokens, Extreme(tuple(arguments), "max" if name == "max" else "min"), start)
+    roll = arguments[0]
+    if isinstance(roll.lone, Quotient) and not roll.lone.stated:
+        return checked(tokens, replace(roll.lone, rounding=_ROUNDINGS[name], stated=True), start)
+    # Anything else is whole already, since any division further in has been rounded down.
+    if name != "floor" and any(isinstance(t, Quotient) and not t.stated for t, _ in roll.terms):
+        tokens.notes.append(Note(Doubtful.EARLY_ROUNDING))
+    return roll
+
+
+def _attack(tokens: Tokens, arguments: list[Roll], start: int) -> Roll:
+    if len(arguments) != 3:
+        raise tokens.error(Fault.BAD_ATTACK, start)
+    to_hit, armour, damage = arguments
+    attack = Attack((to_hit, armour, damage))
+    nested = any(isinstance(term, Attack) for roll in arguments for term, _ in roll.walk())
+    if nested or len(attack.d20s) != 1 or to_hit.endless or armour.endless:
+        raise tokens.error(Fault.BAD_ATTACK, start)
+    # A factor that is never negative can become so when its dice are doubled, as 6 − d6 does.
+    for term, _ in attack.critical.walk():
+        if isinstance(term, Product):
+            product(tokens, *term.operands, start)
+    return checked(tokens, attack, start)

@@ -1,0 +1,248 @@
+"""Reading arithmetic and comparisons, by recursive descent.
+
+question = roll [relation (roll | roll ".." integer) ["adv" | "dis"]]
+relation = "=" | "≠" | "<" | "≤" | ">" | "≥" | "vs" | "dc"
+roll     = product {("+" | "-") product}, with at most one "adv" or "dis" for each d20
+product  = factor {"*" factor | "/" factor ["u" | "c" | "r" | "f"]}
+factor   = {"+" | "-"} (count | dice | "adv" | "dis" | "(" question ")" | function)
+count    = number | "(" roll ")", without dice
+function = ("floor" | "ceil" | "round" | "max" | "min" | "attack") "(" roll {"," roll} ")"
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from solver.probability.condition import Condition, Relation
+from solver.probability.dice import Dice
+from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, Fault
+from solver.probability.notation import operations
+from solver.probability.notation.dice import face_test, read_modifiers, read_sides
+from solver.probability.notation.tokens import END, RELATIONS, Tokens, is_number
+from solver.probability.notes import Doubtful, Note
+from solver.probability.query import Comparison, Question, Roll, Rounding, Signed, Term
+
+COMPARING = (*RELATIONS, "vs", "dc")
+_MIRRORED: dict[Relation, Relation] = {"=": "=", "≠": "≠", "<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+_ADVANTAGE = ("adv", "dis")
+_ROUNDINGS: dict[str, Rounding] = {"u": "ceil", "c": "ceil", "r": "round", "f": "floor"}
+
+
+def read_question(tokens: Tokens, left: Roll) -> Question:
+    return read_comparison(tokens, left) if tokens.next in COMPARING else Question(left)
+
+
+def read_comparison(tokens: Tokens, left: Roll) -> Question:
+    """What `left` is compared with. With no relation written, it must equal a number."""
+    word = tokens.advance() if tokens.next in COMPARING else None
+    if word == "vs" and tokens.take("dc"):
+        word = "dc"
+    relation = RELATIONS.get(word, "≥") if word else "="
+    start = tokens.position
+    _note_dashed_range(tokens, relation)
+    right = read_roll(tokens)
+    # Dice typed as the total, with no comparison, are more likely the rest of the roll than a
+    # question about a tie. Refuse rather than guess.
+    if right.has_dice and not word:
+        raise tokens.error(Fault.NO_COMPARISON, start)
+    high = tokens.integer() if tokens.take("..") else None
+    if high is not None and (right.has_dice or high < right.span.lowest or relation not in "=≠"):
+        raise tokens.error(Fault.BAD_RANGE, start)
+    if tokens.next in _ADVANTAGE:
+        left = Roll(tuple(_with_advantage(tokens, list(left.terms))), left.constant)
+    if not right.has_dice:
+        low = _number(tokens, right, start)
+        return Question(left, Condition(relation, low, low if high is None else high))
+    if not left.has_dice:
+        number = _number(tokens, left, 0)
+        return Question(right, Condition(_MIRRORED[relation], number, number))
+    if left.endless and right.endless:
+        raise tokens.error(Fault.EXPLODING_BOTH_SIDES, start)
+    if word == "vs":
+        return Question(left, None, right)
+    # Rolls are compared by subtracting the second from the first. Exploding dice cannot be
+    # subtracted, so swap the two rolls.
+    if right.endless:
+        return Question(right, Condition(_MIRRORED[relation], 0, 0), left)
+    return Question(left, Condition(relation, 0, 0), right)
+
+
+def _note_dashed_range(tokens: Tokens, relation: Relation) -> None:
+    if relation in "=≠" and tokens.peek() == "-" and tokens.peek(3) in (END, ")", *_ADVANTAGE):
+        low, high = tokens.next, tokens.peek(2)
+        if is_number(low) and is_number(high) and low.zfill(11) < high.zfill(11):
+            tokens.notes.append(Note(Doubtful.DASHED_RANGE, f"{relation}{low}..{high}"))
+
+
+def expect(tokens: Tokens, closing: str) -> None:
+    """Read a closing bracket or the END, or say what is in the way."""
+    if tokens.take(closing):
+        return
+    if tokens.next in COMPARING:
+        raise tokens.error(Fault.EXTRA_COMPARISON)
+    if tokens.next in _ADVANTAGE:
+        raise tokens.error(Fault.ADVANTAGE_NEEDS_D20)
+    if tokens.next in ("(", ")", END):
+        raise tokens.error(Fault.BRACKETS)
+    raise tokens.stuck(Fault.UNEXPECTED)
+
+
+def read_roll(tokens: Tokens) -> Roll:
+    terms: list[Signed] = []
+    constant, subtracted = 0, False
+    while True:
+        start = tokens.position
+        part = _product(tokens)
+        if subtracted:
+            part = operations.negated(tokens, part, start)
+        if not (terms or constant or tokens.next in ("+", "-", *_ADVANTAGE)):
+            return part
+        terms += part.terms
+        constant += part.constant
+        if abs(constant) > MAX_NUMBER:
+            raise tokens.error(Fault.NUMBER_TOO_BIG, start)
+        # With no d20 here, the word may be meant for the other side of a comparison.
+        if tokens.next in _ADVANTAGE and any(_is_d20(term) for term, _ in terms):
+            terms = _with_advantage(tokens, terms)
+        if tokens.next not in ("+", "-"):
+            return Roll(tuple(terms), constant)
+        subtracted = tokens.advance() == "-"
+
+
+def _product(tokens: Tokens) -> Roll:
+    left = _factor(tokens)
+    while tokens.next in ("*", "/"):
+        sign = tokens.advance()
+        start = tokens.position
+        right = _factor(tokens)
+        if sign == "*":
+            left = operations.product(tokens, left, right, start)
+        else:
+            rounding = _ROUNDINGS[tokens.advance()] if tokens.next in _ROUNDINGS else None
+            left = operations.quotient(tokens, left, right, rounding, start)
+    return left
+
+
+def _factor(tokens: Tokens) -> Roll:
+    negative = False
+    while tokens.next in ("+", "-"):
+        negative ^= tokens.advance() == "-"
+    start = tokens.position
+    roll = _unsigned(tokens)
+    if tokens.next in _ADVANTAGE and isinstance(roll.lone, Dice) and _is_single_d20(roll.lone):
+        roll = Roll.of(_rolled_twice(roll.lone, tokens.advance()))
+    return operations.negated(tokens, roll, start) if negative else roll
+
+
+def _unsigned(tokens: Tokens) -> Roll:
+    start = tokens.position
+    if tokens.next in _ADVANTAGE:  # `adv+5`, or `adv d20+5`
+        word = tokens.advance()
+        d20 = _unsigned(tokens).lone if tokens.next in ("d", "1") else Dice(1, 20)
+        if not (isinstance(d20, Dice) and _is_single_d20(d20)):
+            raise tokens.error(Fault.ADVANTAGE_NEEDS_D20, start)
+        return Roll.of(_rolled_twice(d20, word))
+    if tokens.next in operations.FUNCTIONS and tokens.peek() == "(":
+        name = tokens.advance()
+        with _brackets(tokens):
+            arguments = [read_roll(tokens)]
+            while tokens.take(","):
+                arguments.append(read_roll(tokens))
+        return operations.function(tokens, name, arguments, start)
+    if tokens.next == "d":
+        return _dice(tokens, None, start)
+    roll = _count(tokens)
+    if tokens.next == "d" or (tokens.next == "b" and is_number(tokens.peek())):
+        return _dice(tokens, _number(tokens, roll, start), start)
+    if tokens.next in ("r", "u") and is_number(tokens.peek()):  # BCDice's 3R6 and 3U6
+        raise tokens.error(Fault.OTHER_DICE, start)
+    return roll
+
+
+def _count(tokens: Tokens) -> Roll:
+    """A number, or anything in brackets."""
+    start = tokens.position
+    if tokens.next != "(":
+        number = tokens.take_number()
+        if number is None:
+            raise tokens.stuck(Fault.MISSING_TERM)
+        return Roll((), number)
+    with _brackets(tokens):
+        question = read_question(tokens, read_roll(tokens))
+    if question.compares_builds:
+        raise tokens.error(Fault.EXTRA_COMPARISON, start)
+    if question.condition is None:
+        return question.roll
+    return operations.checked(tokens, Comparison(question), start)
+
+
+@contextmanager
+def _brackets(tokens: Tokens) -> Iterator[None]:
+    if tokens.depth == MAX_DEPTH:
+        raise tokens.error(Fault.TOO_DEEP)
+    tokens.advance()
+    tokens.depth += 1
+    yield
+    tokens.depth -= 1
+    expect(tokens, ")")
+
+
+def _number(tokens: Tokens, roll: Roll, start: int) -> int:
+    """The value of arithmetic that must have no dice in it."""
+    if not roll.terms:
+        return roll.constant
+    if roll.has_dice:
+        raise tokens.error(Fault.ROLLED_NUMBER, start)
+    if abs(roll.span.lowest) > MAX_NUMBER:
+        raise tokens.error(Fault.NUMBER_TOO_BIG, start)
+    return roll.span.lowest
+
+
+def _dice(tokens: Tokens, count: int | None, start: int) -> Roll:
+    counted = tokens.advance() == "b"
+    if tokens.next == "(":
+        dice = Dice(1 if count is None else count, _number(tokens, _count(tokens), start))
+    else:
+        dice = read_sides(tokens, count, start)
+    if counted:
+        # In BCDice, all the arithmetic after the relation is the target of each die.
+        if tokens.next not in RELATIONS:
+            raise tokens.error(Fault.COUNT_NEEDS_TARGET)
+        dice = read_modifiers(tokens, dice, start)
+        return Roll.of(replace(dice, success=_target(tokens)))
+    return Roll.of(read_modifiers(tokens, dice, start))
+
+
+def _target(tokens: Tokens) -> Condition:
+    if tokens.depth == MAX_DEPTH:
+        raise tokens.error(Fault.TOO_DEEP)
+    relation = RELATIONS[tokens.advance()]
+    start = tokens.position
+    tokens.depth += 1
+    target = read_roll(tokens)
+    tokens.depth -= 1
+    return face_test(tokens, relation, _number(tokens, target, start))
+
+
+def _with_advantage(tokens: Tokens, terms: list[Signed]) -> list[Signed]:
+    """Apply a trailing `adv` or `dis` to the only single d20 among the terms."""
+    found = [(i, t) for i, (t, _) in enumerate(terms) if isinstance(t, Dice) and _is_single_d20(t)]
+    if len(found) != 1:
+        raise tokens.error(Fault.ADVANTAGE_NEEDS_D20)
+    index, d20 = found[0]
+    twice = terms[index]._replace(term=_rolled_twice(d20, tokens.advance()))
+    return [*terms[:index], twice, *terms[index + 1 :]]
+
+
+def _is_d20(term: Term) -> bool:
+    return isinstance(term, Dice) and term.numbered and term.sides == 20
+
+
+def _is_single_d20(dice: Dice) -> bool:
+    # Only dice that count high faces can be kept, as `notation.dice` explains.
+    rising = not dice.success or (dice.success.relation == "≥" and not dice.failure)
+    return _is_d20(dice) and dice.count == 1 and dice.again_from is None and rising
+
+
+def _rolled_twice(d20: Dice, word: str) -> Dice:
+    return replace(d20, count=2, dropped=1, keeps_lowest=word == "dis")
