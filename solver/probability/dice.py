@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from math import gcd
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Span(NamedTuple):
         return (self.lowest,) if self.highest is None else (self.lowest, self.highest)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dice:
     """A term such as `4d6kh3`.
 
@@ -59,6 +60,12 @@ class Dice:
         return not (self.fudge or self.faces)
 
     @property
+    def plain(self) -> bool:
+        """Whether each die just shows 1 to `sides`. Most do, and shortcuts for them save time."""
+        changed = self.fudge or self.faces or self.reroll or self.explodes or self.success
+        return not changed and self.least is self.most is self.adds_from is None
+
+    @property
     def lowest_face(self) -> int:
         return self.faces[0] if self.faces else -1 if self.fudge else 1
 
@@ -77,17 +84,17 @@ class Dice:
         if self.success is None:
             return self.explodes or self.adds_from is not None
         return self.adds_from is not None and any(
-            self.success.matching(faces) for faces, _ in self.last_and_again()[1]
+            self.success.matching(faces) for faces, _ in self.last_and_again[1]
         )
 
     @property
     def span(self) -> Span:
+        if self.plain:
+            return Span(self.kept, self.kept * self.sides)
         if self.success:
-            lowest, highest = -1 if self.failure else 0, 1
-        else:
-            runs = self.shown()
-            lowest, highest = runs[0][0].start, runs[-1][0].stop - 1
-        return Span(self.kept * lowest, None if self.endless else self.kept * highest)
+            return Span(-self.kept if self.failure else 0, None if self.endless else self.kept)
+        last, again = self.last_and_again
+        return Span(self.kept * last[0][0].start, None if again else self.kept * last[-1][0][-1])
 
     def shown(self) -> Runs:
         """What one roll of one die can show, after rerolls and with `least` and `most` applied."""
@@ -105,9 +112,12 @@ class Dice:
             runs = low + _as_one_face(high, self.most)
         return runs
 
+    @cached_property
     def last_and_again(self) -> tuple[Runs, Runs]:
         """The faces that end a die's rolling, and those that bring a further roll."""
         face = self.again_from
+        if self.explodes and self.numbered and not self.reroll:  # The usual case, directly.
+            return [(range(1, self.sides), 1)], [(range(self.sides, self.sides + 1), 1)]
         return (self.shown(), []) if face is None else _divided(self.shown(), face)
 
     def score(self, face: int) -> int:

@@ -5,6 +5,8 @@ from enum import StrEnum
 MAX_LENGTH = 1_000
 MAX_NUMBER = 1_000_000_000
 MAX_DEPTH = 12
+#: Of every kind but adding and subtracting.
+MAX_OPERATIONS = 30
 
 
 class Fault(StrEnum):
@@ -28,6 +30,7 @@ class Fault(StrEnum):
     NO_COMPARISON = "no_comparison"
     EXTRA_COMPARISON = "extra_comparison"
     TOO_DEEP = "too_deep"
+    TOO_MANY_OPERATIONS = "too_many_operations"
     BRACKETS = "brackets"
     BAD_FACES = "bad_faces"
     BAD_ARGUMENTS = "bad_arguments"
@@ -73,6 +76,7 @@ _ENGLISH = {
     Fault.NO_COMPARISON: "expected a comparison such as >=15",
     Fault.EXTRA_COMPARISON: "one comparison too many",
     Fault.TOO_DEEP: f"over the limit of {MAX_DEPTH} brackets or operations inside one another",
+    Fault.TOO_MANY_OPERATIONS: f"over the limit of {MAX_OPERATIONS} operations besides + and -",
     Fault.BRACKETS: "brackets come in pairs, with a sign before them, as in 2*(d6+1)",
     Fault.BAD_FACES: "custom faces are whole numbers, as in d{0,0,1,2}",
     Fault.BAD_ARGUMENTS: "max and min take two rolls or more, and floor, ceil and round take one",

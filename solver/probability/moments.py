@@ -16,7 +16,7 @@ Moments = tuple[Fraction, Fraction]
 def has_exact_moments(roll: Roll) -> bool:
     """Whether all that is done to its exploding dice is adding and multiplying."""
     for term, _ in roll.terms:
-        if term.span.highest is not None or (isinstance(term, Dice) and not term.dropped):
+        if not term.endless or (isinstance(term, Dice) and not term.dropped):
             continue
         if not (isinstance(term, Product) and all(map(has_exact_moments, term.operands))):
             return False
@@ -25,10 +25,10 @@ def has_exact_moments(roll: Roll) -> bool:
 
 def exact_moments(roll: Roll) -> Moments:
     """Of a roll that `has_exact_moments`. Independent terms add their means and their variances."""
-    bounded = tuple(signed for signed in roll.terms if signed.term.span.highest is not None)
+    bounded = tuple(signed for signed in roll.terms if not signed.term.endless)
     mean, variance = counted_moments(count_ways(Roll(bounded, roll.constant), None))
     for term, _ in roll.terms:
-        if isinstance(term, Dice | Product) and term.span.highest is None:
+        if isinstance(term, Dice | Product) and term.endless:
             more = _of_exploding(term) if isinstance(term, Dice) else _of_product(term)
             mean, variance = mean + more[0], variance + more[1]
     return mean, variance

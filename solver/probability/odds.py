@@ -74,7 +74,9 @@ def chance(query: str) -> Fraction:
     question = parse(query)
     if question.condition is None:
         raise DiceError(Fault.NO_COMPARISON, query, len(query))
-    ways = count_ways(question.subject, plan(question, query).up_to)
+    plan(question, query)
+    # With no chart or mean to give, exploding dice need counting only as far as the condition.
+    ways = count_ways(question.subject, question.condition.high)
     return _share(ways, question.condition)
 
 

@@ -4,6 +4,7 @@ A `Roll` is a sum of terms and a number. A term is `Dice`, or an operation on ot
 `operands`. All the dice in a tree are rolled independently.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,8 +17,23 @@ from solver.probability.notes import Note
 Rounding = Literal["floor", "ceil", "round"]
 
 
-@dataclass(frozen=True, slots=True)
-class Product:
+class _Operation(ABC):
+    """What an operation knows of its totals is kept, as every one around it will ask."""
+
+    @cached_property
+    def span(self) -> Span:
+        return self._span()
+
+    @property
+    def endless(self) -> bool:
+        return self.span.highest is None
+
+    @abstractmethod
+    def _span(self) -> Span: ...
+
+
+@dataclass(frozen=True)
+class Product(_Operation):
     """One factor may be endless if the other is never negative."""
 
     operands: tuple["Roll", "Roll"]
@@ -25,16 +41,15 @@ class Product:
     def of(self, left: int, right: int) -> int:
         return left * right
 
-    @property
-    def span(self) -> Span:
+    def _span(self) -> Span:
         return _span_of_pair(self)
 
     def __str__(self) -> str:
         return _infix(self, "×")
 
 
-@dataclass(frozen=True, slots=True)
-class Quotient:
+@dataclass(frozen=True)
+class Quotient(_Operation):
     """The divisor stays on one side of zero. If that is above it, the dividend may be endless."""
 
     operands: tuple["Roll", "Roll"]
@@ -47,8 +62,7 @@ class Quotient:
             return (2 * left + right) // (2 * right)
         return left // right if self.rounding == "floor" else -(-left // right)
 
-    @property
-    def span(self) -> Span:
+    def _span(self) -> Span:
         return _span_of_pair(self)
 
     def __str__(self) -> str:
@@ -56,13 +70,12 @@ class Quotient:
         return text if self.rounding == "floor" else f"{self.rounding}({text})"
 
 
-@dataclass(frozen=True, slots=True)
-class Extreme:
+@dataclass(frozen=True)
+class Extreme(_Operation):
     operands: tuple["Roll", ...]
     which: Literal["max", "min"]
 
-    @property
-    def span(self) -> Span:
+    def _span(self) -> Span:
         lows, highs = zip(*(roll.span for roll in self.operands), strict=True)
         if self.which == "max":
             return Span(max(lows), None if None in highs else max(highs))
@@ -72,8 +85,8 @@ class Extreme:
         return f"{self.which}({', '.join(map(str, self.operands))})"
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+@dataclass(frozen=True)
+class Comparison(_Operation):
     """1 if the question's condition is met, and 0 if not."""
 
     question: "Question"
@@ -87,8 +100,7 @@ class Comparison:
         assert self.question.condition
         return self.question.condition
 
-    @property
-    def span(self) -> Span:
+    def _span(self) -> Span:
         lowest, highest = self.question.subject.span
         edges = [
             e for e in self.condition.edges if lowest < e and (highest is None or e <= highest)
@@ -101,7 +113,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Attack:
+class Attack(_Operation):
     """The damage of one attack. The operands are the roll to hit, the armour, and the damage."""
 
     operands: tuple["Roll", "Roll", "Roll"]
@@ -127,8 +139,7 @@ class Attack:
     def critical(self) -> "Roll":
         return _dice_twice(self.operands[2])
 
-    @property
-    def span(self) -> Span:
+    def _span(self) -> Span:
         ends = (0, *self.operands[2].span.ends, *self.critical.span.ends)
         return Span(min(ends), None if self.critical.endless else max(ends))
 
@@ -177,7 +188,10 @@ class Roll:
 
     @property
     def endless(self) -> bool:
-        return self.span.highest is None
+        for term, subtracted in self.terms:
+            if not subtracted and term.endless:
+                return True
+        return False
 
     @cached_property
     def depth(self) -> int:
@@ -253,7 +267,9 @@ class Question:
 def _span_of_pair(term: Product | Quotient) -> Span:
     left, right = term.operands
     corners = [term.of(a, b) for a in left.span.ends for b in right.span.ends]
-    return Span(min(corners), None if left.endless or right.endless else max(corners))
+    return Span(
+        min(corners), None if None in (left.span.highest, right.span.highest) else max(corners)
+    )
 
 
 def _dice_twice(roll: Roll) -> Roll:

@@ -5,7 +5,14 @@ import re
 from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.reply import Problem
-from solver.probability.errors import MAX_DEPTH, MAX_LENGTH, MAX_NUMBER, DiceError, Fault
+from solver.probability.errors import (
+    MAX_DEPTH,
+    MAX_LENGTH,
+    MAX_NUMBER,
+    MAX_OPERATIONS,
+    DiceError,
+    Fault,
+)
 
 _EXCERPT = 24
 #: The faces that an ambiguous modifier picks: the `<3` of `r<3`, or the `6` of `e6`.
@@ -58,6 +65,9 @@ _REASONS = {
     ),
     Fault.TOO_DEEP: marked(
         "That is nested too deeply. Brackets and operations can go {depth} deep."
+    ),
+    Fault.TOO_MANY_OPERATIONS: marked(
+        "That has too many operations. Use up to {operations}, besides adding and subtracting."
     ),
     Fault.BRACKETS: marked(
         "Brackets come in pairs, and multiplying by one takes a sign, as in `2*(d6+1)`."
@@ -149,6 +159,7 @@ def dice_problem(t: Language, error: DiceError) -> Problem:
         _REASONS[error.kind],
         length=MAX_LENGTH,
         number=MAX_NUMBER,
+        operations=MAX_OPERATIONS,
         depth=MAX_DEPTH,
         once=code(f"ro{relation}{face}"),
         again=code(f"rr{relation}{face}"),

@@ -162,7 +162,7 @@ class _Plot:
             self._pen.text((x, _BOTTOM + 20), str(number), INK, self._font, "mt")
 
     def _span(self, over: range, thinnest: int) -> tuple[int, int]:
-        pitch = (self._right - self._left) / len(self._numbers)
+        pitch = (self._right - self._left) / len(self._columns)
         gap = round(pitch / 14) if pitch >= 8 else 0
         left, right = self._x(over.start) + gap, self._x(over.stop) - gap - 1
         return left, max(right, left + thinnest - 1)

@@ -32,19 +32,18 @@ def plan(question: Question, text: str, up_to: int | None = None) -> Plan:
     A roll with no highest total is counted at least as far as the question asks, or as `up_to`.
     """
     rolls = question.rolls if question.compares_builds else (question.subject,)
-    limit = None
+    cost, sizes, limit = 0.0, [], None
     for roll in rolls:
+        counts = 1
         if roll.endless:
+            exact = has_exact_moments(roll)
             asked = [up_to, question.condition.high if question.condition else None]
             asked += [other.span.highest for other in rolls]
-            tail = FAINT if has_exact_moments(roll) else NEGLIGIBLE
-            limit = max([reach(roll, tail), *(total for total in asked if total is not None)])
-    cost, sizes = 0.0, []
-    for roll in rolls:
+            far = reach(roll, FAINT if exact else NEGLIGIBLE)
+            limit = max([far, *(total for total in asked if total is not None)])
+            counts += exact  # Exact moments take a second count, of the bounded parts.
         size, counting = _roll(roll, limit)
-        # Exact moments of an endless roll take a second count, of its bounded parts.
-        twice = limit is not None and roll.endless and has_exact_moments(roll)
-        cost += counting * (1 + twice) + _describing(size)
+        cost += counts * counting + _describing(size)
         sizes.append(size)
     if len(sizes) == 2:
         cost += 2 * _pairing(*sizes) * (max(size.degree for size in sizes) + 1)

@@ -28,7 +28,9 @@ class _Outline(NamedTuple):
 
 
 def _outline(dice: Dice) -> _Outline:
-    last, again = dice.last_and_again()
+    if dice.plain:
+        return _Outline(dice.sides, 1, log2(dice.sides) / _LIMB_BITS, 0, 1)
+    last, again = dice.last_and_again
     limbs = log2(weight_of(last + again)) / _LIMB_BITS
     if dice.success:
         if dice.explodes:
@@ -45,10 +47,14 @@ def _outline(dice: Dice) -> _Outline:
 
 def sum_cost(groups: list[tuple[Dice, bool]], length: int | None) -> tuple[Size, float]:
     """The size of the result of `count_sum`, and the cost of computing it."""
-    degree, limbs, endless = 0, 0.0, False
+    if len(groups) == 1 and (dice := groups[0][0]).count == 1 and not dice.endless:
+        die = _outline(dice)
+        return Size(die.values - 1, die.limbs), 0
+    degree, values, limbs, endless = 0, 0, 0.0, False
     kinds = {}
     for dice, subtracted in groups:
         die = _outline(dice)
+        values += die.values
         degree += dice.count * (die.values - 1)
         limbs += dice.count * die.limbs
         picks = (dice.reroll, dice.rerolls_again, dice.success, dice.failure)
@@ -61,15 +67,13 @@ def sum_cost(groups: list[tuple[Dice, bool]], length: int | None) -> tuple[Size,
                 terms += 1 + die.explosions / 2
                 limbs += die.limbs * length / die.stride
             kinds[kind] = (terms, max(1, die.limbs))
-    if not endless and len(groups) == 1 and groups[0][0].count == 1:
-        return Size(degree, limbs), 20 * degree * (length is not None)
     size = Size(length if length and endless else degree, limbs)
     step = 500 + 12 * limbs
     step += sum(terms * (400 + 7 * limbs * width) for terms, width in kinds.values())
     # However few totals are wanted, each kind of die is laid out in full and raised to its power.
     setting_up = 0.0
     if endless and size.degree < degree:
-        setting_up = 8 * limbs**1.585 + sum(400 * _outline(dice).values for dice, _ in groups)
+        setting_up = 8 * limbs**1.585 + 400 * values
         setting_up += sum(800 * terms for terms, _ in kinds.values())
     return size, size.degree * step + setting_up
 
@@ -95,11 +99,12 @@ def pool_cost(dice: Dice, length: int | None) -> tuple[Size, float]:
         # dense. On average a face has only some of the runs above it, hence the division.
         sparse = comb(kept - 1 + min(runs, 30), min(runs, 30) + 1)
         dense = 1 + (kept - 2) * (degree if cut_short else kept * values / 2)
-        terms = min(sparse, dense, runs + 1 if kept == 3 else dense) * runs / 7 + 1.5 * runs * kept
+        products = min(sparse, dense) * runs / (16 if explosions else 7)
+        terms = products + 1.5 * runs * kept
     uneven = runs > 1 or dice.reroll is not None
     coefficient = 1 + kept * (0.5 / _LIMB_BITS + per_roll / 2 * uneven)
     each_face = 2_000 + 8 * limbs**1.585 + kept * (2_000 + 20 * limbs)
-    if per_roll > 1:
+    if explosions:
         each_face += 5 * kept * limbs * per_roll
     numerators = (faces - 1) * terms * (600 + 1.2 * limbs * (2 + coefficient))
     passes = (kept - 1) * size.degree * (160 + 5 * limbs)

@@ -71,7 +71,9 @@ class Die(NamedTuple):
 
 def die_of(dice: Dice, subtracted: bool = False) -> Die:
     """What one of these dice adds to the total."""
-    last, again = dice.last_and_again()
+    if dice.plain:
+        return Die(-dice.sides if subtracted else 1, ((dice.sides, 1),))
+    last, again = dice.last_and_again
     if dice.success is None:
         die = _joined(last, tuple([(face, weight) for faces, weight in again for face in faces]))
     else:

@@ -70,10 +70,10 @@ def reach(roll: Roll, tail: Tail) -> int:
 
 
 def _reach(term: Term, tail: Tail) -> int:
-    if (highest := term.span.highest) is not None:
-        return highest
     if isinstance(term, Dice):
-        return _reach_of_dice(term, tail)
+        return _reach_of_dice(term, tail) if term.endless else term.span.ends[-1]
+    if term.span.highest is not None:
+        return term.span.highest
     if isinstance(term, Attack):
         return max(0, reach(term.operands[2], tail), reach(term.critical, tail))
     reaches = [reach(roll, tail) for roll in term.operands]
@@ -85,8 +85,9 @@ def _reach(term: Term, tail: Tail) -> int:
 
 
 def _reach_of_dice(dice: Dice, tail: Tail) -> int:
-    last, again = dice.last_and_again()
-    p = weight_of(again) / weight_of(last + again)
+    last, again = dice.last_and_again
+    explodes = weight_of(again)
+    p = explodes / (weight_of(last) + explodes)
     # Of the number of explosions, where each roll explodes with chance `p`.
     mean, deviation = dice.count * p / (1 - p), sqrt(dice.count * p) / (1 - p)
     explosions = ceil(mean + tail.deviations * deviation + log(tail.share, p))

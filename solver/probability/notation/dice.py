@@ -54,7 +54,9 @@ def read_modifiers(tokens: Tokens, dice: Dice, start: int) -> Dice:
         raise tokens.error(Fault.NO_DICE, start)
     if dice.sides < 1:
         raise tokens.error(Fault.NO_SIDES, start)
-    #: Each modifier's word by its kind, in the order typed.
+    if tokens.next not in _KINDS:
+        return dice
+    # Each modifier's word by its kind, in the order typed.
     typed: dict[str, str] = {}
     bare_reroll = False
     while (kind := _KINDS.get(tokens.next)) and _is_modifier(tokens, dice):
@@ -146,7 +148,7 @@ def _fault_in(dice: Dice) -> Fault | None:
         return Fault.EXPLODING_LIMITED
     if dice.adds_from is not None and dice.dropped:
         return Fault.EXPLODING_KEEP
-    last, again = dice.last_and_again()
+    last, again = dice.last_and_again
     if dice.lowest_face < 0 or not (weight_of(last) and weight_of(again)):
         return Fault.CANNOT_EXPLODE
     if dice.adds_from and dice.failure and any(dice.failure.matching(run) for run, _ in again):
@@ -166,8 +168,8 @@ def _note_spellings(tokens: Tokens, dice: Dice, typed: dict[str, str], bare_rero
         note(Note(Doubtful.EXPLODING_KEEP))
     if dice.reroll and (dice.least is not None or dice.most is not None):
         note(Note(Doubtful.MODIFIER_ORDER))
-    if list(typed.values())[-1] == "!!" and tokens.next in RELATIONS and is_number(tokens.peek()):
-        face = int(tokens.peek().lstrip("0")[:11] or 0) + (tokens.next == ">")
+    if [*typed.values()][-1] == "!!" and tokens.next in RELATIONS and is_number(tokens.peek()):
+        face = int(tokens.peek()) + (tokens.next == ">")
         if tokens.next in (">", "≥") and dice.lowest_face < face <= dice.top_face:
             adding = replace(dice, explodes=False, adds_from=face, dropped=0)
             note(Note(Doubtful.EXPLOSION_TARGET, str(adding)))

@@ -5,21 +5,26 @@ Each function is given the position, `start`, at which to point if it refuses.
 
 from dataclasses import replace
 
-from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, Fault
+from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, MAX_OPERATIONS, Fault
 from solver.probability.notation.tokens import Tokens
 from solver.probability.notes import Doubtful, Note
 from solver.probability.query import Attack, Extreme, Operation, Product, Quotient, Roll, Rounding
 
 _ROUNDINGS: dict[str, Rounding] = {"floor": "floor", "ceil": "ceil", "round": "round"}
+#: Damage is weighed three times over, so more would make even a refusal slow.
+_MOST_TERMS_IN_ATTACKS = 60
 FUNCTIONS = (*_ROUNDINGS, "max", "min", "attack")
 
 
 def checked(tokens: Tokens, term: Operation, start: int) -> Roll:
-    """The term as a roll, if it is within the limits of depth and size."""
+    """The term as a roll, if it is within the limits."""
+    tokens.operations += 1
+    if tokens.operations > MAX_OPERATIONS:
+        raise tokens.error(Fault.TOO_MANY_OPERATIONS, start)
     roll = Roll.of(term)
     if roll.depth > MAX_DEPTH:
         raise tokens.error(Fault.TOO_DEEP, start)
-    ends = roll.span.ends
+    ends = term.span.ends
     if ends[-1] - ends[0] > MAX_NUMBER:
         raise tokens.error(Fault.TOO_MUCH_WORK, 0)
     if max(map(abs, ends)) > MAX_NUMBER:
@@ -28,8 +33,7 @@ def checked(tokens: Tokens, term: Operation, start: int) -> Roll:
 
 
 def negated(tokens: Tokens, roll: Roll, start: int) -> Roll:
-    # Only a term that is added can be endless, so the others need no second look.
-    if any(not subtracted and term.span.highest is None for term, subtracted in roll.terms):
+    if roll.endless:
         raise tokens.error(Fault.EXPLODING_SUBTRACTED, start)
     return roll.negated()
 
@@ -61,7 +65,7 @@ def function(tokens: Tokens, name: str, arguments: list[Roll], start: int) -> Ro
         return checked(tokens, Extreme(tuple(arguments), "max" if name == "max" else "min"), start)
     roll = arguments[0]
     if isinstance(roll.lone, Quotient) and not roll.lone.stated:
-        return checked(tokens, replace(roll.lone, rounding=_ROUNDINGS[name], stated=True), start)
+        return Roll.of(replace(roll.lone, rounding=_ROUNDINGS[name], stated=True))
     # Anything else is whole already, since any division further in has been rounded down.
     if name != "floor" and any(isinstance(t, Quotient) and not t.stated for t, _ in roll.terms):
         tokens.notes.append(Note(Doubtful.EARLY_ROUNDING))
@@ -73,8 +77,16 @@ def _attack(tokens: Tokens, arguments: list[Roll], start: int) -> Roll:
         raise tokens.error(Fault.BAD_ATTACK, start)
     to_hit, armour, damage = arguments
     attack = Attack((to_hit, armour, damage))
-    nested = any(isinstance(term, Attack) for roll in arguments for term, _ in roll.walk())
-    if nested or len(attack.d20s) != 1 or to_hit.endless or armour.endless:
+    inside = [term for roll in arguments for term, _ in roll.walk()]
+    tokens.attack_terms += len(inside)
+    if tokens.attack_terms > _MOST_TERMS_IN_ATTACKS:
+        raise tokens.error(Fault.TOO_MUCH_WORK, 0)
+    if (
+        any(isinstance(term, Attack) for term in inside)
+        or len(attack.d20s) != 1
+        or to_hit.endless
+        or armour.endless
+    ):
         raise tokens.error(Fault.BAD_ATTACK, start)
     # A factor that is never negative can become so when its dice are doubled, as 6 − d6 does.
     for term, _ in attack.critical.walk():

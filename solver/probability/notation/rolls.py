@@ -41,16 +41,17 @@ def read_comparison(tokens: Tokens, left: Roll) -> Question:
     start = tokens.position
     _note_dashed_range(tokens, relation)
     right = read_roll(tokens)
+    rolled = right.has_dice
     # Dice typed as the total, with no comparison, are more likely the rest of the roll than a
     # question about a tie. Refuse rather than guess.
-    if right.has_dice and not word:
+    if rolled and not word:
         raise tokens.error(Fault.NO_COMPARISON, start)
     high = tokens.integer() if tokens.take("..") else None
-    if high is not None and (right.has_dice or high < right.span.lowest or relation not in "=≠"):
+    if high is not None and (rolled or high < right.span.lowest or relation not in "=≠"):
         raise tokens.error(Fault.BAD_RANGE, start)
     if tokens.next in _ADVANTAGE:
         left = Roll(tuple(_with_advantage(tokens, list(left.terms))), left.constant)
-    if not right.has_dice:
+    if not rolled:
         low = _number(tokens, right, start)
         return Question(left, Condition(relation, low, low if high is None else high))
     if not left.has_dice:
@@ -70,8 +71,8 @@ def read_comparison(tokens: Tokens, left: Roll) -> Question:
 def _note_dashed_range(tokens: Tokens, relation: Relation) -> None:
     if relation in "=≠" and tokens.peek() == "-" and tokens.peek(3) in (END, ")", *_ADVANTAGE):
         low, high = tokens.next, tokens.peek(2)
-        if is_number(low) and is_number(high) and low.zfill(11) < high.zfill(11):
-            tokens.notes.append(Note(Doubtful.DASHED_RANGE, f"{relation}{low}..{high}"))
+        if is_number(low) and is_number(high) and int(low) < int(high):
+            tokens.notes.append(Note(Doubtful.DASHED_RANGE, f"{relation}{int(low)}..{int(high)}"))
 
 
 def expect(tokens: Tokens, closing: str) -> None:

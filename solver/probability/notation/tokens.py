@@ -55,19 +55,19 @@ class Tokens:
         if len(text) > MAX_LENGTH:
             raise DiceError(Fault.TOO_LONG, text, MAX_LENGTH)
         self.text = text
-        #: How many brackets are open, and the doubtful spellings that have been read so far.
-        self.depth = 0
+        #: What the parser has met so far: counts that have limits, and doubtful spellings.
+        self.depth = self.operations = self.attack_terms = 0
         self.notes: list[Note] = []
         self._plain = text.translate(_PLAIN)
         found = [(_SPELLINGS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(self._plain)]
-        self._unread = found[::-1]
-        self.next, self.position = END, 0
-        self.advance()
+        self._unread = [(END, len(text)), *found[::-1]]
+        self.next, self.position = self._unread.pop()
 
     def advance(self) -> str:
         """Read one token."""
         token = self.next
-        self.next, self.position = self._unread.pop() if self._unread else (END, len(self.text))
+        if token != END:
+            self.next, self.position = self._unread.pop()
         return token
 
     def peek(self, ahead: int = 1) -> str:
@@ -85,12 +85,12 @@ class Tokens:
         """Read a number if one is next."""
         if not is_number(self.next):
             return None
-        # Counting digits first keeps clear of Python's limit on converting long numbers.
-        digits = self.next.lstrip("0") or "0"
-        if len(digits) > 10 or int(digits) > MAX_NUMBER:
+        # MAX_LENGTH keeps this clear of Python's limit on converting long numbers.
+        number = int(self.next)
+        if number > MAX_NUMBER:
             raise self.error(Fault.NUMBER_TOO_BIG)
         self.advance()
-        return int(digits)
+        return number
 
     def number(self) -> int:
         number = self.take_number()
