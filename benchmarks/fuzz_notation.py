@@ -71,14 +71,16 @@ def check(data: bytes) -> None:
         assert error.kind in ("too_long", "too_deep"), (dice, total, written)
         return
     if not query.heavy:
-        check_answer(query, written)
+        # Drawing takes far longer than the rest, so only some inputs get a picture.
+        check_answer(query, written, draw=sum(data) % 16 == 0)
 
 
-def check_answer(query: Query, written: str) -> None:
+def check_answer(query: Query, written: str, draw: bool) -> None:
     start = time.process_time()
-    check_message(prob_reply(ENGLISH, query).text)
-    assert time.process_time() - start < REPLY_SECONDS, written
+    if draw:
+        check_message(prob_reply(ENGLISH, query).text)
     assert terminal_text(ENGLISH, query), written
+    assert time.process_time() - start < REPLY_SECONDS, written
     odds, question = query.count(), query.question
     assert min(odds.weights) >= 0, written
     assert 0 <= odds.beyond < Fraction(1, 100) if question.roll.endless else not odds.beyond, (

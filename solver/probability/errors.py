@@ -45,6 +45,7 @@ class Fault(StrEnum):
     AMBIGUOUS_REROLL = "ambiguous_reroll"
     AMBIGUOUS_EXPLOSION = "ambiguous_explosion"
     AMBIGUOUS_X = "ambiguous_x"
+    SEVERAL_ROLLS = "several_rolls"
     PENETRATING = "penetrating"
     UNIQUE = "unique"
     DISPLAY_ONLY = "display_only"
@@ -91,6 +92,7 @@ _ENGLISH = {
     Fault.AMBIGUOUS_REROLL: "bots differ on r: say ro1 for once, or rr1 for as long as it takes",
     Fault.AMBIGUOUS_EXPLOSION: "bots differ: say ie6 for no limit; a limit is not supported",
     Fault.AMBIGUOUS_X: "bots differ on x: say * to multiply or ! to explode; there is no repeat",
+    Fault.SEVERAL_ROLLS: "repeated or separate rolls are not supported: join them with + or vs",
     Fault.PENETRATING: "penetrating dice are not supported",
     Fault.UNIQUE: "rerolling duplicates is not supported",
     Fault.DISPLAY_ONLY: "sorting and critical marks are not supported, and change no total",

@@ -188,10 +188,7 @@ class Roll:
 
     @property
     def endless(self) -> bool:
-        for term, subtracted in self.terms:
-            if not subtracted and term.endless:
-                return True
-        return False
+        return True in [term.endless for term, subtracted in self.terms if not subtracted]
 
     @cached_property
     def depth(self) -> int:

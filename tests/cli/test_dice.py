@@ -40,6 +40,8 @@ def test_prob_json_with_a_comparison(jamaica):
         "at_most": {"fraction": "1127/1296", "decimal": "0.869598765432099"},
         "mean": pytest.approx(12.2446, abs=1e-4),
         "standard_deviation": pytest.approx(2.8468, abs=1e-4),
+        "mean_is_exact": True,
+        "notes": [],
         "lowest": 3,
         "highest": 18,
         "distribution": None,
@@ -49,6 +51,27 @@ def test_prob_json_with_a_comparison(jamaica):
 def test_prob_json_without_a_comparison_lists_every_total(jamaica):
     report = json.loads(jamaica("prob", "2d2", "--json")[1])
     assert (report["chance"], report["distribution"]) == (None, [0.25, 0.5, 0.25])
+
+
+def test_prob_json_has_notes_as_plain_sentences(jamaica):
+    (note,) = json.loads(jamaica("prob", "12d6>=5", "--json")[1])["notes"]
+    assert note.endswith("write 12d6t5.")
+
+
+def test_prob_json_gives_only_the_right_digits_of_a_mean_that_is_not_exact(jamaica):
+    report = json.loads(jamaica("prob", "d2!/2", "--json")[1])
+    assert (report["mean"], report["mean_is_exact"], report["highest"]) == (1, False, None)
+
+
+def test_prob_compares_two_builds(jamaica):
+    report = json.loads(jamaica("prob", "2d6+4 vs 1d12+4", "--json")[1])
+    assert [(b["query"], b["mean"], b["higher"]["fraction"]) for b in report["builds"]] == [
+        ("2d6 + 4", 11, "1/2"),
+        ("1d12 + 4", 10.5, "5/12"),
+    ]
+    assert report["tie"]["fraction"] == "1/12"
+    text = jamaica("prob", "2d6+4 vs 1d12+4")[1]
+    assert sum("█" in line for line in text.splitlines()) == 11 + 12
 
 
 def test_prob_json_keeps_a_chance_too_small_for_a_float(jamaica):

@@ -6,8 +6,6 @@ from bot.present.markdown import code
 from solver.probability.notes import Doubtful
 from solver.probability.query import Question
 
-#: More would crowd the answer out of a message.
-_MOST_NOTES = 4
 _LONGEST_SPELLING = 40
 
 _SENTENCES = {
@@ -53,5 +51,5 @@ _SENTENCES = {
 def notes(t: Language, question: Question) -> list[str]:
     return [
         t(_SENTENCES[about], spelling=code(abridged(spelling, _LONGEST_SPELLING)))
-        for about, spelling in question.notes[:_MOST_NOTES]
+        for about, spelling in question.notes
     ]

@@ -119,6 +119,9 @@ _REASONS = {
         "Bots differ on `x`. Write `2d6*10` to multiply, or `2d6!` to explode. Repeating a roll "
         "is not supported."
     ),
+    Fault.SEVERAL_ROLLS: marked(
+        "Repeated or separate rolls are not supported. Ask about one, or join them with `+` or `vs`."
+    ),
     Fault.PENETRATING: marked(
         "Penetrating dice (`!p`) are not supported. Plain exploding is, as in `2d6!`."
     ),
@@ -155,6 +158,7 @@ _ABOUT_THE_WHOLE = (Fault.TOO_LONG, Fault.TOO_MUCH_WORK)
 def dice_problem(t: Language, error: DiceError) -> Problem:
     typed = _FACES.match(error.text, error.position)
     relation, face = typed.groups() if typed else ("", "1")
+    first = int(face) + (relation == ">") if typed and "<" not in relation else ""
     reason = t(
         _REASONS[error.kind],
         length=MAX_LENGTH,
@@ -163,9 +167,7 @@ def dice_problem(t: Language, error: DiceError) -> Problem:
         depth=MAX_DEPTH,
         once=code(f"ro{relation}{face}"),
         again=code(f"rr{relation}{face}"),
-        adding=code(
-            f"ie{int(face) + (relation == '>')}" if typed and "<" not in relation else "ie"
-        ),
+        adding=code(f"ie{first}"),
     )
     if error.kind in _ABOUT_THE_WHOLE or not error.text.strip():
         return Problem(reason)

@@ -21,6 +21,8 @@ _LONGEST_TITLE = 120
 _MOST_COMBINATIONS = 12
 _MOST_DICE_SPELT_OUT = 8
 _MOST_ROWS = 21
+#: More would crowd the answer out of a message.
+_MOST_NOTES = 4
 
 
 def roll_text(t: Language, question: Question, odds: Distribution, with_table: bool) -> str:
@@ -31,7 +33,7 @@ def roll_text(t: Language, question: Question, odds: Distribution, with_table: b
 
 def message(t: Language, question: Question, answer: list[str], facts: list[str]) -> str:
     """The answer, any notes, how the question was read as far as there is room, and the facts."""
-    head = "\n".join([*answer, *(f"⚠️ {note}" for note in notes(t, question))])
+    head = "\n".join([*answer, *(f"⚠️ {note}" for note in notes(t, question)[:_MOST_NOTES])])
     tail = "\n".join(filter(None, facts))
     return f"{head}\n{reading(t, question, MAX_TEXT - len(head) - len(tail) - 3)}\n\n{tail}"
 

@@ -84,7 +84,7 @@ def expect(tokens: Tokens, closing: str) -> None:
     if tokens.next in _ADVANTAGE:
         raise tokens.error(Fault.ADVANTAGE_NEEDS_D20)
     if tokens.next in ("(", ")", END):
-        raise tokens.error(Fault.BRACKETS)
+        raise tokens.stuck(Fault.BRACKETS)
     raise tokens.stuck(Fault.UNEXPECTED)
 
 

@@ -11,7 +11,8 @@ _PATTERNS = [
     for pattern, fault in (
         (rf"r{_END_OF_WORD}", Fault.AMBIGUOUS_REROLL),
         (rf"(e|xo|ra){_END_OF_WORD}|(?<=!)[0-9:]", Fault.AMBIGUOUS_EXPLOSION),
-        (rf"x{_END_OF_WORD}|rep(eat)?\s*[0-9]", Fault.AMBIGUOUS_X),
+        (rf"x{_END_OF_WORD}", Fault.AMBIGUOUS_X),
+        (r"rep(eat)?\s*[0-9]|[0-9]+\s*d|;", Fault.SEVERAL_ROLLS),
         (r"(?<=!)p", Fault.PENETRATING),
         (rf"uo?{_END_OF_WORD}", Fault.UNIQUE),
         (rf"(s[ad]?|cf)(?![a-z0-9])|cf{_END_OF_WORD}", Fault.DISPLAY_ONLY),
@@ -19,7 +20,7 @@ _PATTERNS = [
         (r"[%^√²³]|(?<=\*)\*|(?<=/)/", Fault.OTHER_MATHS),
         (r"(abs|sqrt|pow|exp|log|sign|sin|cos|tan)\s*\(", Fault.OTHER_MATHS),
         (rf"[{{,]|(?<=\))([kdp][hl]?|rr|ro|mi|ma){_END_OF_WORD}", Fault.GROUP),
-        (r"[\[#]|[^\W\d_]", Fault.WORDS),
+        (r"[\[#]|[^\W\d_]|\([^\W\d_]{3}", Fault.WORDS),
     )
 ]
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 from PIL import Image, ImageChops
 
 from bot.present.chance.odds import odds_reply
+from bot.present.drawing.canvas import BAND_HEIGHT
 from bot.present.language import language
 from solver.puzzle import TARGETS, Rules
 
@@ -38,7 +39,8 @@ def test_the_asked_target_is_marked_in_the_text_and_in_the_picture():
     marked, bare = (Image.open(io.BytesIO(r.files[0].data)).convert("L") for r in (asked, reply()))
     changed = ImageChops.difference(marked, bare).point(lambda shade: 255 * (shade > 60))
     left, top, right, bottom = changed.getbbox()
-    assert ((left + right) * 3 // bare.width, (top + bottom) * 3 // bare.height) == (4, 1)
+    row = (top + bottom - 2 * BAND_HEIGHT) * 3 // (bare.height - BAND_HEIGHT)
+    assert ((left + right) * 3 // bare.width, row) == (4, 1)
     assert asked.files[0].alt
 
 

@@ -6,12 +6,12 @@ from PIL import Image
 
 from bot.present.chance.dice_problems import dice_problem
 from bot.present.chance.prob import examples, prob_reply, read_query
+from bot.present.drawing.canvas import AMBER, BAND_HEIGHT, FELT
 from bot.present.language import language
 from bot.present.reply import MAX_TEXT, Problem
 from solver.probability.errors import DiceError, Fault
 
 t = language("en")
-AMBER = (255, 190, 60)
 
 
 def reply(dice, total=None):
@@ -20,7 +20,7 @@ def reply(dice, total=None):
 
 def amber_pixels(dice, total=None):
     picture = Image.open(io.BytesIO(reply(dice, total).files[0].data))
-    return {colour: n for n, colour in picture.getcolors(10_000)}.get(AMBER, 0)
+    return {colour: n for n, colour in picture.getcolors(100_000)}.get(AMBER, 0)
 
 
 def test_three_dice_making_eight():
@@ -59,6 +59,16 @@ def test_three_dice_making_eight():
         ("1000d6=6000", "its denominator has 779 digits"),
         ("200d2=300", "`100×1 + 100×2` (9.05×10^58)"),
         ("2d6", " 7  16.67%   58.33%"),
+        ("8d6/2", "`8d6 ÷ 2`: Divide, and round down."),
+        ("d8-d6/2U", "`−ceil(1d6 ÷ 2)`: Divide, and round up. Subtract the result."),
+        ("d6rr=3min2", "exactly 3 is rerolled, for as long as it takes. No die counts as less"),
+        ("5d10ie10t8f1", "Each 10 or more adds another die"),
+        ("5d10t8f1", "Take one away for each that makes 1 or less."),
+        ("attack(d20,9,d6)", "A natural 1 misses."),
+        ("max(d8!,d6!)", "Mean 6.48 · Standard deviation 3.96\nThose two are right to the digits"),
+        ("d2*100", "100  50.00%  100.00%\n200  50.00%   50.00%"),
+        ("2d6+4 vs d12+4", "`2d6 + 4` is higher: **50%**\n`1d12 + 4` is higher: **41.67%**"),
+        ("2d6+4 vs d12+4", "`1d12 + 4`\nMean 10.5 · Standard deviation 3.45"),
         ("20000d2kh1=1", "its denominator has 6,021 digits"),
     ],
 )
@@ -79,8 +89,77 @@ def test_the_chart_highlights_more_for_a_likelier_result_and_even_a_far_tail_sho
     assert amber_pixels("1000d6", "6000") > 200
 
 
+def band(dice, total=None):
+    picture = Image.open(io.BytesIO(reply(dice, total).files[0].data))
+    assert picture.getpixel((0, 0)) == FELT
+    return picture.crop((0, 0, picture.width, BAND_HEIGHT))
+
+
+def test_a_chart_carries_its_query_on_the_left_and_its_answer_on_the_right():
+    def halves(dice):
+        whole = band(dice)
+        return [whole.crop((x, 0, x + 400, BAND_HEIGHT)).tobytes() for x in (0, 400)]
+
+    half, same_answer, other = halves("d6>3"), halves("d8>4"), halves("d6>4")
+    assert half[0] != same_answer[0]
+    assert half[1] == same_answer[1] != other[1]
+
+
+def test_two_builds_are_drawn_on_one_chart():
+    pictures = {reply(f"2d6 vs {rival}").files[0].data for rival in ("d12", "3d4", "d6!")}
+    assert len(pictures) == 3
+    assert band("d6+" * 150 + "d8 vs 100d8")
+
+
+@pytest.mark.parametrize(
+    ("dice", "total", "words"),
+    [
+        ("D66", None, "`d6*10+d6`"),
+        ("12d6>=5", None, "`12d6t5`"),
+        ("5d10", ">7", "`5d10t8`"),
+        ("(4d6<3)*2", None, "`4d6cs≤2`"),
+        ("8d10!t8", None, "`8d10ie10t8`"),
+        ("2d6ro2", None, "`2d6ro=2`"),
+        ("2d6rr2", None, "`2d6rr=2`"),
+        ("2d6+1=7-9", None, "`=7..9`"),
+        ("6d10cs>=8", None, "`6d10`"),
+        ("3d6!kh2", None, "`!!`"),
+        ("d6!!>4", None, "`1d6ie5`"),
+        ("d6ro1min3", None, "list the faces"),
+        ("d6/2*3", None, "divide last"),
+        ("ceil(d6/2+1)", None, "divide last"),
+    ],
+)
+def test_a_likely_misreading_gets_one_line_with_our_spelling(dice, total, words):
+    (note,) = [line for line in reply(dice, total).text.splitlines() if line.startswith("⚠️")]
+    assert words in note
+
+
+@pytest.mark.parametrize(
+    "dice",
+    [
+        *("3d6>=12", "2d6=7", "2d6>=5", "4dF>=1", "3d20kh1>=15", "3d6+2>=6", "5d10t7>=3"),
+        *("2d6ro1", "2d6ro<3", "5d6!t8", "3d6!!kh2", "d8!>=4", "d6!!>=9", "8d6/2+1", "d6=9-7"),
+    ],
+)
+def test_an_ordinary_query_gets_no_note(dice):
+    assert not read_query(t, dice, None).question.notes
+
+
+def test_many_notes_and_a_table_still_fit_a_message():
+    dice = "+".join(["d66t9", "d2!t2", "d3ro2min1cs>1", "d2/2*1"] * 3 + ["d1"] * 200)
+    text = reply(f"{dice}-999999999").text
+    assert len(text) <= MAX_TEXT
+    assert (text.count("⚠️"), text.count("```")) == (4, 2)
+
+
+def test_a_disputed_reroll_is_refused_with_both_of_our_spellings():
+    with pytest.raises(Problem, match=r"`ro<3` to reroll once, or `rr<3` to"):
+        read_query(t, "4d6r<3", None)
+
+
 def test_a_query_and_its_reply_can_cross_to_another_process():
-    query = pickle.loads(pickle.dumps(read_query(t, "4d6kh3", ">=15")))
+    query = pickle.loads(pickle.dumps(read_query(t, "4d6kh3*2", ">=30")))
     assert "`25/108`" in pickle.loads(pickle.dumps(prob_reply(t, query))).text
 
 
@@ -108,7 +187,7 @@ def test_every_example_can_be_asked():
     assert 10 < len(offered) <= 25
     for label, value in offered:
         assert label.startswith(value)
-        assert read_query(t, value, None).question.roll.dice
+        assert read_query(t, value, None).question.roll.has_dice
 
 
 @pytest.mark.parametrize("typed", ["3", "3d6", "7d13+", "explod", "9" * 100])

@@ -18,6 +18,15 @@ def test_bars_cover_each_total_once_and_the_marked_ones_add_up_to_the_chance(que
     assert Fraction(marked, odds.outcomes) == chance(query)
 
 
+@pytest.mark.parametrize("asked", [">=45", ">40", "<45", "<=40", "=40", "=45", "!=45", "=25..55"])
+def test_evenly_spaced_totals_get_a_bar_each(asked):
+    question, odds = parse(f"2d6*10{asked}"), distribution("2d6*10")
+    drawn = bars(odds, question.condition, 30)
+    assert [(*bar.totals, bar.matches) for bar in drawn] == [
+        (total, total in question.condition) for total in range(20, 121, 10)
+    ]
+
+
 def test_empty_tails_are_cropped_unless_they_are_asked_about():
     odds = distribution("100d6")
     assert 400 < bars(odds, None, 30)[-1].totals[-1] < 420
