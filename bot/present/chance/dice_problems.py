@@ -120,7 +120,8 @@ _REASONS = {
         "is not supported."
     ),
     Fault.SEVERAL_ROLLS: marked(
-        "Repeated or separate rolls are not supported. Ask about one, or join them with `+` or `vs`."
+        "Repeated or separate rolls are not supported. Ask about one, or join them with `+` or "
+        "`vs`."
     ),
     Fault.PENETRATING: marked(
         "Penetrating dice (`!p`) are not supported. Plain exploding is, as in `2d6!`."

@@ -22,7 +22,9 @@ def expand(powers: Mapping[Sparse, int], first: int, length: int) -> list[int]:
     """
     factors = []
     for ((_, constant), *rest), power in powers.items():
-        if power:
+        # Terms past the end change nothing, and must not size the ring: a face can be a billion.
+        rest = [term for term in rest if term[0] < length]
+        if power and rest:
             degree = rest[-1][0]
             slopes = [(shift, power * shift * q) for shift, q in rest]
             factors.append((constant, rest, slopes, degree, [0] * degree))

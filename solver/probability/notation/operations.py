@@ -62,6 +62,7 @@ def function(tokens: Tokens, name: str, arguments: list[Roll], start: int) -> Ro
     if (len(arguments) == 1) != (name in _ROUNDINGS):
         raise tokens.error(Fault.BAD_ARGUMENTS, start)
     if name not in _ROUNDINGS:
+        tokens.operations += len(arguments) - 2  # Each further roll is one more to compare.
         return checked(tokens, Extreme(tuple(arguments), "max" if name == "max" else "min"), start)
     roll = arguments[0]
     if isinstance(roll.lone, Quotient) and not roll.lone.stated:

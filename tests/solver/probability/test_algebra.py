@@ -181,6 +181,10 @@ def test_an_attack_misses_on_1_and_rolls_its_damage_dice_twice_on_20(to_hit, d20
     assert dict(odds) == chances(joined(damage, d20, bonus))
 
 
+def test_a_huge_face_costs_nothing_when_the_question_stops_short_of_it():
+    assert chance("(2d{0,1,1000000000}!<2)=1") == Fraction(1, 3)
+
+
 def test_the_damage_of_an_attack_may_explode():
     expected = Fraction(9, 20) * chance("d6!+1>=9") + Fraction(1, 20) * chance("2d6!+1>=9")
     assert chance("attack(d20, 11, d6!+1)>=9") == expected
