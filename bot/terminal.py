@@ -26,6 +26,7 @@ from bot.present.play.telling import Telling, tell
 from bot.present.puzzle.solutions import page_count, solutions
 from bot.present.reply import Problem
 from bot.present.scores.boards import leaderboard
+from bot.present.scores.stats import stats
 from bot.service import scores
 from bot.service.engine.games import Games
 from bot.service.engine.outcome import Outcome
@@ -143,9 +144,17 @@ class Terminal:
             self._say(words.looked(self._t))
 
     async def _show_scores(self, visit: Visit) -> None:
-        report = await scores.leaderboard(self._games, visit)
         t = self._t
-        self._say(leaderboard(t, report).text if report.board.lines else words.no_scores(t))
+        if self._request.mode.teaches:
+            figures = await scores.stats(self._games, visit, self._player.id)
+            self._say(
+                stats(t, self._player.name, figures).text
+                if figures.practice
+                else words.no_practice(t)
+            )
+        else:
+            report = await scores.leaderboard(self._games, visit)
+            self._say(leaderboard(t, report).text if report.board.lines else words.no_scores(t))
 
     def _show(self, outcome: Outcome) -> None:
         before, self._game = self._game, self._games.game_at(self._place) or self._game

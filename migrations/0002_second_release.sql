@@ -215,11 +215,14 @@ CREATE TABLE solves (
     level TEXT NOT NULL,
     solved BIGINT NOT NULL,
     solve_time BIGINT NOT NULL,
+    -- The player had seen a hint. Format 1 did not keep that.
+    aided INTEGER NOT NULL,
     PRIMARY KEY (game_id, number, player_id)
 );
-CREATE INDEX solves_by_player ON solves (guild_id, player_id, practice, level, solve_time);
+CREATE INDEX solves_by_player ON solves (guild_id, player_id, practice, level, aided, solve_time);
 INSERT INTO solves
-SELECT f.game_id, f.number, player_id, f.guild_id, min(season), 0, level, min(found), min(solve_time)
+SELECT f.game_id, f.number, player_id, f.guild_id, min(season), 0, level, min(found),
+    min(solve_time), 0
 FROM finds f JOIN rounds r ON r.game_id = f.game_id AND r.number = f.number
 WHERE scoring = 1 AND solution <> 'impossible'
 GROUP BY f.game_id, f.number, player_id, f.guild_id, level;

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import TypeAlias
 
 from bot.game.state import Find, Game
-from solver import Verdict
+from solver import Level, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ class Scored(_InGame):
     withheld: int = 0
     #: False for a daily puzzle's solution that somebody had typed in a channel.
     timed: bool = True
-    #: The player has solved rolls of this level before, but never so quickly.
+    #: The player has solved rolls of this level without a hint before, but never so quickly.
     personal_best: bool = False
 
     @property
@@ -137,6 +137,8 @@ class Unscored(_InGame):
     """An answer that cannot score, because of who gave it or when."""
 
     why: NoPoints
+    #: As in `Scored`.
+    personal_best: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +147,8 @@ class Repeated(_InGame):
 
     original: Find
     own: bool
+    #: As in `Scored`.
+    personal_best: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,7 +170,9 @@ class SatOut(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class RoundEnded(_InGame):
-    pass
+    #: The level that the player's practice has just moved to. `service.engine.deciding` fills it
+    #: in.
+    moved_to: Level | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,7 +45,7 @@ def after(learner: Learner, round_: Round) -> Learner:
         return _moved(learner, -1)
     if round_.win is None:
         return learner
-    quick = not round_.hints and round_.time_of(round_.win) <= QUICK
+    quick = not round_.is_aided(round_.win.player) and round_.time_of(round_.win) <= QUICK
     run = learner.run + 1 if quick else 0
     return _moved(learner, +1) if run >= RUN else learner._replace(run=run)
 

@@ -10,6 +10,8 @@ from solver import Level
 
 #: How many weeks back a player's progress is shown.
 WEEKS = 12
+#: A solve that took longer is counted, but its time says only that the player was away.
+LONGEST_TIME = 30 * 60_000
 
 
 class Solve(NamedTuple):
@@ -29,9 +31,12 @@ def by_level(solves: Iterable[Solve]) -> dict[Level, Times]:
     times: dict[Level, list[int]] = {level: [] for level in Level}
     for solve in solves:
         times[solve.level].append(solve.time)
-    return {
-        level: Times(len(each), min(each), _median(each)) for level, each in times.items() if each
-    }
+    return {level: _summed_up(each) for level, each in times.items() if each}
+
+
+def _summed_up(times: list[int]) -> Times:
+    timed = [time for time in times if time <= LONGEST_TIME]
+    return Times(len(times), min(timed), _median(timed)) if timed else Times(len(times), None, None)
 
 
 def by_week(
@@ -40,8 +45,9 @@ def by_week(
     """For each level, each week's Monday and median time, oldest first."""
     times: dict[Level, dict[date, list[int]]] = {level: {} for level in Level}
     for solve in solves:
-        monday = Period.WEEK.first_day(settings.day_of(solve.at))
-        times[solve.level].setdefault(monday, []).append(solve.time)
+        if solve.time <= LONGEST_TIME:
+            monday = Period.WEEK.first_day(settings.day_of(solve.at))
+            times[solve.level].setdefault(monday, []).append(solve.time)
     return {
         level: [(monday, _median(weeks[monday])) for monday in sorted(weeks)]
         for level, weeks in times.items()

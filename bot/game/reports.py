@@ -89,8 +89,9 @@ class Leaderboard(NamedTuple):
 
 class Times(NamedTuple):
     solves: int
-    best: int
-    median: int
+    #: Both are None if the player was away during every one of them.
+    best: int | None
+    median: int | None
 
 
 class Streak(NamedTuple):

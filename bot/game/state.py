@@ -209,6 +209,10 @@ class Round:
     def has_scored(self, player: int) -> bool:
         return any(find.player == player for find in self.finds)
 
+    def is_aided(self, player: int) -> bool:
+        """Whether the player has had a hint, in public or alone."""
+        return bool(self.hints) or player in self.helped
+
     def time_of(self, find: Find) -> int:
         return max(find.at - self.started, 0)
 

@@ -133,13 +133,24 @@ def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
 
 def _example(criteria: Criteria, taken: set[Puzzle], rng: random.Random) -> Exercise | None:
     """A clear example of the same kind as the sheet's puzzles, which gives none of them away."""
-    alike = replace(criteria, level=None)
+
+    def spare(kind: Criteria) -> Iterator[Exercise]:
+        return (_exercise(puzzle, kind) for puzzle in deal(kind, rng) if puzzle not in taken)
+
     # If the sheet has used up its kind, the example keeps only to the rules.
-    for kind in (alike, Criteria(operators=criteria.operators, fractions=criteria.fractions)):
-        spare = (puzzle for puzzle in deal(kind, rng) if puzzle not in taken)
-        if examples := [_exercise(puzzle, kind) for puzzle in islice(spare, _EXAMPLES_COMPARED)]:
+    others = spare(Criteria(operators=criteria.operators, fractions=criteria.fractions))
+    if criteria.needs_fractions:
+        others = (each for exercise in others for each in _with_a_fraction(exercise))
+    for candidates in (spare(replace(criteria, level=None)), others):
+        if examples := list(islice(candidates, _EXAMPLES_COMPARED)):
             return min(examples, key=_obscurity)
     return None
+
+
+def _with_a_fraction(exercise: Exercise) -> Iterator[Exercise]:
+    for solution in solve(exercise.puzzle, Rules(fractions=True)):
+        if any(step.result.denominator != 1 for step in solution.steps):
+            yield replace(exercise, answer=solution.expression)
 
 
 def _obscurity(example: Exercise) -> tuple[int, int, float]:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from bot.game import progress
 from bot.game.reports import Leaderboard, Measure, Period, Ranking, SeasonScore, Stats
+from bot.game.state import DIRECT_MESSAGES
 from bot.service.engine.games import Games
 from bot.service.seasons import existing_season
 from bot.service.visit import Visit
@@ -32,7 +33,7 @@ async def leaderboard(
 
 
 async def stats(games: Games, visit: Visit, player: int) -> Stats:
-    """In a direct message there are no boards, and a player sees only their own practice."""
+    """Only the player can ask for their practice. A direct message shows it from every server."""
     if player != visit.player.id:
         visit.require_server()
     db, guild = games.db, visit.guild
@@ -44,12 +45,14 @@ async def stats(games: Games, visit: Visit, player: int) -> Stats:
             lines[by] = line
     since = settings.start_of(Period.WEEK.first_day(today) - timedelta(weeks=progress.WEEKS - 1))
     streak = await dailies.streak(db, guild, player)
-    every = await solves.since(db, guild, player, season, since)
+    if guild == DIRECT_MESSAGES:
+        every = [each._replace(season=season) for each in await solves.practice_of(db, player)]
+    else:
+        every = await solves.since(db, guild, player, season, since)
 
     def summed_up() -> Stats:
-        played, practised = (
-            [each for each in every if each.practice is kind] for kind in (False, True)
-        )
+        played = [each for each in every if not each.practice]
+        practised = [each for each in every if each.practice and player == visit.player.id]
         times = [
             progress.by_level(each for each in kind if each.season == season)
             for kind in (played, practised)

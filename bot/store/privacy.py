@@ -22,7 +22,7 @@ COLUMNS = {
     "totals": "guild_id season period points wins",
     "ratings": "guild_id season mu sigma rating rounds",
     "best_times": "guild_id season solve_time",
-    "solves": "guild_id season game_id number practice level solved solve_time",
+    "solves": "guild_id season game_id number practice level solved solve_time aided",
     "champions": "guild_id role_id",
     "party_members": "guild_id game_id team",
     "owed_marks": "guild_id channel_id message_id",

@@ -38,3 +38,10 @@ def test_a_sheet_may_use_every_puzzle_that_fits(max_target, has_example):
     count = len(list(deal(criteria, random.Random(1))))
     sheet = compose(criteria, count, random.Random(1))
     assert (len(sheet.exercises), sheet.example is not None) == (count, has_example)
+
+
+def test_the_example_has_a_fraction_even_when_the_sheet_takes_every_puzzle_that_needs_one():
+    criteria = Criteria(fractions=True, needs_fractions=True)
+    every = compose(criteria, 500, random.Random(1)).available
+    example = compose(criteria, every, random.Random(1)).example
+    assert any(line.result.denominator != 1 for line in example.working)

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from itertools import count, takewhile
 
 from bot.game.play.party import POINTS
+from bot.present.presses import OpenForm
 from solver import Level
 from tests.support.loopback.waiting import until
 from tests.support.puzzles import solutions_to
@@ -49,9 +50,14 @@ class Table:
             await self._ask(
                 f"jamaica {self.mode}", **({"rounds": 50} if self.mode == "match" else {})
             )
-        one_round = self.mode in ("roll", "hunt")
+        one_round, began = self.mode in ("roll", "hunt"), since
+
+        def is_this_games(roll):
+            """The game before can have had a roll on its way when it was stopped."""
+            return OpenForm.read(roll.buttons["Answer"]).game > began
+
         for _ in range(1 if one_round else ROUNDS):
-            roll = await self._post_with("Answer", since)
+            roll = await self._post_with("Answer", since, is_this_games)
             since = roll.id
             await self._type_answers(
                 roll, self._players if one_round else [self._rng.choice((first, second))]
@@ -98,12 +104,20 @@ class Table:
     def _newest(self):
         return next(reversed(self.channel.messages), 0)
 
-    async def _post_with(self, label, since):
+    async def _post_with(self, label, since, fits=lambda post: True):
         def find():
             newer = takewhile(lambda m: m.id > since, reversed(self.channel.messages.values()))
-            return next((m for m in newer if label in m.buttons and not m.private), None)
+            return next(
+                (m for m in newer if label in m.buttons and not m.private and fits(m)), None
+            )
 
-        return await until(find, PATIENCE)
+        try:
+            return await until(find, PATIENCE)
+        except TimeoutError as error:
+            error.add_note(f"The {self.mode} table waited for {label} after {since}:")
+            for message in list(self.channel.messages.values())[-20:]:
+                error.add_note(repr(message))
+            raise
 
     async def _say(self, player, text):
         await asyncio.sleep(self._rng.uniform(0.002, 0.04))

@@ -12,6 +12,7 @@ from bot.present import presses
 from bot.present.puzzle import solutions as words
 from bot.present.puzzle.puzzle_input import MAX_DICE_TEXT, read_dice, read_target
 from bot.present.reply import Problem, Reply
+from bot.service.play.playing import practice_in_hand
 from bot.service.play.solutions import list_solutions, subject_asked_for, subject_of, would_sit_out
 from solver import Puzzle
 
@@ -30,7 +31,8 @@ async def solutions(
     elif dice is not None or target is not None:
         raise Problem(words.half_a_puzzle(ask.t))
     subject = await subject_asked_for(ask.games, ask.visit, puzzle, fractions)
-    await ask.reply(await _page(ask, subject, 0, private=False, steps=steps))
+    private = practice_in_hand(ask.games, ask.visit) is not None
+    await ask.reply(await _page(ask, subject, 0, private=private, steps=steps))
 
 
 @on_press(presses.Solutions)

@@ -67,7 +67,7 @@ def takes_answers(game: Game, at: int) -> bool:
 
 def has_a_chance(game: Game, player: int, at: int) -> bool:
     """Whether the player could still score in the latest round, and so has something to lose."""
-    if not takes_answers(game, at) or not may_play(game, player):
+    if not takes_answers(game, at) or not may_play(game, player) or game.mode.teaches:
         return False
     return player not in game.round.out and not _is_finished(game, player)
 
@@ -77,6 +77,9 @@ def look(game: Game, action: Look) -> Result:
     player = action.player.id
     if not takes_answers(game, action.at) or _is_finished(game, player):
         return game, []
+    if game.mode.teaches:
+        # There are no points to guard, so it is only the strongest of hints.
+        return with_round(game, helped={player: 1}), []
     game = _sit_out(game, action)
     return game, [SatOut(game, player)]
 

@@ -101,3 +101,7 @@ def practice_chooses(t: Language) -> str:
 
 def no_scores(t: Language) -> str:
     return t("No points yet. Solve a roll that wasn't set by hand to earn some.")
+
+
+def no_practice(t: Language) -> str:
+    return t("Solve a puzzle, and your times will show here.")

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.present.drawing.canvas import FELT, INK, WHITE, Colour, font, mix, png
+from bot.present.drawing.canvas import BAND_HEIGHT, FELT, INK, WHITE, Colour, font, framed, mix, png
 from solver import Level
 
-#: It is drawn at twice this size and scaled down, to smooth Pillow's jagged edges.
-_WIDTH, _HEIGHT, _BAND = 800, 480, 64
-_LEFT, _TOP, _RIGHT, _BOTTOM = 90, 140, 750, 420
+#: Below the frame's band. It is drawn at twice this size and scaled down, to smooth Pillow's jagged
+#: edges.
+_WIDTH, _HEIGHT = 800, 420
+_LEFT, _TOP, _RIGHT, _BOTTOM = 100, 76, 750, 360
 _COLOURS: dict[Level, Colour] = {
     Level.EASY: FELT,
     Level.MEDIUM: (36, 104, 200),
@@ -53,15 +54,6 @@ def progress_chart(played: Weeks, practised: Weeks) -> bytes:
 
     chart = Image.new("RGB", (2 * _WIDTH, 2 * _HEIGHT), WHITE)
     pen = ImageDraw.Draw(chart)
-    pen.rectangle((0, 0, 2 * _WIDTH, 2 * _BAND), FELT)
-    pen.text(
-        (48, _BAND),
-        "Jamaica: typical seconds, by week",
-        WHITE,
-        font(64),
-        anchor="lm",
-        stroke_width=1,
-    )
     _legend(
         pen,
         [level for level in Level if level in played or level in practised],
@@ -85,12 +77,14 @@ def progress_chart(played: Weeks, practised: Weeks) -> bytes:
         pen.line(dots, curve.colour, 4 if curve.practice else 10, joint="curve")
         for dot in dots:
             pen.circle(dot, 15, WHITE if curve.practice else curve.colour, curve.colour, 5)
-    return png(chart.reduce(2).quantize(96, Image.Quantize.MAXCOVERAGE))
+    picture, _ = framed((_WIDTH, BAND_HEIGHT + _HEIGHT), "Jamaica: typical seconds, by week")
+    picture.paste(chart.reduce(2), (0, BAND_HEIGHT))
+    return png(picture.quantize(96, Image.Quantize.MAXCOVERAGE))
 
 
 def _legend(pen: ImageDraw.ImageDraw, levels: list[Level], *, practice: bool) -> None:
     entries = [(level.value, _COLOURS[level], _COLOURS[level]) for level in levels]
-    left, y = 64.0, 2 * _BAND + 64
+    left, y = 64.0, 64
     for label, fill, outline in entries + [("practice", WHITE, INK)] * practice:
         pen.circle((left, y), 15, fill, outline, 5)
         pen.text((left + 30, y), label, INK, font(48), anchor="lm")

@@ -13,7 +13,7 @@ from bot.present.play import buttons, phrases, rolls, standings
 from bot.present.play.modes import party, party_results, practice
 from bot.present.puzzle.solutions import step_by_step
 from bot.present.reply import Reply
-from solver import solve
+from solver import Level, solve
 
 _MISSED_SHOWN = 12
 _UNSOLVED = {
@@ -59,10 +59,10 @@ def find_told(t: Language, scored: Scored) -> Reply:
     return Reply(f"{headline}{_earned(t, scored)}\n{phrases.working(t, game, find)}")
 
 
-def round_ended(t: Language, game: Game) -> Reply | None:
+def round_ended(t: Language, game: Game, moved_to: Level | None) -> Reply | None:
     """None when the win has been announced, and there is nothing to add."""
     if game.mode.teaches:
-        return practice.lesson(t, game)
+        return practice.lesson(t, game, moved_to)
     match game.mode.contest:
         case Contest.RACE:
             return _race_ended(t, game)

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.game.events import NoPoints, Scored
+from bot.game.events import NoPoints, Repeated, Scored, Unscored
 from bot.game.modes import Contest
 from bot.game.play.company import given_up_at
 from bot.game.state import Find, Game
@@ -94,12 +94,23 @@ def spoiler(t: Language) -> Feedback:
     )
 
 
+def _personal_best(t: Language, game: Game) -> str:
+    level = level_name(t, game.round.deal.level)
+    return t("🌟 Your best time yet at this level ({level})!", level=level)
+
+
+def with_praise(t: Language, feedback: Feedback, right: Repeated | Unscored) -> Feedback:
+    """An answer that earns nothing can still be its player's quickest."""
+    if not right.personal_best:
+        return feedback
+    return feedback._replace(line=f"{feedback.line} {_personal_best(t, right.game)}")
+
+
 def remarks(t: Language, scored: Scored) -> list[str]:
     """For the player alone, about a scoring answer."""
     lines = []
     if scored.personal_best:
-        level = level_name(t, scored.game.round.deal.level)
-        lines.append(t("🌟 Your best time yet at this level ({level})!", level=level))
+        lines.append(_personal_best(t, scored.game))
     if scored.withheld:
         line = marked(
             "You've reached today's limit of points for playing alone, so this earns {points} "

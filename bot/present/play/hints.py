@@ -45,3 +45,4 @@ def _revealed(t: Language, hint: Hint, target: int) -> Iterator[str]:
             len(hint.spare),
             dice=code(" ".join(map(str, hint.spare))),
         )
+        yield t("-# Multiplying by one changes nothing. Nor does adding what you take away again.")

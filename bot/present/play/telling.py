@@ -105,9 +105,11 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
         case events.Missed():
             return Telling(game, t, feedback.missed(own, game, event.verdict))
         case events.Unscored():
-            return Telling(game, t, feedback.unscored(own, event.why))
+            told = feedback.unscored(own, event.why)
+            return Telling(game, t, feedback.with_praise(own, told, event))
         case events.Repeated():
-            return Telling(game, t, feedback.repeated(own, game, event.original, own=event.own))
+            told = feedback.repeated(own, game, event.original, own=event.own)
+            return Telling(game, t, feedback.with_praise(own, told, event))
         case events.Miscalled():
             return Telling(game, t, feedback.miscalled(own))
         case events.Hinted() if sealed:
@@ -119,7 +121,7 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
             telling = Telling(game, t, aside=feedback.sat_out(own, game))
             return _party_changed(telling) if sealed else telling
         case events.RoundEnded():
-            ended = announcements.round_ended(t, game)
+            ended = announcements.round_ended(t, game, event.moved_to)
             return Telling(game, t, news=ended, outdates_roll=True, ends_round=True, identity="e")
         case events.GameEnded():
             return Telling(game, t, news=announcements.game_ended(t, game), identity="p")

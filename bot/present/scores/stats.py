@@ -1,5 +1,6 @@
 """One player's figures, and how their times have changed."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from bot.game.reports import Measure, Stats, Times
@@ -51,17 +52,18 @@ def stats(t: Language, name: str, figures: Stats) -> Reply:
     return Reply("\n".join(lines), (chart,))
 
 
-def _times(t: Language, times: dict[Level, Times]) -> list[str]:
-    return [
-        t(
-            "{level} ({count} solved): best {best}, median {median}",
-            level=level_name(t, level),
-            count=each.solves,
-            best=phrases.duration(t, each.best),
-            median=phrases.duration(t, each.median),
-        )
-        for level, each in times.items()
-    ]
+def _times(t: Language, by_level: dict[Level, Times]) -> Iterator[str]:
+    for level, (count, best, median) in by_level.items():
+        if best is None or median is None:
+            yield t("{level} ({count} solved)", level=level_name(t, level), count=count)
+        else:
+            yield t(
+                "{level} ({count} solved): best {best}, median {median}",
+                level=level_name(t, level),
+                count=count,
+                best=phrases.duration(t, best),
+                median=phrases.duration(t, median),
+            )
 
 
 def _with_a_trend(weeks: Weeks) -> Weeks:

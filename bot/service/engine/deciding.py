@@ -1,13 +1,14 @@
 """Stepping a game, with what `step` cannot know: what happened in other games, and admins' bars."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from bot.game import learning
 from bot.game.actions import Action, Answer, Move, Start
 from bot.game.events import Event, NoPoints, Repeated, RoundEnded, Scored, Unscored
 from bot.game.modes import Contest
 from bot.game.play.answers import verdict_with_dice
+from bot.game.progress import LONGEST_TIME
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Player
@@ -18,6 +19,8 @@ from bot.store import erasures
 from bot.store.database import Database
 from bot.store.play import dailies, learners
 from bot.store.scoring import scores, solo, solves
+
+RightAnswer: TypeAlias = Scored | Repeated | Unscored
 
 
 class Decision(NamedTuple):
@@ -44,31 +47,34 @@ async def decide(
     ):
         raise Refusal(Why.BARRED)
     game, events = step(before, action, now)
-    if scored := next((event for event in events if isinstance(event, Scored)), None):
-        past = await solves.past_of(db, scored.game, scored.find.player)
-        if look := looks.missed_look(scored, past.looked, settings):
-            # Step again, with the player sitting out first. That must be stored, if nothing else
-            # is.
+    records: list[Record] = []
+    if isinstance(action, Answer) and (right := next(filter(_is_right, events), None)):
+        past = await solves.past_of(db, right.game, action.player.id)
+        if isinstance(right, Scored) and (look := looks.missed_look(right, past.looked, settings)):
+            # Step again, with the player sitting out first. The empty record has that stored, even
+            # though the answer then earns nothing.
             game, events = step(step(before, look, now)[0], action, now)
             return Decision(
                 game, events, [Record(), *(record_of(each, settings) for each in events)]
             )
-        weighed = await _weigh(db, settings, scored, past.best)
-        events = [weighed if event is scored else event for event in events]
-    records = [record_of(event, settings) for event in events]
-    if isinstance(action, Answer):
-        records += [
-            _solve(each.game, action, settings) for each in events if _counts_as_solving(each)
-        ]
-        records += [_expose(events[0].game, action)] if events else []
-    for ended in (event.game for event in events if isinstance(event, RoundEnded)):
-        if ended.mode.teaches:
-            records.append(await _follow(db, ended))
-        if ended.mode.contest is Contest.SEALED:
-            records.append(await bonuses_of(db, ended, settings))
+        weighed = await _weigh(db, settings, right) if isinstance(right, Scored) else right
+        if _counts_as_solving(weighed):
+            weighed = replace(weighed, personal_best=_beats(past.best, right.game, action))
+            records.append(_solve(right.game, action, settings))
+        events = [weighed if event is right else event for event in events]
+    if isinstance(action, Answer) and events:
+        records.append(_expose(events[0].game, action))
+    for index, ended in enumerate(events):
+        if not isinstance(ended, RoundEnded):
+            continue
+        if ended.game.mode.teaches:
+            events[index], followed = await _follow(db, ended)
+            records.append(followed)
+        if ended.game.mode.contest is Contest.SEALED:
+            records.append(await bonuses_of(db, ended.game, settings))
         if settings.solo_points is not None:
-            records.append(await _release(db, settings, ended))
-    return Decision(game, events, records)
+            records.append(await _release(db, settings, ended.game))
+    return Decision(game, events, [*(record_of(event, settings) for event in events), *records])
 
 
 def _holds_a_channel(game: Game) -> bool:
@@ -76,7 +82,7 @@ def _holds_a_channel(game: Game) -> bool:
     return not (game.mode.private or game.mode.any_roll_will_do or game.accepted)
 
 
-async def _weigh(db: Database, settings: GuildSettings, scored: Scored, best: int | None) -> Scored:
+async def _weigh(db: Database, settings: GuildSettings, scored: Scored) -> Scored:
     game, find, round_ = scored.game, scored.find, scored.game.round
     if game.daily:
         scored = replace(scored, timed=not await dailies.was_exposed(db, game, find.key, find.at))
@@ -84,23 +90,32 @@ async def _weigh(db: Database, settings: GuildSettings, scored: Scored, best: in
         today = settings.start_of(settings.day_of(find.at))
         left = settings.solo_points - await solo.earned_since(db, game.guild, find.player, today)
         scored = replace(scored, solo=True, withheld=max(find.points - max(left, 0), 0))
-    unaided = not round_.hints and find.player not in round_.helped
-    quickest = best is not None and round_.time_of(find) < best
-    return replace(scored, personal_best=quickest and unaided and _counts_as_solving(scored))
+    return scored
 
 
-def _counts_as_solving(event: Event) -> bool:
-    """Whether it is a right answer whose time says something about its player."""
+def _is_right(event: Event) -> TypeGuard[RightAnswer]:
+    """Whether it is a right answer that the player has not given in this round before."""
     match event:
         case Scored():
-            right = event.timed
+            return True
         case Repeated():
-            right = not event.own
+            return not event.own
         case Unscored():
-            right = event.why is NoPoints.LATE
+            return event.why is NoPoints.LATE
         case _:
             return False
-    return right and not event.game.request.by_hand and event.game.round.deal.solutions > 0
+
+
+def _counts_as_solving(right: RightAnswer) -> bool:
+    """Whether its time says something about its player."""
+    copied = isinstance(right, Scored) and not right.timed
+    return not copied and not right.game.request.by_hand and right.game.round.deal.solutions > 0
+
+
+def _beats(best: int | None, game: Game, answer: Answer) -> bool:
+    if best is None or game.round.is_aided(answer.player.id):
+        return False
+    return answer.at - game.round.started < min(best, LONGEST_TIME)
 
 
 def _expose(game: Game, answer: Answer) -> Record:
@@ -115,12 +130,16 @@ def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:
     return Record([scores.lock_player(game.guild, answer.player), solve])
 
 
-async def _follow(db: Database, game: Game) -> Record:
+async def _follow(db: Database, ended: RoundEnded) -> tuple[RoundEnded, Record]:
+    """Move the player's level of practice, unless they chose this puzzle's themselves."""
+    game = ended.game
     if game.request.level is not None:
-        return Record()
+        return ended, Record()
     learner = await learners.load(db, game.starter)
     moved = learning.after(learner, game.round)
-    return Record([] if moved == learner else [learners.save(game.starter, moved)])
+    if moved.level is not learner.level:
+        ended = replace(ended, moved_to=moved.level)
+    return ended, Record([] if moved == learner else [learners.save(game.starter, moved)])
 
 
 async def _release(db: Database, settings: GuildSettings, game: Game) -> Record:

@@ -7,6 +7,7 @@ running beside the channel's.
 from bot.game import actions
 from bot.game.modes import ROLL, private_modes
 from bot.game.play.answers import dice_in, is_correct, is_plainly_chat, verdict_with_dice
+from bot.game.play.company import RECENT, taking_part
 from bot.game.refusals import Refusal, Why
 from bot.game.state import CHALLENGE_SLOT, DIRECT_MESSAGES, Game, Phase, Place, Pressed
 from bot.service.engine.games import Games
@@ -40,8 +41,25 @@ def overhearing(games: Games, guild: int, channel: int, player: int, text: str) 
 
 async def hint(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
     with_hints = sorted(_all_running(games, visit), key=lambda game: not game.mode.hints)
+    if (practice := practice_in_hand(games, visit)) and practice.phase is Phase.OPEN:
+        with_hints.insert(0, practice)
     slot, aim = pressed or (with_hints[0].mode.slot if with_hints else 0, None)
     return await _act(games, visit, slot, actions.Hint(visit.player, visit.at, aim))
+
+
+def practice_in_hand(games: Games, visit: Visit) -> Game | None:
+    """The player's practice in this channel, if that is what they have most lately been doing."""
+    player, public = visit.player.id, games.game_at(visit.place())
+    since = visit.at - RECENT
+    if public and (round_ := public.latest):
+        began = round_.started if player in taking_part(public, visit.at) else 0
+        since = max(since, began, round_.answered.get(player, 0))
+    for slot, mode in private_modes().items():
+        game = games.game_at(visit.place(slot))
+        if mode.teaches and game and game.channel == visit.channel:
+            only_game = game.phase is Phase.OPEN and public is None
+            return game if only_game or game.round.touched >= since else None
+    return None
 
 
 async def give_up(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:

@@ -12,6 +12,7 @@ from bot.game.reports import Listing, Subject
 from bot.game.state import TERMINAL, Aim, Game, Phase
 from bot.service.engine.games import Games
 from bot.service.play.daily import start_daily
+from bot.service.play.playing import practice_in_hand
 from bot.service.play.starting import daily_of, is_public_to, open_with
 from bot.service.visit import Visit
 from bot.store.play import games as stored_games
@@ -30,8 +31,11 @@ class Peek(NamedTuple):
 async def subject_asked_for(
     games: Games, visit: Visit, puzzle: Puzzle | None, fractions: bool | None
 ) -> Subject:
-    """The given puzzle, or else the channel's latest. That one keeps the rules it was played by."""
-    subject = await stored_games.latest_round(games.db, visit.guild, visit.channel)
+    """The given puzzle, or else the latest here. That one keeps the rules it was played by."""
+    if practice := practice_in_hand(games, visit):
+        subject: Subject | None = Subject(practice.round.deal.puzzle, practice.round.deal.rules)
+    else:
+        subject = await stored_games.latest_round(games.db, visit.guild, visit.channel)
     if puzzle and (subject is None or subject.puzzle != puzzle):
         subject = Subject(puzzle, (await games.guilds.settings(visit.guild)).rules())
     if subject is None:
@@ -93,7 +97,8 @@ async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
             if refusal.why is not Why.DAILY_ALREADY_SEEN:
                 raise
     sat_out = [await _sit_out(games, visit, game) for game in rounds]
-    return Peek(bool(daily or rounds), any(sat_out), here)
+    secret = daily is not None or any(not game.mode.teaches for game in rounds)
+    return Peek(secret, any(sat_out), here)
 
 
 async def _sit_out(games: Games, visit: Visit, game: Game) -> bool:

@@ -12,7 +12,7 @@ from solver import Level
 class Past(NamedTuple):
     """What is known of a player who is about to score."""
 
-    #: When they last looked at the puzzle's solutions, and their best time at its level.
+    #: When they last looked at the puzzle's solutions, and their best unaided time at its level.
     looked: int | None
     best: int | None
 
@@ -22,11 +22,16 @@ def add(game: Game, player: int, at: int, season: int) -> Statement:
     round_ = game.round
     return Statement(
         """INSERT INTO solves
-            (game_id, number, player_id, guild_id, season, practice, level, solved, solve_time)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING""",
+        (game_id, number, player_id, guild_id, season, practice, level, solved, solve_time, aided)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING""",
         (
             *(*game.aim, player, game.guild, season, int(not round_.deal.scoring)),
-            *(round_.deal.level.value, at, max(at - round_.started, 0)),
+            *(
+                round_.deal.level.value,
+                at,
+                max(at - round_.started, 0),
+                int(round_.is_aided(player)),
+            ),
         ),
     )
 
@@ -37,7 +42,8 @@ async def past_of(db: Database, game: Game, player: int) -> Past:
     (row,) = await db.fetch(
         """SELECT (SELECT seen FROM looks WHERE player_id = $1 AND dice = $2 AND target = $3),
             (SELECT min(solve_time) FROM solves
-            WHERE guild_id = $4 AND player_id = $1 AND practice = $5 AND level = $6)""",
+            WHERE guild_id = $4 AND player_id = $1 AND practice = $5 AND level = $6 AND aided =
+            0)""",
         *(player, dice_column(deal.puzzle), deal.puzzle.target),
         *(game.guild, int(not deal.scoring), deal.level.value),
     )
@@ -46,12 +52,22 @@ async def past_of(db: Database, game: Game, player: int) -> Past:
 
 async def since(db: Database, guild: int, player: int, season: int, moment: int) -> list[Solve]:
     """Those of the season, and any others from that moment on."""
+    where = "guild_id = $1 AND player_id = $2 AND (season = $3 OR solved >= $4)"
+    return await _where(db, where, guild, player, season, moment)
+
+
+async def practice_of(db: Database, player: int) -> list[Solve]:
+    """In every server, and in direct messages."""
+    theirs = "SELECT guild_id FROM players WHERE player_id = $1"
+    return await _where(db, f"guild_id IN ({theirs}) AND player_id = $1 AND practice = 1", player)
+
+
+async def _where(db: Database, condition: str, *values: int) -> list[Solve]:
     found: list[Solve] = []
     # It is a scan because a keen player has tens of thousands.
     await db.scan(
         lambda rows: found.extend(Solve(bool(row[0]), Level(row[1]), *row[2:]) for row in rows),
-        """SELECT practice, level, season, solved, solve_time FROM solves
-        WHERE guild_id = $1 AND player_id = $2 AND (season = $3 OR solved >= $4)""",
-        *(guild, player, season, moment),
+        f"SELECT practice, level, season, solved, solve_time FROM solves WHERE {condition}",
+        *values,
     )
     return found

@@ -72,6 +72,17 @@ async def test_stats_show_points_rank_times_and_a_chart(world, roll):
     assert list(stats.files) == ["progress.png"]
 
 
+async def test_a_player_who_only_ever_repeats_the_winner_is_told_of_a_personal_best(world, roll):
+    for seconds in (8, 2):
+        await world.say(world.alice, RIGHT)
+        await world.wait(seconds)
+        assert await world.say(world.bob, RIGHT) == "🔁"
+        told = world.last.text
+        await world.wait(15)
+        await world.slash(world.alice, "jamaica roll")
+    assert told.startswith("🔁") and "🌟" in told
+
+
 async def test_a_personal_best_by_a_private_answer_is_told_in_private(world, roll):
     for seconds in (5, 2):
         await world.wait(seconds)

@@ -75,5 +75,6 @@ async def test_a_hint_says_which_dice_only_cancel(world, dice, target, total, st
         f"💡 **Hint 1 of {total}**",
         step,
         f"{spare}: use {'it' if total == 2 else 'them'} up without changing the value.",
+        "-# Multiplying by one changes nothing. Nor does adding what you take away again.",
     ]
     assert ("Hint" in roll.buttons) == (total > 1)

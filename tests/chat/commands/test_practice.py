@@ -1,5 +1,9 @@
+from solver.expression import show
+from solver.keys.form import written
+from solver.search import forms
+from solver.tutoring.steps import steps_forward
 from tests.support.club import rows_with
-from tests.support.puzzles import solutions_to
+from tests.support.puzzles import puzzle_in, solutions_to
 from tests.support.world import DAY, Post
 
 
@@ -30,8 +34,9 @@ async def test_it_goes_up_after_quick_solves_and_down_after_giving_up_and_is_rem
     puzzle = await world.slash(world.alice, "jamaica practice")
     for _ in range(3):
         assert "**Easy**" in puzzle.text
-        puzzle = await world.press(world.alice, await solve(world, world.alice, puzzle), "Next")
-    assert "**Medium**" in puzzle.text
+        lesson = await solve(world, world.alice, puzzle)
+        puzzle = await world.press(world.alice, lesson, "Next")
+    assert "ready for **Medium**" in lesson.text and "**Medium**" in puzzle.text
     chosen = await world.slash(world.alice, "jamaica practice", difficulty="expert")
     lesson = await world.press(world.alice, chosen, "Give up")
     assert "**Expert**" in (await world.press(world.alice, lesson, "Next")).text
@@ -39,7 +44,7 @@ async def test_it_goes_up_after_quick_solves_and_down_after_giving_up_and_is_rem
     puzzle = await world.slash(world.alice, "jamaica practice")
     assert "**Medium**" in puzzle.text
     lesson = await world.press(world.alice, puzzle, "Give up")
-    assert lesson.text.startswith("Here is one way")
+    assert lesson.text.startswith("Here is one way") and "gentler: **Easy**" in lesson.text
     assert "**Easy**" in (await world.press(world.alice, lesson, "Next")).text
 
 
@@ -56,3 +61,57 @@ async def test_in_a_direct_message_answers_are_typed_and_deletion_leaves_nothing
         erin, await world.press(erin, notice, "Delete my data"), "Yes, delete everything"
     )
     assert await rows_with(world.db, erin.id, "Erin", puzzle.channel) == {}
+
+
+async def test_the_lesson_works_through_the_players_own_answer(world):
+    puzzle = await world.slash(world.alice, "jamaica practice")
+    plain = solutions_to(puzzle.text)[0]
+    roll = puzzle_in(puzzle.text)
+    spellings = (written(form) for form in forms(roll.dice, roll.target, False))
+    theirs = max(spellings, key=lambda each: show(each).count("÷") + show(each).count("("))
+    assert show(theirs) != plain
+    lesson = await world.submit(
+        world.alice, await world.open_form(world.alice, puzzle), show(theirs)
+    )
+    assert ", ".join(f"`{step}`" for step in steps_forward(theirs)) in lesson.text
+
+
+async def test_time_away_is_no_solve_time(world):
+    puzzle = await world.slash(world.alice, "jamaica practice")
+    await world.restart(down_for=2 * DAY)
+    assert (await solve(world, world.alice, puzzle)).text.startswith("✅ **Solved**\n")
+    assert (await world.slash(world.alice, "jamaica stats")).text.endswith("Easy (1 solved)")
+
+
+async def test_hint_and_solutions_mean_the_puzzle_that_the_player_is_working_on(world):
+    roll = await world.slash(world.bob, "jamaica roll", seconds=3600)
+    await world.wait(40)
+    puzzle = await world.slash(world.alice, "jamaica practice")
+    assert (await world.slash(world.alice, "jamaica hint")).private
+    listed = await world.slash(world.alice, "jamaica solutions", steps=True)
+    assert listed.private and listed.text.startswith(f"## {puzzle_in(puzzle.text)}")
+    assert "Solved" in (await solve(world, world.alice, puzzle)).text
+    assert [post.id for post in world.posts()] == [roll.id]
+
+    await world.slash(world.alice, "jamaica practice")
+    await world.wait(1)
+    await world.say(world.alice, f"{solutions_to(roll.text)[0]} + 1")
+    assert not (await world.slash(world.alice, "jamaica hint")).private
+
+
+async def test_only_the_player_can_ask_for_their_practice(world):
+    await solve(world, world.alice, await world.slash(world.alice, "jamaica practice"))
+    assert "### Practice" in (await world.slash(world.alice, "jamaica stats")).text
+    seen = await world.slash(world.bob, "jamaica stats", player=world.alice)
+    assert "### Practice" not in seen.text
+
+
+async def test_a_hinted_time_is_not_the_one_to_beat(world):
+    told = []
+    for seconds, hinted in ((1, True), (20, False), (10, False)):
+        puzzle = await world.slash(world.alice, "jamaica practice", difficulty="easy")
+        if hinted:
+            await world.press(world.alice, puzzle, "Hint")
+        await world.wait(seconds)
+        told.append("🌟" in (await solve(world, world.alice, puzzle)).text)
+    assert told == [False, False, True]

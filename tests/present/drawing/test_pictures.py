@@ -70,7 +70,7 @@ def test_the_line_falls_as_a_player_gets_quicker():
 
 @pytest.mark.parametrize("seconds", [(0, 0), (1, 86_400), range(12)])
 def test_any_history_is_drawn_inside_the_chart(seconds):
-    plot = chart(*seconds).crop((0, 70, 800, 480))
+    plot = chart(*seconds).crop((0, 80, 800, 496))
     inside = plot.point(lambda channel: 255 * (channel < 200)).getbbox()
     assert min(inside) > 0 and inside[2] < plot.width and inside[3] < plot.height
 
