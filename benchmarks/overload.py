@@ -1,6 +1,6 @@
 """How soon ✅ comes, and how many requests are refused, when the bot has too much to do at once.
 
-python -m benchmarks.overload             # all three scenes
+python -m benchmarks.overload             # all the scenes
 python -m benchmarks.overload midnight
 """
 
@@ -30,23 +30,27 @@ async def crowd(directory):
     _report("during", await overload.crowded_channels(directory))
 
 
+def _report_both(results):
+    for when, result in zip(("before", "during"), results, strict=True):
+        _report(when, *result)
+
+
 async def midnight(directory):
     print("2,500 daily announcements fall due together")
-    for when, result in zip(
-        ("before", "during"), await overload.midnight(directory, 2_500), strict=True
-    ):
-        _report(when, *result)
+    _report_both(await overload.midnight(directory, 2_500))
+
+
+async def months(directory):
+    print("600 monthly seasons end together")
+    _report_both(await overload.month_end(directory, 600))
 
 
 async def dailies(directory):
     print("25,000 unsolved daily puzzles expire together")
-    for when, result in zip(
-        ("before", "during"), await overload.expiring_dailies(directory, 25_000), strict=True
-    ):
-        _report(when, *result)
+    _report_both(await overload.expiring_dailies(directory, 25_000))
 
 
-SCENES = {scene.__name__: scene for scene in (crowd, midnight, dailies)}
+SCENES = {scene.__name__: scene for scene in (crowd, midnight, months, dailies)}
 
 
 def main() -> None:

@@ -103,8 +103,8 @@ class Terminal:
             await self._obey(command, line)
         except Refusal as refusal:
             self._say(words.refusal(self._t, refusal, self._request))
-        except StoreError:
-            self._say(str(feedback.not_stored(self._t)))
+        except StoreError as error:
+            self._say(str(feedback.not_stored(self._t, error)))
 
     async def _obey(self, command: str | None, line: str) -> None:
         games, visit = self._games, self._visit()

@@ -42,6 +42,8 @@ class BaseBot(discord.AutoShardedClient):
         if config.shard_ids is not None:
             sharding["shard_ids"] = list(config.shard_ids)
         self.gate = Gate(config.requests_per_second, config.share)
+        self.clock = Clock()
+        self.clock.set_by_first_reply(self.gate.trace)
         super().__init__(
             http_trace=self.gate.trace,
             intents=intents(reads_chat=reads_chat),
@@ -54,7 +56,6 @@ class BaseBot(discord.AutoShardedClient):
         self.http.request = partial(self.http.request, timeout=timeout)  # type: ignore[method-assign]
         self.config = config
         self.reads_chat = reads_chat
-        self.clock = Clock()
         self.background = Background()
         self.games = Games(db, self.clock.now, rng, alone=config.shard_ids is None)
         self.lanes = Lanes(self.gate, self.background, self.clock.now)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from email.utils import parsedate_to_datetime
+from types import SimpleNamespace
 
 import aiohttp
 import discord
@@ -47,6 +48,8 @@ class Clock:
         #: From `ticks` to Discord's time, and to the host's when that was last compared.
         self._offset: int | None = None
         self._host_offset = 0
+        #: Whether any reply from Discord has had a date on it.
+        self.is_set = False
 
     def now(self) -> int:
         if self._offset is None:
@@ -67,19 +70,35 @@ class Clock:
         """Whether the host's time of day has stepped since Discord was last asked."""
         return self._offset is not None and abs(_host_offset() - self._host_offset) > _LEAP
 
-    async def set_by_discord(self) -> None:
-        """Set the clock to within a second or so, by the date on a reply from Discord.
+    def set_by_first_reply(self, trace: aiohttp.TraceConfig) -> None:
+        """Nothing can happen before the bot has logged in, so the reply to that is early enough."""
 
-        If that fails, the clock stays `in_doubt`.
-        """
-        self.now()
+        async def before(_: object, request: SimpleNamespace, __: object) -> None:
+            request.asked = ticks()
+
+        async def after(
+            _: object, request: SimpleNamespace, end: aiohttp.TraceRequestEndParams
+        ) -> None:
+            if not self.is_set:
+                self._set_by(end.response, request.asked)
+
+        trace.on_request_start.append(before)
+        trace.on_request_end.append(after)
+
+    async def set_by_discord(self) -> None:
+        """Ask Discord for the time. If that fails, the clock stays `in_doubt`."""
         url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=5)
-        asked, host_offset = ticks(), _host_offset()
-        with suppress(aiohttp.ClientError, OSError, KeyError, ValueError):
+        asked = ticks()
+        with suppress(aiohttp.ClientError, OSError):
             async with aiohttp.request("GET", url, timeout=timeout) as response:
-                second = milliseconds(parsedate_to_datetime(response.headers["Date"]))
+                self._set_by(response, asked)
+
+    def _set_by(self, response: aiohttp.ClientResponse, asked: int) -> None:
+        """To within a second or so, by the date on the response."""
+        with suppress(KeyError, ValueError):
+            second = milliseconds(parsedate_to_datetime(response.headers["Date"]))
             self._agree(second, second + 1000, asked)
-            self._host_offset = host_offset
+            self._host_offset, self.is_set = _host_offset(), True
 
     def _agree(self, earliest: int, latest: int, asked: int) -> None:
         """Move as little as will agree with what Discord has shown of its time.

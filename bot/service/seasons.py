@@ -63,9 +63,9 @@ async def _end(games: Games, ceremony: Ceremony) -> Ceremony:
     return ceremony
 
 
-async def unfinished(games: Games) -> list[Ceremony]:
+async def unfinished(games: Games, guild: int | None = None) -> list[Ceremony]:
     """Oldest first. A ceremony is stored with its season's end, so that no restart can lose it."""
-    return await seasons.ceremonies(games.db)
+    return await seasons.ceremonies(games.db, guild)
 
 
 async def podium_of(games: Games, ceremony: Ceremony) -> Podium:
@@ -85,8 +85,7 @@ async def crown(games: Games, ceremony: Ceremony, role: int | None, set_role: Se
     """Move the role from the last champions to the new ones. That finishes the ceremony.
 
     A role is noted before it is given, and forgotten after it is taken back. So whenever this is
-    cut
-    short, running it again puts everything right.
+    cut short, running it again puts everything right.
     """
     db, guild = games.db, ceremony.guild
     winners = await seasons.winners(db, guild, ceremony.season) if role else {}

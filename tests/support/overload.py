@@ -115,6 +115,30 @@ async def midnight(directory, servers):
         return before, during
 
 
+async def month_end(directory, servers):
+    """That many monthly seasons end, each with a podium. Returns as `midnight` does."""
+    async with Discord(rate_limits=True) as discord:
+        guilds, bystander = [discord.add_guild() for _ in range(servers)], _Bystander(discord)
+        bot = await discord.bot(directory).start(60)
+        await until(lambda: "is ready" in bot.log, 60)
+        await bystander.get_ready()
+        before = await bystander.play(lambda: True)
+        with _database(directory) as db, db:
+            rows = [(guild.id, guild.channels[0].id) for guild in guilds]
+            db.executemany("INSERT INTO settings VALUES (?, 'podium_channel', ?)", rows)
+            for insert in (
+                "INSERT INTO players (guild_id, player_id, name) VALUES (?, 1, 'Ann')",
+                "INSERT INTO totals VALUES (?, 1, 1, 'all', 3, 1)",
+                "INSERT INTO guilds (guild_id, season_due) VALUES (?, 1)",
+            ):
+                db.executemany(insert, [row[:1] for row in rows])
+        await until(lambda: any(guild.channels[0].messages for guild in guilds), 120)
+        during = await bystander.play(lambda: all(g.channels[0].messages for g in guilds))
+        assert {len(guild.channels[0].messages) for guild in guilds} == {1}
+        assert "ERROR" not in bot.log
+        return before, during
+
+
 async def expiring_dailies(directory, players):
     """That many unsolved daily puzzles expire together. Returns as `midnight` does."""
     async with Discord(rate_limits=True) as discord:

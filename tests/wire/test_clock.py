@@ -1,6 +1,7 @@
 """A host whose clock steps, or that is suspended, while the bot runs."""
 
 import asyncio
+import math
 import sqlite3
 from contextlib import closing
 
@@ -68,6 +69,19 @@ async def test_a_jump_forward_ends_no_round_and_opens_no_day(discord, room, bot,
     assert await marks(room.say(room.ben, first)) == "✅"
     with closing(sqlite3.connect(tmp_path / "jamaica.db")) as db:
         assert db.execute("SELECT count(*) FROM dailies").fetchall() == [(1,)]
+
+
+async def test_a_clock_that_is_wrong_from_the_start_is_set_before_anything_happens(
+    discord, room, bot, shift
+):
+    first, *_ = await room.roll()
+    await bot.stop()
+    shift(day=2 * DAY)
+    discord.spoil("address", status=500, times=math.inf)
+    await bot.start()
+    await asyncio.sleep(1)
+    assert await marks(room.say(room.ben, first)) == "✅"
+    assert "Moved the bot's clock by -172" in bot.log
 
 
 async def test_after_a_suspension_answers_sent_meanwhile_count_before_the_round_expires(

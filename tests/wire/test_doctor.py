@@ -50,6 +50,19 @@ async def test_a_rejected_token_is_the_one_problem(discord, tmp_path):
     assert code == 1 and "Reset Token" in problem
 
 
+async def test_a_ban_is_not_blamed_on_the_network(discord, tmp_path):
+    discord.spoil(None, ban=True, retry_after=3_000)
+    code, (problem,) = await doctor(discord, tmp_path, "--online")
+    assert code == 1 and "has banned this address" in problem
+
+
+async def test_commands_left_in_the_server_used_for_development_are_found(discord, room, tmp_path):
+    for settings in ({"DEV_GUILD_ID": str(room.channel.guild.id)}, {}):
+        await (await discord.bot(tmp_path, **settings).start()).stop()
+    code, (problem,) = await doctor(discord, tmp_path, "--online")
+    assert code == 1 and "used to be DEV_GUILD_ID" in problem
+
+
 @pytest.fixture
 def untrusted(tmp_path):
     """A certificate that this Python has no root for, as it has none for Discord's on macOS."""

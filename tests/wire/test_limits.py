@@ -59,3 +59,11 @@ async def test_a_retry_that_outlives_its_nonce_announces_no_winner_twice(
     room.say(room.cat, f"{first} + 1")
     await until(lambda: room.channel.posts("❌"))
     assert len(room.wins()) == 1
+
+
+async def test_a_ban_at_the_start_is_waited_out(discord, room, tmp_path):
+    discord.spoil(None, ban=True, retry_after=2)
+    bot = await discord.bot(tmp_path).start()
+    ban, after, *_ = discord.calls()
+    assert "has banned this address" in bot.log and after.at >= ban.at + 2
+    assert await room.roll()

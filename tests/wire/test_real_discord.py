@@ -80,6 +80,7 @@ async def test_outside_a_community_the_language_follows_the_starter_and_the_anno
     await room.win()
     await until(room.wins)
     await reply(sakura.command(room.channel, "jamaica-admin settings", daily_channel=room.channel))
+    await room.use("jamaica-admin settings", seasons="monthly")
     await until(lambda: room.channel.posts("📅"), 30)
     assert {is_japanese(post) for post in room.channel.posts()} == {not community}
     assert "Traceback" not in bot.log

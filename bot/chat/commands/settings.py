@@ -48,9 +48,10 @@ async def settings(
         name: None if value is None else await _read(ask, SETTINGS[name], value)
         for name, value in given.items()
     }
-    if changes.get("daily_channel") or changes.get("seasons") is Seasons.MONTHLY:
+    monthly = changes.get("seasons") is Seasons.MONTHLY
+    if changes.get("daily_channel") or (monthly and not (await ask.settings()).daily_channel):
         changes["announcer_locale"] = ask.t.code
-    if changes.get("seasons") is Seasons.MONTHLY:
+    if monthly:
         changes["podium_channel"] = ask.visit.channel
     current = await ask.games.guilds.change(ask.visit.guild, ask.visit.at, **changes)
     troubles = roles.warnings(ask.t, troubles_with(interaction.guild, current))

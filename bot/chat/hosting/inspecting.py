@@ -1,5 +1,6 @@
 """Asking Discord how the bot is set up there. Nothing is posted, and no shard connects."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -16,17 +17,20 @@ from bot.config import Config
 from bot.present.console.inspection import Commands, Inspection, Server
 from bot.present.language import Language
 
+#: Each server takes a request, so only a bot this small is searched for leftover commands.
+_FEW_SERVERS = 10
+
 
 async def inspect(t: Language, config: Config, token: str) -> Inspection:
     """Raises `Problem` if Discord cannot be reached, or rejects the token."""
     configure_library(config)
     # The bot may be running, and then most of its limit is spoken for.
     gate, clock = Gate(config.requests_per_second, share=0.1), Clock()
+    clock.set_by_first_reply(gate.trace)
     client = discord.Client(intents=discord.Intents.none(), http_trace=gate.trace)
     with explained(t):
         async with client:
             await client.login(token)
-            await clock.set_by_discord()
             clock_ahead = milliseconds(discord.utils.utcnow()) - clock.now()
             gateway = await client.http.request(Route("GET", "/gateway/bot"))
             servers = [
@@ -37,7 +41,7 @@ async def inspect(t: Language, config: Config, token: str) -> Inspection:
                 )
                 for guild in await _guilds(client)
             ]
-            commands = await _commands(client, config.dev_guild_id)
+            commands = await _commands(client, config.dev_guild_id, servers)
             app, starts = client.application, gateway["session_start_limit"]
     assert app is not None
     return Inspection(
@@ -50,7 +54,7 @@ async def inspect(t: Language, config: Config, token: str) -> Inspection:
         user_install=registering.takes_user_installs(app),
         endpoint_set=bool(app.interactions_endpoint_url),
         commands=commands,
-        clock_ahead=clock_ahead // 1000,
+        clock_ahead=clock_ahead // 1000 if clock.is_set else None,
         starts_left=starts["remaining"],
         starts_a_day=starts["total"],
         shards=config.shard_count or gateway["shards"],
@@ -68,7 +72,7 @@ async def _guilds(client: discord.Client) -> list[Any]:
     return guilds
 
 
-async def _commands(client: discord.Client, guild: int | None) -> Commands:
+async def _commands(client: discord.Client, guild: int | None, servers: list[Server]) -> Commands:
     tree = app_commands.CommandTree(client)
     for command in top_level():
         tree.add_command(command)
@@ -80,5 +84,11 @@ async def _commands(client: discord.Client, guild: int | None) -> Commands:
         return Commands.NONE
     if not registering.are_alike(await registering.wanted_commands(tree), registered, guild):
         return Commands.OUT_OF_DATE
-    twice = guild and await registering.registered_commands(client, None)
-    return Commands.TWICE if twice else Commands.CURRENT
+    if guild:
+        twice = await registering.registered_commands(client, None)
+        return Commands.TWICE if twice else Commands.CURRENT
+    for server in servers if len(servers) <= _FEW_SERVERS else ():
+        with suppress(discord.Forbidden, discord.NotFound):
+            if await registering.registered_commands(client, server.id):
+                return Commands.LEFT_IN_DEV_GUILD
+    return Commands.CURRENT

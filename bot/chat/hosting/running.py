@@ -22,6 +22,9 @@ from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 
+#: discord.py waits out an ordinary rate limit, and raises this status only for a ban.
+_BANNED = 429
+
 
 async def run_bot(t: Language, config: Config, token: str, db: Database) -> None:
     """Returns after SIGTERM or Ctrl-C. Raises `Problem` if Discord will not have the bot."""
@@ -52,11 +55,15 @@ def configure_library(config: Config) -> None:
 
 async def _serve(t: Language, config: Config, token: str, db: Database) -> None:
     with explained(t):
-        try:
-            await _session(t, config, token, db, reads_chat=True)
-        except discord.PrivilegedIntentsRequired:
-            log.warning("%s", words.content_intent_off(t))
-            await _session(t, config, token, db, reads_chat=False)
+        reads_chat, ran = True, False
+        while not ran:
+            try:
+                ran = await _session(t, config, token, db, reads_chat=reads_chat)
+            except discord.PrivilegedIntentsRequired:
+                if not reads_chat:
+                    raise
+                log.warning("%s", words.content_intent_off(t))
+                reads_chat = False
 
 
 @contextlib.contextmanager
@@ -71,12 +78,15 @@ def explained(t: Language) -> Iterator[None]:
     except aiohttp.ClientConnectorCertificateError as error:
         raise Problem(words.no_certificates(t, error.certificate_error)) from None
     except (discord.HTTPException, discord.GatewayNotFound, *OUTAGE) as error:
+        if getattr(error, "status", None) == _BANNED:
+            raise Problem(words.banned(t)) from None
         raise Problem(words.unreachable(t, error)) from None
 
 
 async def _session(
     t: Language, config: Config, token: str, db: Database, *, reads_chat: bool
-) -> None:
+) -> bool:
+    """False if a ban kept it from starting, and has now run out."""
     bot = Jamaica(config, db, SystemRandom(), reads_chat=reads_chat)
     async with bot, contextlib.AsyncExitStack() as extras:
         if port := config.health_port:
@@ -86,6 +96,13 @@ async def _session(
                 extras.push_async_callback((await health.serve(bot)).cleanup)
             except OSError as error:
                 raise Problem(words.cannot_listen(t, config.health_host, port, error)) from None
-        await bot.clock.set_by_discord()
-        # While it reconnects, discord.py would swallow the cancellation that stops the bot.
-        await asyncio.shield(bot.start(token))
+        try:
+            # While it reconnects, discord.py would swallow the cancellation that stops the bot.
+            await asyncio.shield(bot.start(token))
+        except discord.HTTPException as error:
+            if error.status != _BANNED:
+                raise
+            # Exiting would have a supervisor start the bot again at once, which prolongs a ban.
+            await asyncio.sleep(bot.gate.pacer.paused_for)
+            return False
+    return True

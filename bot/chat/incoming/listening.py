@@ -187,7 +187,7 @@ class Listener:
             # It is still in the channel, and will count from its own timestamp if it can.
             if not place.is_private:
                 self._games.behind.add(place, self.replay)
-            feedback = not_stored(t)
+            feedback = not_stored(t, error)
         else:
             log.error("An answer in channel %s could not be judged", place.id, exc_info=error)
             feedback = Feedback(Mark.TROUBLE, refusals.unexpected(t))

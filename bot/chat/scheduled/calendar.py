@@ -8,10 +8,13 @@ from bot.chat.incoming.presence import Presence
 from bot.chat.locales import server_locale
 from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel
+from bot.game.reports import Daily
+from bot.present.admin.diagnosis import UNREADABLE
 from bot.present.language import language
 from bot.present.play.modes import daily as daily_words
 from bot.service import privacy, seasons
 from bot.service.play import daily
+from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +24,10 @@ class Calendar:
         self._bot = bot
         self._presence = presence
         self._announcing: set[int] = set()
+        #: By server, the puzzle whose announcement was posted but could not be noted as such.
+        self._unnoted: dict[int, Daily] = {}
+        #: When the first day was turned. What fell due before it may have been posted already.
+        self._began: int | None = None
 
     async def tidy(self) -> None:
         """Deal with servers that have come or gone. This can take many seconds."""
@@ -32,6 +39,7 @@ class Calendar:
 
     async def turn_days(self) -> None:
         bot = self._bot
+        self._began = self._began or bot.clock.now()
         try:
             await self._for_each(await seasons.guilds_due(bot.games), self._end_month)
             for ceremony in await seasons.unfinished(bot.games):
@@ -57,24 +65,40 @@ class Calendar:
 
     async def _open_day(self, guild: int) -> None:
         bot = self._bot
-        if guild in self._announcing or (due := await daily.open_day(bot.games, guild)) is None:
+        if guild in self._announcing:
             return
-        settings = bot.games.guilds.known(guild)
+        if guild in self._unnoted:
+            await self._note(guild, self._unnoted[guild], announced=True)
+            return
+        if (news := await daily.open_day(bot.games, guild)) is None:
+            return
+        settings, channel = bot.games.guilds.known(guild), Channel(guild, news.channel)
         t = language(settings.language or self._locale(guild) or settings.announcer_locale)
-        reply = daily_words.announcement(t, due.daily.number, due.recap, settings.daily_role)
+        reply = daily_words.announcement(t, news.daily.number, news.recap, settings.daily_role)
         self._announcing.add(guild)
 
-        async def record(message: int | None) -> None:
-            try:
-                await daily.finish_opening(bot.games, guild, due.daily, announced=bool(message))
-            finally:
-                self._announcing.discard(guild)
+        def sent(message: int | None) -> None:
+            bot.background.spawn(self._note(guild, news.daily, announced=bool(message)))
 
-        # Noted only once it is sent. After a crash in between, the nonce stops a second copy.
+        # It is noted only once it is sent. An earlier run may have crashed in between, so look for
+        # its post. Where the bot cannot look, only the nonce stops a second copy.
+        look = news.due < (self._began or 0) and not bot.sender.lacks(channel) & UNREADABLE
         bot.sender.post(
-            Channel(guild, due.channel),
+            channel,
             reply,
-            nonce=f"daily{guild:x}{due.daily.number % 4096:03x}",
-            then=lambda message: bot.background.spawn(record(message)),
+            nonce=f"daily{guild:x}{news.daily.number % 4096:03x}",
+            then=sent,
             priority=Priority.BACKGROUND,
+            in_doubt_since=news.due if look else None,
         )
+
+    async def _note(self, guild: int, puzzle: Daily, *, announced: bool) -> None:
+        if announced:
+            self._unnoted[guild] = puzzle
+        try:
+            await daily.finish_opening(self._bot.games, guild, puzzle, announced=announced)
+            self._unnoted.pop(guild, None)
+        except StoreError as error:
+            log.warning("Could not note the daily announcement of server %s: %r", guild, error)
+        finally:
+            self._announcing.discard(guild)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import nullcontext
 from functools import partial
 
 import discord
@@ -19,6 +20,9 @@ from bot.service.engine.games import Games
 
 log = logging.getLogger(__name__)
 
+#: Thousands of months end at the same moment. Their ceremonies go this many at a time.
+_AT_ONCE = 4
+
 
 class Ceremonies:
     def __init__(
@@ -31,9 +35,10 @@ class Ceremonies:
     ) -> None:
         self._client, self._games, self._sender = client, games, sender
         self._gate, self._background = gate, background
-        #: The servers that are holding one. Theirs go one at a time, so that the role ends up
-        #: right.
+        #: The servers that are holding one. Theirs go in order, so that the role ends up right.
         self._busy: set[int] = set()
+        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._drawing = asyncio.Lock()
 
     def hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
         """`resumed`: an earlier attempt may have posted the podium. One that fails stays stored."""
@@ -42,31 +47,26 @@ class Ceremonies:
             self._background.spawn(self._hold(ceremony, resumed=resumed))
 
     async def _hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
+        guild = ceremony.guild
         try:
-            # It is read again, since another attempt may have got further since it was listed.
-            stored = (
-                each
-                for each in await seasons.unfinished(self._games)
-                if each.guild == ceremony.guild
-            )
-            for each in stored:
-                if each.channel:
-                    await self._post(each, each.channel, resumed=resumed or each != ceremony)
-                await seasons.crown(
-                    self._games,
-                    each,
-                    await self._prize(each.guild),
-                    partial(self.set_role, each.guild),
-                )
+            # An admin who has just ended a season is waiting, so theirs does not queue.
+            async with self._places if resumed else nullcontext():
+                # It is read again, since another attempt may have got further since it was listed.
+                for each in await seasons.unfinished(self._games, guild):
+                    if each.channel:
+                        await self._post(each, each.channel, resumed=resumed or each != ceremony)
+                    prize = await self._prize(guild)
+                    await seasons.crown(self._games, each, prize, partial(self.set_role, guild))
         finally:
-            self._busy.discard(ceremony.guild)
+            self._busy.discard(guild)
 
     async def _post(self, ceremony: Ceremony, channel: int, *, resumed: bool) -> None:
         settings = await self._games.guilds.settings(ceremony.guild)
-        t, report = (
-            language(settings.language or ceremony.locale),
-            await seasons.podium_of(self._games, ceremony),
-        )
+        report = await seasons.podium_of(self._games, ceremony)
+        # One picture at a time leaves the interpreter mostly free for play.
+        async with self._drawing:
+            t = language(settings.language or ceremony.locale)
+            reply = await asyncio.to_thread(podium, t, report)
         server = self._client.get_guild(ceremony.guild)
         if (
             server
@@ -78,7 +78,7 @@ class Ceremonies:
         over = asyncio.Event()
         self._sender.post(
             Channel(ceremony.guild, channel),
-            await asyncio.to_thread(podium, t, report),
+            reply,
             nonce=f"s{ceremony.guild:x}n{ceremony.season:x}",
             then=lambda message: over.set(),
             priority=Priority.BACKGROUND if resumed else Priority.RESULT,

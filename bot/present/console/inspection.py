@@ -21,6 +21,7 @@ class Commands(Enum):
     NONE = auto()
     OUT_OF_DATE = auto()
     TWICE = auto()
+    LEFT_IN_DEV_GUILD = auto()
     NOT_IN_DEV_GUILD = auto()
 
 
@@ -39,8 +40,8 @@ class Inspection(NamedTuple):
     #: Discord sends commands to a web address, and not to the bot.
     endpoint_set: bool
     commands: Commands
-    #: In seconds; below zero if the host's clock is behind Discord's.
-    clock_ahead: int
+    #: In seconds; below zero if the host's clock is behind Discord's. None if that is unknown.
+    clock_ahead: int | None
     starts_left: int
     starts_a_day: int
     shards: int
@@ -58,6 +59,10 @@ _COMMANDS = {
     Commands.TWICE: marked(
         "The slash commands show twice in the server DEV_GUILD_ID, since they are also registered "
         "everywhere. Empty DEV_GUILD_ID, remove the bot from that server, and invite it again."
+    ),
+    Commands.LEFT_IN_DEV_GUILD: marked(
+        "The slash commands show twice in the server that used to be DEV_GUILD_ID. Remove the bot "
+        "from that server, and invite it again."
     ),
     Commands.NOT_IN_DEV_GUILD: marked(
         "The bot is not in the server DEV_GUILD_ID. Invite it there, or empty DEV_GUILD_ID."
@@ -107,7 +112,12 @@ def _installs(t: Language, seen: Inspection) -> str:
     )
 
 
-def _clock(t: Language, ahead: int) -> tuple[str, bool]:
+def _clock(t: Language, ahead: int | None) -> tuple[str, bool]:
+    if ahead is None:
+        return t(
+            "Discord's replies have no date. Have the proxy at "
+            "DISCORD_API_URL pass on the Date header."
+        ), False
     if abs(ahead) <= _CLOCK_TOLERANCE:
         return t("This computer's clock agrees with Discord's."), True
     text = t(

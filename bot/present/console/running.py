@@ -41,6 +41,13 @@ def unreachable(t: Language, error: Exception) -> str:
     )
 
 
+def banned(t: Language) -> str:
+    return t(
+        "Discord has banned this address for a while, usually an hour at most. On shared hosting "
+        "another bot may be the cause. Wait, or ask the provider for another address."
+    )
+
+
 def no_certificates(t: Language, error: Exception) -> str:
     return t(
         "Python could not verify Discord's certificate: {reason}. On macOS with python.org's "

@@ -14,6 +14,7 @@ from bot.present.play.modes.words import WORDS
 from bot.present.puzzle.levels import level_name
 from bot.present.puzzle.verdicts import reason
 from bot.present.reply import Reply
+from bot.store.database import Unconfirmed
 from solver import Verdict
 
 
@@ -120,7 +121,12 @@ def remarks(t: Language, scored: Scored) -> list[str]:
     return lines
 
 
-def not_stored(t: Language) -> Feedback:
+def not_stored(t: Language, error: Exception) -> Feedback:
+    if isinstance(error, Unconfirmed):
+        line = t(
+            "I couldn't confirm that this was saved. Check whether it counted before you try again."
+        )
+        return Feedback(Mark.TROUBLE, line)
     line = t("I couldn't save that, so it hasn't counted. Try again in a moment.")
     return Feedback(Mark.TROUBLE, line)
 

@@ -68,7 +68,7 @@ _REFUSALS = {
         "Nothing has been rolled here yet. Give `dice` and `target`, or `/jamaica roll`."
     ),
     Why.DAILY_ALREADY_SEEN: marked(
-        "You saw today's puzzle before you deleted your data. The next one opens {when}."
+        "You have already had your go at today's puzzle. The next one opens {when}."
     ),
     Why.ALREADY_SHARED: marked("You've already shared that result."),
     Why.BARRED: marked("An admin has barred you from playing in this server. Ask them about it."),

@@ -165,10 +165,18 @@ class Games:
         if place in self._doubts and (landed := await self._doubts.resolve(place, self.now())):
             stored, outcome = landed
             self._live.put(place, stored)
+            self._let_accepted_challenge_go(stored.game)
             self.on_recovered(outcome)
         if place in self.behind:
             apply = partial(self._apply_missed, place)
             await self.behind.catch_up(place, self.game_at(place), apply)
+
+    def _let_accepted_challenge_go(self, game: Game | None) -> None:
+        """Finish a `hand_over` whose write, which seemed to fail, has deleted the challenge."""
+        for moved in filter(None, (game, game and game.queued)):
+            aside = replace(moved, waits_aside=True).place
+            if moved.accepted and (left := self.game_at(aside)) and left.id == moved.id:
+                self._let_go(aside)
 
     async def _apply_missed(self, place: Place, answer: Answer) -> Outcome:
         if await self._is_erased(answer):

@@ -49,10 +49,18 @@ async def start_daily(games: Games, visit: Visit) -> Game:
     deal = deal_of(daily.puzzle, daily.rules, duration=ends + DAILY_OVERTIME - 1 - visit.at)
     game = replace(new_game(visit, Request(DAILY), deal), daily=daily.number)
     async with games.turns.of_player(visit.player.id):
-        if await erasures.saw_daily(games.db, visit.player.id, visit.guild, daily.number):
+        if (await games.load(game.place)).game is None and await _has_had_a_go(games, visit, daily):
             raise Refusal(Why.DAILY_ALREADY_SEEN, until=ends)
         outcome = await games.act(game.place, Start(game, visit.at))
     return outcome.events[-1].game
+
+
+async def _has_had_a_go(games: Games, visit: Visit, daily: Daily) -> bool:
+    """For a player with no game to show it: they have deleted their data, or it was damaged."""
+    db, guild, player = games.db, visit.guild, visit.player.id
+    return await erasures.saw_daily(db, player, guild, daily.number) or await dailies.has_solved(
+        db, guild, player, daily.number
+    )
 
 
 async def result_of(games: Games, visit: Visit, game: Game) -> DailyResult | None:
@@ -105,6 +113,8 @@ class Announcement(NamedTuple):
     channel: int
     #: Of the puzzle before, if there was one.
     recap: Recap | None
+    #: When it fell due.
+    due: int
 
 
 async def open_day(games: Games, guild: int) -> Announcement | None:
@@ -126,7 +136,7 @@ async def open_day(games: Games, guild: int) -> Announcement | None:
         await db.write([dailies.set_due(guild, when)])
         return None
     return Announcement(
-        daily, settings.daily_channel, before and await dailies.recap(db, guild, before)
+        daily, settings.daily_channel, before and await dailies.recap(db, guild, before), when
     )
 
 

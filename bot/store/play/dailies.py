@@ -32,6 +32,12 @@ def add(guild: int, daily: Daily) -> Statement:
     )
 
 
+async def has_solved(db: Database, guild: int, player: int, number: int) -> bool:
+    sql = """SELECT 1 FROM finds f JOIN rounds r USING (game_id, number)
+        WHERE f.guild_id = $1 AND player_id = $2 AND daily = $3"""
+    return bool(await db.fetch(sql, guild, player, number))
+
+
 async def first_end(db: Database, guild: int, number: int) -> int | None:
     sql = "SELECT first_end FROM dailies WHERE guild_id = $1 AND number = $2"
     ((end,),) = await db.fetch(sql, guild, number)

@@ -31,9 +31,13 @@ async def guilds_due(db: Database, now: int) -> list[int]:
     return [guild for (guild,) in await db.fetch(sql, now)]
 
 
-async def ceremonies(db: Database) -> list[Ceremony]:
-    sql = "SELECT guild_id, season, ended, channel_id, locale FROM ceremonies ORDER BY season"
-    return [Ceremony(*row) for row in await db.fetch(sql)]
+async def ceremonies(db: Database, guild: int | None) -> list[Ceremony]:
+    sql = "SELECT guild_id, season, ended, channel_id, locale FROM ceremonies"
+    if guild is None:
+        rows = await db.fetch(f"{sql} ORDER BY season")
+    else:
+        rows = await db.fetch(f"{sql} WHERE guild_id = $1 ORDER BY season", guild)
+    return [Ceremony(*row) for row in rows]
 
 
 _CEREMONY = "WHERE guild_id = $1 AND season = $2"

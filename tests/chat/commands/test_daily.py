@@ -1,5 +1,7 @@
 import re
 
+from bot.service.play import daily
+from bot.store.database import StoreError
 from tests.support.puzzles import puzzle_in, solutions_to
 from tests.support.world import DAY, HOUR, RIGHT
 
@@ -179,3 +181,18 @@ async def test_it_is_announced_once_a_day_across_restarts_until_turned_off(world
     await world.configure(announce_daily=False)
     await world.come_back_after(DAY)
     assert announced(world) == ["1", "2"]
+
+
+async def test_an_announcement_that_could_not_be_noted_is_not_posted_again(world, monkeypatch):
+    async def fail(*args, **options):
+        raise StoreError("locked")
+
+    await world.configure(daily_channel=world.channel)
+    with monkeypatch.context() as patch:
+        patch.setattr(daily, "finish_opening", fail)
+        await world.wait(46)
+        assert len(world.requests("POST", "/messages")) == 1
+        await world.restart(down_for=HOUR)
+        await world.wait(16)
+    await world.wait(16)
+    assert len(world.requests("POST", "/messages")) == 1 and announced(world) == ["1"]

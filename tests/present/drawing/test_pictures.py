@@ -4,6 +4,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
+from bot.game.progress import LONGEST_TIME
 from bot.game.reports import Line
 from bot.present.drawing.canvas import FELT, INK, WHITE
 from bot.present.drawing.pictures import dice_picture
@@ -68,7 +69,7 @@ def test_the_line_falls_as_a_player_gets_quicker():
     assert line_height(picture, 150) > line_height(picture, 400) > line_height(picture, 700)
 
 
-@pytest.mark.parametrize("seconds", [(0, 0), (1, 86_400), range(12)])
+@pytest.mark.parametrize("seconds", [(0, 0), (1, LONGEST_TIME // 1000), range(12)])
 def test_any_history_is_drawn_inside_the_chart(seconds):
     plot = chart(*seconds).crop((0, 80, 800, 496))
     inside = plot.point(lambda channel: 255 * (channel < 200)).getbbox()

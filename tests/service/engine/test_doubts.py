@@ -3,8 +3,9 @@
 import pytest
 
 from bot.game.events import CalledOff, Challenged, Rolled, Scored
+from bot.game.state import Phase
 from bot.service.play import playing
-from bot.store.database import StoreError
+from bot.store.database import StoreError, Unconfirmed
 from tests.support.table import ALICE, BOB, kinds, right
 
 
@@ -23,7 +24,7 @@ def unconfirmed(club, monkeypatch):
         async def lose_the_reply(statements):
             if stored:
                 await write(statements)
-            raise StoreError("the commit was not confirmed")
+            raise Unconfirmed("the commit was not confirmed")
 
         with monkeypatch.context() as patch, pytest.raises(StoreError):
             patch.setattr(club.db, "write", lose_the_reply)
@@ -64,3 +65,10 @@ async def test_one_that_was_not_stored_is_never_told(club, unconfirmed, recovere
     await unconfirmed(club.solve(BOB), stored=False)
     await club.tick(30)
     assert (recovered, list(club.games.overdue()), await club.board()) == ([], [], {})
+
+
+async def test_an_accepted_challenge_does_not_linger(club, unconfirmed):
+    await club.start(ALICE, against=BOB)
+    await unconfirmed(club.accept(BOB))
+    await club.tick(1)
+    assert [game.phase for game in club.games.live()] == [Phase.OPEN]

@@ -142,3 +142,15 @@ def test_whatever_is_not_refused_can_be_played(scene):
         except ValueError:
             continue
         play_on(table)
+
+
+async def test_a_daily_puzzle_whose_game_is_damaged_does_not_score_again(database):
+    club = Club(database)
+    await club.solve_daily(ALICE)
+    await club.open_daily(BOB)
+    await database.write([Statement("UPDATE games SET state = substr(state, 1, 50)")])
+    club = await club.restarted()
+    with pytest.raises(Refusal):
+        await club.open_daily(ALICE)
+    await club.solve_daily(BOB)
+    assert len(set((await club.board()).values())) == 1

@@ -131,7 +131,7 @@ class Ask(Responder):
             text = refusals.refusal(self.t, error)
         elif isinstance(error, StoreError):
             log.error("The database failed", exc_info=error)
-            text = str(feedback.not_stored(self.t))
+            text = str(feedback.not_stored(self.t, error))
         else:
             log.error("A command or button failed", exc_info=error)
             text = refusals.unexpected(self.t)

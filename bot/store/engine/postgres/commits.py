@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from bot.store.database import Conflict, Statement, StoreError
+from bot.store.database import Conflict, Statement, StoreError, Unconfirmed
 from bot.store.engine.address import Server
 from bot.store.engine.postgres.connections import FAILURES, Pooled, transaction
 
@@ -65,7 +65,7 @@ class Write:
     async def was_stored(self) -> bool:
         """Whether the attempt that has just failed was stored all the same.
 
-        Raises `StoreError` if that cannot be learnt, since trying again could score it twice.
+        Raises `Unconfirmed` if that cannot be learnt, since trying again could score it twice.
         """
         if not self._committing:
             return False
@@ -77,7 +77,7 @@ class Write:
                     while (status := await self._status()) == "in progress":  # noqa: ASYNC110
                         await asyncio.sleep(_PAUSE)
         if status not in ("committed", "aborted"):
-            raise StoreError("the commit was not confirmed, and may or may not have been stored")
+            raise Unconfirmed("the commit was not confirmed, and may or may not have been stored")
         return status == "committed"
 
     def _take_ticket(self, connection: Any, notice: Any) -> None:

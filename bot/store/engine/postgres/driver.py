@@ -102,7 +102,7 @@ class PostgresDatabase:
             await self._run(lambda connection: self._scan(connection, take, sql, args), timed=False)
 
     async def write(self, statements: Sequence[Statement]) -> None:
-        """If this raises "not confirmed", the write may have been stored."""
+        """If this raises `Unconfirmed`, the write may have been stored."""
         write = Write(self._server, f"BEGIN;{self._each_time}", statements)
         await self._run(write.attempt, done_anyway=write.was_stored)
 
