@@ -7,6 +7,8 @@ import discord
 
 from bot.present.reply import MAX_TEXT, Button, Reply
 
+_IN_A_ROW = 5
+
 
 def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     """Make these afresh for each attempt: sending uses the files up."""
@@ -19,7 +21,7 @@ def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
             everyone=False, replied_user=False, users=users or False, roles=roles or False
         )
     if reply.buttons:
-        arguments["view"] = _view(reply.buttons)
+        arguments["view"] = _Buttons(reply.buttons)
     if files and reply.files:
         arguments["files"] = [
             discord.File(io.BytesIO(file.data), file.name, description=file.alt or None)
@@ -36,17 +38,32 @@ def editing(reply: Reply, *, files: bool = False) -> dict[str, Any]:
     return arguments
 
 
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for button in buttons:
-        view.add_item(
-            discord.ui.Button(
-                label=button.label,
-                style=discord.ButtonStyle[button.style],
-                custom_id=button.press.custom_id,
-                disabled=button.disabled,
-            )
-        )
-    # Presses are routed by their custom id, so discord.py is to keep nothing in memory.
-    view.stop()
-    return view
+class _Buttons(discord.ui.View):
+    """Only the JSON of some buttons, which costs a fraction of discord.py's own.
+
+    Presses are routed by their custom id, so discord.py is to keep nothing in memory.
+    """
+
+    def __init__(self, buttons: tuple[Button, ...]) -> None:
+        super().__init__(timeout=None)
+        self._buttons = buttons
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        parts = [
+            {
+                "type": discord.ComponentType.button.value,
+                "style": discord.ButtonStyle[button.style].value,
+                "label": button.label,
+                "custom_id": button.press.custom_id,
+                "disabled": button.disabled,
+            }
+            for button in self._buttons
+        ]
+        return [
+            {
+                "type": discord.ComponentType.action_row.value,
+                "components": parts[start:][:_IN_A_ROW],
+            }
+            for start in range(0, len(parts), _IN_A_ROW)
+        ]

@@ -68,7 +68,8 @@ def is_plainly_chat(game: Game, text: str) -> bool:
 
 def verdict_with_dice(game: Game, text: str) -> Verdict | None:
     """None unless the text is arithmetic on just the dice of the game's latest roll."""
-    if game.latest is None:
+    # Counting digits is far quicker than judging, and rules out most answers to another roll.
+    if game.latest is None or dice_in(text, game) < len(game.round.deal.puzzle.dice):
         return None
     verdict = judge(text, game.round.deal.puzzle, game.round.deal.rules)
     unread = verdict.kind in (Kind.TOO_LONG, Kind.NOT_AN_ANSWER, Kind.UNREADABLE)
