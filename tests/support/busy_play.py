@@ -116,7 +116,7 @@ class Table:
         except TimeoutError as error:
             error.add_note(f"The {self.mode} table waited for {label} after {since}:")
             for message in list(self.channel.messages.values())[-20:]:
-                error.add_note(repr(message))
+                error.add_note(f"{message.sent_at:.2f} {message.content!r} {message.reactions}")
             raise
 
     async def _say(self, player, text):

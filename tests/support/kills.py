@@ -17,7 +17,8 @@ async def survive_kills(directory, kills, rng):
         async with playing(tables):
             await asyncio.sleep(0.5)
             for number in range(kills):
-                await asyncio.sleep(rng.uniform(0, 1))
+                # Some lives must be long, or on a busy machine the timer never gets to a next roll.
+                await asyncio.sleep(rng.uniform(0, 3 if number % 10 == 8 else 1))
                 await bot.kill()
                 if number % 10 == 9:
                     bot.launch()
