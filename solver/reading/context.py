@@ -110,13 +110,14 @@ def _settle_sign_words(tokens: list[Token]) -> None:
                 token.kind = Is.WORD if before.kind in _TALK else Is.MARK
             case Is.SIGN:
                 ends_row = token.text == "x" and not token.spaced and after.symbol in ("", "\n")
-                _keep_if(token, leads or (follows and ends_row))
+                _keep_if(token, leads or (follows and (ends_row or _is_interrupted(tokens, index))))
             case Is.OPEN | Is.PREFIX:
                 _keep_if(token, leads)
             case Is.CLOSE:
                 _keep_if(token, follows)
             case Is.SUFFIX:
-                _keep_if(token, follows or before.kind in (Is.LINK, Is.BREAK))
+                starts_number = leads and not after.spaced  # 百六
+                _keep_if(token, follows or starts_number or before.kind in (Is.LINK, Is.BREAK))
             case Is.EQUALS:
                 paused = before.symbol == "," and at(tokens, index - 2).kind in ENDS_OPERAND
                 _keep_if(token, (leads or after.symbol == ",") and (follows or paused))
@@ -128,6 +129,19 @@ def _settle_sign_words(tokens: list[Token]) -> None:
                 token.kind = Is.WORD if token.text.isalpha() or " " in token.text else Is.MARK
             case Is.FILLER | Is.LABEL | Is.UNIT:
                 token.kind = Is.WORD
+
+
+def _is_interrupted(tokens: list[Token], index: int) -> bool:
+    """Whether one word or break parts a sign word from its number: "… plus about 2".
+
+    The sign must stay, or the 2 would pass for talk. In "I tried 3 times, 4*6…" it is talk itself.
+    """
+    return (
+        len(tokens[index].text) > 1  # an x or ❌ may only mark a try as wrong
+        and at(tokens, index - 2).kind not in _TALK
+        and at(tokens, index + 1).kind in (Is.WORD, Is.BREAK)
+        and at(tokens, index + 2).kind in STARTS_OPERAND
+    )
 
 
 def _is_short_step(tokens: list[Token], index: int) -> bool:

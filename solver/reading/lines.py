@@ -8,11 +8,20 @@ A break is a comma, line break, arrow, full stop or word. The tokens are first c
 at the breaks, and then each clause either starts a line or continues the one before.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from solver.puzzle import Puzzle
 from solver.reading.context import answer_starts_at
-from solver.reading.tokens import ENDS_OPERAND, STARTS_OPERAND, Is, Token, at, holds_every_die
+from solver.reading.tokens import (
+    DOUBTFUL_BREAK,
+    ENDS_OPERAND,
+    STARTS_OPERAND,
+    Is,
+    Token,
+    at,
+    holds_every_die,
+    with_neighbours,
+)
 
 _BREAKS = frozenset({Is.BREAK, Is.ARROW, Is.STOP, Is.WORD, Is.NOTHING})
 DASHES = ("-", "ー")
@@ -50,6 +59,18 @@ class Line:
 
 def has_words(tokens: list[Token]) -> bool:
     return any(token.kind is Is.WORD for token in tokens)
+
+
+def with_slashes_as_breaks(tokens: list[Token]) -> list[Token]:
+    """Takes each slash between a stated result and a new step for a comma: "4+6=10 / 10x6=60"."""
+    return [
+        replace(token, kind=Is.BREAK, symbol=DOUBTFUL_BREAK)
+        if token.text == "/"
+        and at(tokens, index - 2).kind is Is.EQUALS
+        and (after.kind is Is.OPEN or at(tokens, index + 2).kind in (Is.SIGN, Is.OPEN))
+        else token
+        for index, _, token, after in with_neighbours(tokens)
+    ]
 
 
 def cut(tokens: list[Token], puzzle: Puzzle) -> list[Clause]:
@@ -127,7 +148,13 @@ def _is_punctuation(clause: list[Token], tokens: list[Token], index: int, puzzle
     token, after = tokens[index], at(tokens, index + 1)
     if not clause:
         is_doubled = token.symbol == after.symbol and at(tokens, index + 2).spaced
-        return token.symbol == ":" or is_doubled or after.kind not in STARTS_OPERAND | {Is.SIGN}
+        if token.symbol == ":":  # It divides only in a step that carries on: "6*4, :3".
+            starts_step = token.spaced and at(tokens, index - 1).kind in (Is.BREAK, Is.ARROW)
+            if not starts_step or answer_starts_at(tokens, index + 1, puzzle):
+                return True
+        return is_doubled or after.kind not in STARTS_OPERAND | {Is.SIGN}
+    if token.symbol == "/" and token.spaced and _parts_tries(clause, tokens, index + 1, puzzle):
+        return True
     if token.symbol == ":" and after.spaced and not token.spaced:
         names_target = len(clause) == 1 and _is_target(clause[0], puzzle)
         if names_target and holds_every_die(tokens[index:], puzzle.dice):

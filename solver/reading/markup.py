@@ -27,8 +27,11 @@ _QUOTED = re.compile(r"^ *>>> (?s:.*)|^ *> .*", re.MULTILINE)
 _STRUCK_OUT = re.compile(r"~~.+?~~")
 # Numbers that open a line, as in "1. " or "2) ", count its steps or tries, and are not dice.
 _LIST_NUMBER = re.compile(r"^ *\d[.)](?= +[^-+*/×÷ ])", re.MULTILINE)
-# "(1) " and "1: " could be arithmetic too, so they are list numbers only if they count up from 1.
-_DOUBTFUL_LIST_NUMBER = re.compile(r"^ *\(?(\d)[.):](?= )", re.MULTILINE)
+# "(1) " and "1: " could be arithmetic too, so and so could a "2) " between two steps on one line.
+# They are list numbers only if they count up from 1.
+_DOUBTFUL_LIST_NUMBER = re.compile(
+    r"(?:^ *|(?:(?<=\d )|(?<=\d[,;] ))(?=\S+ +[\d(]))\(?([1-9])[.):](?= )", re.MULTILINE
+)
 _STARS = re.compile(r"\*+")
 _ENDS_OPERAND = tuple("0123456789)]}")
 _OPERATORS = tuple("+-*/×÷")

@@ -6,7 +6,7 @@ from solver.puzzle import Puzzle
 from solver.reading import context, lines, markup, phrases, steps
 from solver.reading.characters import fold_words
 from solver.reading.steps import Working
-from solver.reading.tokens import Is, tokenise
+from solver.reading.tokens import Is, Token, tokenise
 
 
 class Message:
@@ -14,18 +14,38 @@ class Message:
         tokens = phrases.rewrite(tokenise(markup.unwrap(fold_words(text))), puzzle)
         context.settle(tokens, puzzle)
         self._puzzle, self._clauses = puzzle, lines.cut(tokens, puzzle)
-        self._lines = lines.join(self._clauses, puzzle, negative=False)
         self.has_words = lines.has_words(tokens)
-        #: The most obvious way to read it, and the only one that can be called wrong.
-        self.working = steps.read(self._lines, puzzle)
+        self._plain = self._read(self._clauses)
+        self._slashed = self._read_with_slashes_as_breaks(tokens)
+
+    @property
+    def working(self) -> Working:
+        """The likeliest way to read it, and the only one that can be called wrong."""
+        if self._slashed and self._slashed.is_true and not self._plain.is_true:
+            return self._slashed
+        return self._plain
 
     def workings(self) -> Iterator[tuple[Working, bool]]:
-        """Each way to read it, and whether that counts only if all of it is used."""
-        yield self.working, False
-        if self.working.names_fractions:
-            yield steps.read(self._lines, self._puzzle, name_fractions=False), not self.has_words
+        """Each way to read it, and whether that counts only if all of it is used.
+
+        An unusual way must use it all. Otherwise taking the dash of "4*6-5+2+2, -1+2" for a
+        negative sign would make "-1+2" a step of its own, which could be left aside.
+        """
+        yield self._plain, False
+        if self._slashed:
+            yield self._slashed, True
+        if self._plain.names_fractions:
+            yield self._read(self._clauses, name_fractions=False), not self.has_words
         starts = [clause.tokens[0] for clause in self._clauses]
         if any(start.kind is Is.SIGN and start.symbol in lines.DASHES for start in starts):
-            # If a step could be left aside here, the "-1+2" of "4*6-5+2+2, -1+2" would be cut off.
-            negative = lines.join(self._clauses, self._puzzle, negative=True)
-            yield steps.read(negative, self._puzzle), True
+            yield self._read(self._clauses, negative=True), True
+
+    def _read(
+        self, clauses: list[lines.Clause], *, negative: bool = False, name_fractions: bool = True
+    ) -> Working:
+        joined = lines.join(clauses, self._puzzle, negative=negative)
+        return steps.read(joined, self._puzzle, name_fractions=name_fractions)
+
+    def _read_with_slashes_as_breaks(self, tokens: list[Token]) -> Working | None:
+        parted = lines.with_slashes_as_breaks(tokens)
+        return None if parted == tokens else self._read(lines.cut(parted, self._puzzle))

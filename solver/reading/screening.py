@@ -9,7 +9,7 @@ from functools import lru_cache
 from solver.puzzle import FACES, Puzzle
 from solver.reading.characters import INVISIBLE, fold_words
 from solver.reading.mistakes import DICE_IN_A_CLAIM, DICE_IN_AN_ATTEMPT
-from solver.reading.tokens import WORDS
+from solver.reading.tokens import WORDS, Is
 from solver.reading.vocabulary import VOCABULARIES
 
 _DIGITS = {
@@ -22,7 +22,12 @@ _DIGITS = {
 _DISGUISED = re.compile(
     "[０-９🔟Ａ-Ｚａ-ｚ{}]".format("".join(sorted(INVISIBLE - {"\ufe0f", "\u20e3"})))
 )
-_FIRST_WORDS = {word.partition(" ")[0] for word in WORDS}
+#: The words with which arithmetic can start.
+_FIRST_WORDS = {
+    word.partition(" ")[0]
+    for word, (kind, _) in WORDS.items()
+    if kind not in (Is.WORD, Is.LINK, Is.FILLER, Is.LABEL, Is.UNIT)
+}
 _DIGIT = re.compile("[0-9]")
 
 

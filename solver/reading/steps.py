@@ -23,7 +23,7 @@ from solver.reading.parser import (
     operands,
     parse,
 )
-from solver.reading.tokens import DECIMAL_COMMA, Is, Token
+from solver.reading.tokens import DOUBTFUL_BREAK, Is, Token
 
 
 @dataclass(slots=True)
@@ -79,6 +79,10 @@ class Working:
     strays: list[int]
     #: Whether `6 ÷ 1/2` was read as dividing by the result `1/2`.
     names_fractions: bool
+
+    @property
+    def is_true(self) -> bool:
+        return all(chain.is_true for chain in self.chains)
 
 
 def read(lines: list[Line], puzzle: Puzzle, *, name_fractions: bool = True) -> Working:
@@ -178,7 +182,7 @@ def _is_only_numbers(chain: Chain, sides: list[Calculation]) -> bool:
 
 def _is_talk(line: Line) -> bool:
     """Whether a number belongs to the words beside it. In "4*6,5 lol" it may be a decimal."""
-    if any(token.symbol == DECIMAL_COMMA for token in (*line.before, *line.after)):
+    if any(token.symbol == DOUBTFUL_BREAK for token in (*line.before, *line.after)):
         return False
     return has_words(line.before) or has_words(line.after)
 

@@ -58,8 +58,9 @@ class Token:
 
 
 NOTHING = Token(Is.NOTHING, "")
-#: The symbol of a comma between digits. It is a break, but "4,5" may be meant as one number.
-DECIMAL_COMMA = "0,0"
+#: The symbol of a break that may be meant as arithmetic, like the comma in "4,5". A number beside
+#: one is never taken for talk.
+DOUBTFUL_BREAK = ",?"
 STARTS_OPERAND = frozenset({Is.NUMBER, Is.DECIMAL, Is.OPEN, Is.PREFIX})
 ENDS_OPERAND = frozenset({Is.NUMBER, Is.DECIMAL, Is.CLOSE, Is.SUFFIX})
 
@@ -120,6 +121,7 @@ _FACES = (
 _TOKEN = re.compile(
     rf"(?P<talk>{_FACES}|\d\d?:0\d(?!\d))"  # the last is a time, such as 4:05
     r"|(?P<decimal>\d+\.\d+|(?<![a-zぁ-鿿])\.\d+)|(?P<number>\d+)|(?P<comma>(?<=\d),(?=\d))"
+    r"|(?P<foreign>(?<=\d)(?u:\d)|(?u:\d)(?=\d))"  # another script's digit, joined to one of ours
     r"|(?P<arrow>[-=ー]+>|→)|(?P<stop>\.{2,}|…|\.|[!?]+)|(?P<doubled>\*\*+|//+)"
     rf"|\\(?P<latex>{'|'.join(_LATEX)})|(?P<fraction>\\[dt]?frac *(?:\d *\d)?)"
     rf"|(?P<known>{_any_of(WORDS)})|(?P<word>[a-z]+(?:'[a-z]+)?)|(?P<other>[^ ])",
@@ -158,7 +160,9 @@ def _identify(token: Token, group: str | None, text: str) -> None:
             exact = Fraction(text)
             token.kind, token.value = Is.DECIMAL, int(exact) if exact.denominator == 1 else exact
         case "comma":
-            token.kind, token.symbol = Is.BREAK, DECIMAL_COMMA
+            token.kind, token.symbol = Is.BREAK, DOUBTFUL_BREAK
+        case "foreign":
+            token.kind = Is.SUFFIX
         case "arrow":
             token.kind = Is.ARROW
         case "stop":

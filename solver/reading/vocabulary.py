@@ -85,8 +85,8 @@ VOCABULARIES = {
         signs={
             "+": "plus, add, add on, added to",
             "-": "minus, take away, takeaway, take off, subtract, negative",
-            "×": "x, times, time, multiply, multiplied, multiplied with, timesed",
-            "÷": "divide, divided, div, over, shared by, shared between",
+            "×": "x, times, time, multiply, multiplied, multiplied by, multiplied with, timesed",
+            "÷": "divide, divided, divided by, div, over, shared by, shared between",
             "=": "is, equal, equals, equal to, equals to, is equal to, make, makes, gives, "
             "gives you, gives me, gets, to get, to make, leaves, "
             "which is, which equals, which makes, which gives",
@@ -105,7 +105,8 @@ VOCABULARIES = {
         },
         prefixes={
             "√": "sqrt, cbrt, root, root of",
-            "?": "sin, cos, tan, log, ln, exp, abs, pow, floor, ceil, half of, twice, double",
+            "?": "sin, cos, tan, log, ln, exp, abs, pow, floor, ceil, half of, twice, double, "
+            "hundred and, thousand and",
         },
         suffixes={
             "^": "squared, cubed",
@@ -126,7 +127,8 @@ VOCABULARIES = {
         links="then, and, so, next, now, finally",
         fillers="by, it, that, this, the, a, an, another, other, last, remaining, um, uh, er",
         labels="try, attempt, guess, step, round, question, solution, option, method, "
-        "answer, ans, number, version, idea, edit, line, part",
+        "answer, ans, number, no., №, version, idea, edit, line, part, way, puzzle, problem, "
+        "roll, game, day, team, group, player",
         units="s, sec, secs, seconds, min, mins, minute, minutes, tries, attempts, points, pts, "
         "ways, st, nd, rd, th",
     ),
@@ -145,12 +147,16 @@ VOCABULARIES = {
         },
         between={"-": "〜", ".": "点", "?": "分の"},
         prefixes={"√": "ルート"},
-        suffixes={"^": "乗, の2乗, の3乗, の二乗, の三乗", "!": "の階乗", "?": "倍, の半分"},
+        suffixes={
+            "^": "乗, の2乗, の3乗, の二乗, の三乗",
+            "!": "の階乗",
+            "?": "倍, の半分, 百, 千",
+        },
         phrases=_japanese_phrases(),
         links="で, そして, それから, 次に, つぎに, 最後に, さいごに",
         fillers="ことの",
-        labels="その, 第, ステップ, 問",
-        units="秒, 分で, 回, 番, 位, 問目, 個, つ, 通り",
+        labels="その, 第, ステップ, 問, 問題, 答え, 解答, 回答, 別解",
+        units="秒, 分, 回, 番, 位, 問目, 個, つ, 通り",
     ),
 }
 

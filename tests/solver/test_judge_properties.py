@@ -250,6 +250,16 @@ def test_a_solution_printed_one_step_at_a_time_is_read_back_as_itself():
         assert core_key(right) in judge(text, puzzle, rules).keys, (text, puzzle)
 
 
+def test_slashes_between_steps_keep_a_right_answer_right_and_a_wrong_one_wrong():
+    rng = random.Random(12)
+    for right, puzzle, rules in right_answers(rng, 200, target=23):
+        steps = single_steps(right, brackets=True)
+        if not rules.negatives and not rules.fractions:
+            assert judge(" / ".join(steps), puzzle, rules).correct, (steps, puzzle)
+        steps.insert(rng.randrange(5), "7 + 90 = 97")
+        assert not judge(" / ".join(steps), puzzle, rules).correct, (steps, puzzle)
+
+
 def test_steps_with_a_die_too_many_or_too_few_never_win_in_any_order():
     rng = random.Random(10)
     for right, puzzle, rules in right_answers(rng, 400):

@@ -74,7 +74,12 @@ CASES = {
         "4+6=10\n2+5=7\n10x6-7", "4+6=10!! x6=60!! -5-2=53!!", f"{R} = 6x10-7 = 60-7 = 53",
         f"{R}\n=60-2-5\n=53", "6x(4+6)=60, 2+5=7, 60-7=53", "4+6=10 10x6=60 2+5=7 60-7=53",
         "4+6=10 and then x6=60 and then -5-2",
+        "4+6=10 / 10x6=60 / 60-5=55 / 55-2=53", "4+6=10／10×6=60／60-5-2=53", "4+6=10 / 10x6-5-2",
+        "6 / 2 = 3 / 4 + 6 = 10 / 10 x 5 = 50 / 50 + 3",
+        "6, :2, +5(4+6)", "1) 4+6=10 2) 10x6=60 3) 60-5-2=53",
+        "(1) 4+6=10 (2) 10x6=60 (3) 60-5-2", "1. 4+6=10, 2. 10x6=60, 3. 60-5-2",
         # Several tries, and corrections.
+        f"{W} / {R}",
         f"{W} or {R}", f"{W} {R}", f"{W} | {R}", f"{W}\n*{R}", f"{W} *{R}", f"{W}\n{R}*",
         f"{W}=53\n{R}=53", f"{W} ❌\n{R} ✅", f"❌ {W}\n✅ {R}", f"1. {W}\n2. {R}",
         f"try 1: {W} try 2: {R}", f"{W} oops - {R}", f"6x(4+6-2-5\n{R}", f"{R}* sorry", f"* {R}",
@@ -89,6 +94,8 @@ CASES = {
         "(4+6)x6-(2+5) 53", "(4+6)x6-(2+5)(53)", f"{R} [53]", f"{R} (50+3)", f"{R} 53!",
         f"{R} 53 yay", f"target 53 {R}", f"{R} ==> 53", f"{R} (=53)", f"50+3 = {R}", f"{R}, 53",
         f"{R} =53=50+3",
+        f"No.2 {R}", f"No. 2: {R}", f"№2 {R}", f"no. {R}", f"team 1: {R}", f"答え2：{R}",
+        f"{R} 1分かかった", f"I tried 3 times\n{R}",
         # LaTeX and look-alikes.
         r"$6\times(4+6)-2-5=53$", r"\[6\cdot\left(4+6\right)-2-5\]", r"6\,\times\,(4+6)-2-5",
         r"5\times(4+6)+\frac{6}{2}", r"5(4+6)+\dfrac62", r"$$\left(4+6\right)5+6\div2$$",
@@ -103,6 +110,7 @@ CASES = {
         "53=60-7, 60=6*10, 10=4+6, 7=5-2", "4 plus 6 times 6 minus 5 minus 2", f"{R}=54",
         f"{R} is 54", f"I think {R} = 52", "6-6-5-4-2", "2/4/5/6/6", r"$6\times 4+6-2-5$",
         f"{W} in 10 secs", f"> {R}\n{W}", "4+6=10 and 10x6=60 and 60-5=55 and 55+2=57",
+        "4+6=10 / 10x6=60 / 60-5=55 / 55+2=57", f"No.2 {W}", "6x4=24, :2=12, +5+6",
     ],
     "wrong_dice": [
         "4+6=10, 10x5=50, 6/2=3", "so 4+6=10, 10x5=50 and 6/2=3", "56-4+6/2", "6x10-2-5",
@@ -133,7 +141,7 @@ CASES = {
         "三回やったけど五分かかった", "4時5分から6時まで", "二、四、五、六、六", "4は2回使える？",
         "6は2つある", "一二三四五六", "4〜6人で5分", f"> {R}", f"> {R}\nhow did you see that",
         f"＞ {R}", "4 + 6", "6 x 6", "v2.4.5", "$4.56", "2+ hours, 4+ people, 5+ games", "6*6=35",
-        "5'6\" 4'2\"", "(2, 4, 5)",
+        "5'6\" 4'2\"", "(2, 4, 5)", "6*6=36 / 4*5=20",
     ],
 }
 # fmt: on
@@ -157,6 +165,13 @@ def test_each_message_gets_a_fair_verdict(text, expected):
 )
 def test_a_fraction_names_the_result_of_a_step(text):
     assert judge(text, Puzzle((3, 3, 8, 8), 24), Rules(fractions=True)).correct
+
+
+@pytest.mark.parametrize(
+    "text", ["6*4=24 / 3 = 8 + 6 / 2 = 11", "6*4=24 / 3+6 / 2", "6*4, :3, +6:2"]
+)
+def test_a_slash_or_colon_after_a_result_can_still_divide_it(text):
+    assert judge(text, Puzzle((2, 3, 4, 6, 6), 11)).correct
 
 
 @pytest.mark.parametrize(

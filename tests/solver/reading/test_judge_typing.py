@@ -164,6 +164,12 @@ SPOILT = [
     f"{RIGHT} plus 1 lol", f"{RIGHT}に1を足す", f"{RIGHT}の2倍", f"{RIGHT}, take 1",
     f"add 1 to {RIGHT}", f"multiply 2 by {RIGHT}", f"subtract 1 from {RIGHT}", f"{RIGHT} ❌ 2",
     f"\\frac{{{RIGHT}}}{{1}}", f"\\sqrt{{{RIGHT}}}", f"{RIGHT}\\times 1",
+    f"{RIGHT} plus about 2", f"{RIGHT} divided by like 2", f"{RIGHT} times 🎉 2",
+    f"{RIGHT} minus, 2", f"{RIGHT} plus\n2", f"2 times\n{RIGHT}", f"٢{RIGHT}", f"{RIGHT}𝟐",
+    f"{RIGHT}百", "百四かける6ひく5たす2たす2", "one hundred and four times 6-5+2+2",
+    f"{RIGHT} / 2+1", f"{RIGHT}=23 / 2+1", f"{RIGHT}=23 / (2)", f"so 23 = 1 / {RIGHT} lol",
+    f"so 23 = 1 / {STEPS}", "6-2=4 / 2*1=2, 4*4=16, 16+2+5", f"{RIGHT}, :2", f"no. 2+{RIGHT}",
+    f"no.2({RIGHT})", "(1) 4 (2) *6-5+2+2",
 ]
 # fmt: on
 
