@@ -10,10 +10,10 @@ from solver.keys.canonical import core_key
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
 from solver.reading.characters import unfolded_position
 from solver.reading.message import Message
-from solver.reading.mistakes import Try, has_arithmetic, is_attempt, tries
 from solver.reading.parser import Fault, Unreadable, as_expression
 from solver.reading.screening import has_too_few_dice
-from solver.reading.working import Reading, readings
+from solver.reading.working.mistakes import Try, has_arithmetic, is_attempt, tries
+from solver.reading.working.readings import Reading, readings
 from solver.solution import Solution, solve
 
 #: The most characters that an answer may have.
@@ -133,6 +133,7 @@ def _judge_readings(found: list[Reading], puzzle: Puzzle, rules: Rules) -> Verdi
     right = [reading for reading, verdict in verdicts.items() if verdict.correct]
     if not right:
         return next(iter(verdicts.values()), None)
+    # Another right try in the message is another solution, so its keys are left out.
     same_try = dict.fromkeys(each.expression for each in right if each.chains == right[0].chains)
     keys = tuple(dict.fromkeys(map(core_key, same_try)))
     return replace(verdicts[right[0]], key=keys[0], keys=keys)
@@ -160,8 +161,8 @@ def _find_fault(
             meant = [each for each in found if has_arithmetic(each)]
         if not meant:
             break
-        # A try that is right by itself has been spoilt by what is around it, so the fault shows
-        # only when the message is followed as one.
+        # The message is known to be wrong. If its last try is right by itself, the fault is in
+        # what is around that try, and the second pass finds it by following everything as one.
         if not (verdict := _judge_try(meant[-1], text, rules)).correct:
             return verdict
     return Verdict(Kind.NOT_AN_ANSWER, puzzle, rules)

@@ -50,14 +50,11 @@ def _settle_numbers_in_talk(tokens: list[Token], puzzle: Puzzle) -> None:
             continue
         if _is_label(tokens, index, puzzle):
             token.kind = Is.WORD
-            if after.kind is Is.SIGN:  # its colon or dash
-                after.kind = Is.WORD
         elif after.symbol == "%" and at(tokens, index + 2).kind not in _ARITHMETIC:
             if before.kind not in (Is.SIGN, Is.OPEN):  # "100% sure"
                 token.kind = after.kind = Is.WORD
-        elif after.kind is Is.UNIT or (after.symbol == "." and after.spelled):
-            if _counts_units(tokens, index):
-                token.kind = Is.WORD
+        elif _counts_units(tokens, index):
+            token.kind = Is.WORD
         elif after.kind is Is.WORD and not after.spaced and after.symbol[0].isascii():
             _keep_if(token, not (token.spaced and before.kind in ENDS_OPERAND))  # "… 2ez"
 
@@ -68,32 +65,35 @@ def _is_label(tokens: list[Token], index: int, puzzle: Puzzle) -> bool:
     named = before.kind is Is.LABEL or before.symbol == "#"
     attached = before.kind is Is.WORD and before.symbol.isascii() and not tokens[index].spaced
     if after.symbol == ":" and not after.spaced:
-        if before.kind is Is.BETWEEN and at(tokens, index - 2).kind not in ENDS_OPERAND:
-            named = True
-        # The colon divides after all if the answer needs this number, as in "ok6: 2+…".
+        # "take 2:" is a label, unless it subtracts from something.
+        named |= before.kind is Is.BETWEEN and at(tokens, index - 2).kind not in ENDS_OPERAND
         is_spaced = at(tokens, index + 2).spaced
         if named and is_spaced:
             return True
-        rest = tokens[index + 2 :]
-        return (named or (attached and is_spaced)) and holds_every_die(rest, puzzle.dice)
+        # In "try 6:2+…" and "ok6: 2+…" the colon divides, if the answer needs this number.
+        is_doubtful = named or (attached and is_spaced)
+        return is_doubtful and holds_every_die(tokens[index + 2 :], puzzle.dice)
     if not (named or attached):
         return False
     if after.kind is Is.NUMBER:
         return True
+    # Likewise in "try 2 (4+6)…" and "try 2 - 4*6…".
     if after.spaced and (after.kind is Is.OPEN or (named and after.symbol == "-")):
         return answer_starts_at(tokens, index + 1, puzzle)
     return named and after.kind not in (Is.SIGN, Is.OPEN, Is.SUFFIX, Is.BETWEEN)
 
 
 def _counts_units(tokens: list[Token], index: int) -> bool:
-    """Whether a number before a unit is talk, rather than the end of the arithmetic."""
-    before = at(tokens, index - 1)
-    if tokens[index + 1].kind is Is.BETWEEN and at(tokens, index + 2).kind is Is.NUMBER:
-        return False  # "2 point 5"
-    if before.kind is not Is.SIGN or at(tokens, index - 2).kind not in ENDS_OPERAND:
-        return before.kind is not Is.CLOSE or tokens[index].spaced
-    # "… - 10 seconds", "… +3 points"
-    return before.spaced and (before.symbol == "-" or not tokens[index].spaced)
+    """Whether the number is talk such as "10 seconds", rather than the end of the arithmetic."""
+    before, after, beyond = at(tokens, index - 1), at(tokens, index + 1), at(tokens, index + 2)
+    # "point" and 点 count points, except in "2 point 5".
+    is_points = after.spelled and after.symbol == "." and beyond.kind is not Is.NUMBER
+    if after.kind is not Is.UNIT and not is_points:
+        return False
+    if before.kind is Is.SIGN and at(tokens, index - 2).kind in ENDS_OPERAND:
+        # Only the spaces tell "… - 10 seconds" from a subtraction.
+        return before.symbol == "-" and before.spaced
+    return before.kind is not Is.CLOSE or tokens[index].spaced
 
 
 def _settle_sign_words(tokens: list[Token]) -> None:
@@ -101,14 +101,16 @@ def _settle_sign_words(tokens: list[Token]) -> None:
     for index, before, token, after in with_neighbours(tokens):
         if not token.spelled:
             continue
+        # Whether it follows a number or bracket, and whether it leads to one.
         follows = before.kind in ENDS_OPERAND
         leads = after.kind in STARTS_OPERAND or (
             after.symbol in ("-", "ー") and at(tokens, index + 2).kind in STARTS_OPERAND
         )
         match token.kind:
-            case Is.SIGN if token.symbol == "ー" and not leads:
+            case Is.SIGN if token.symbol == "ー" and not leads:  # the long vowel of "だよー"
                 token.kind = Is.WORD if before.kind in _TALK else Is.MARK
             case Is.SIGN:
+                # "4*6x" has lost a number, while "4*6 x" is signed with a kiss.
                 ends_row = token.text == "x" and not token.spaced and after.symbol in ("", "\n")
                 _keep_if(token, leads or (follows and (ends_row or _is_interrupted(tokens, index))))
             case Is.OPEN | Is.PREFIX:
@@ -119,9 +121,10 @@ def _settle_sign_words(tokens: list[Token]) -> None:
                 starts_number = leads and not after.spaced  # 百六
                 _keep_if(token, follows or starts_number or before.kind in (Is.LINK, Is.BREAK))
             case Is.EQUALS:
+                # A comma may stand on either side: "4+6, which is 10", "4+6は、10".
                 paused = before.symbol == "," and at(tokens, index - 2).kind in ENDS_OPERAND
                 _keep_if(token, (leads or after.symbol == ",") and (follows or paused))
-            case Is.BETWEEN if follows and leads:
+            case Is.BETWEEN if follows and leads:  # "6 take 2", "6 mod 2"
                 token.kind = Is.SIGN if token.symbol in "-×" else Is.SUFFIX
             case Is.BETWEEN if token.symbol == "-" and _is_short_step(tokens, index):
                 token.kind = Is.SIGN
@@ -166,12 +169,11 @@ def _settle_number_words(tokens: list[Token]) -> None:
         if token.kind is not Is.NUMBER or not token.spelled:
             continue
         if after.kind in (Is.BREAK, Is.LINK) and at(tokens, index + 2).kind is Is.SIGN:
-            after = tokens[index + 2]
-        # "this one - 4*6…", "this one is 4*6…", "… is one way", "… - one more"
+            after = tokens[index + 2]  # "four, plus six"
         if token.value == 1 and before.kind in _TALK and not _is_plain_sign(after):
-            token.kind = Is.WORD
+            token.kind = Is.WORD  # "this one - 4*6…", "this one is 4*6…"
         elif token.value in FACES and after.kind is Is.WORD and not _is_plain_sign(before):
-            _keep_if(token, before.kind is Is.SIGN and token.value != 1)
+            _keep_if(token, before.kind is Is.SIGN and token.value != 1)  # "… is one way"
         else:
             _keep_if(
                 token,
@@ -218,6 +220,7 @@ def _settle_brackets(tokens: list[Token]) -> None:
             _keep_if(token, before.kind is not Is.WORD)  # "a)"
         elif opened and token.symbol != "\n":
             opened[-1][1].add(token.kind)
+    # A bracket that is never closed is a mistake, unless it is part of ":(" or opens a remark.
     for index, _ in opened:
         eyes, after = at(tokens, index - 1), at(tokens, index + 1)
         is_face = eyes.symbol in (":", ";", "'", "-") and not tokens[index].spaced and after.spaced
@@ -226,6 +229,7 @@ def _settle_brackets(tokens: list[Token]) -> None:
 
 
 def _settle_pair(tokens: list[Token], start: int, end: int, inside: set[Is]) -> None:
+    """The pair is talk in "(I think)", and two breaks in "(6-2=4)" unless that is an operand."""
     before, after = at(tokens, start - 1), at(tokens, end + 1)
     if inside - {Is.SIGN} and not inside & {Is.NUMBER, Is.DECIMAL}:
         for token in tokens[start : end + 1]:

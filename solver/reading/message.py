@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from solver.puzzle import Puzzle
-from solver.reading import context, lines, markup, phrases, steps
+from solver.reading import context, markup, phrases
 from solver.reading.characters import fold_words
-from solver.reading.steps import Working
-from solver.reading.tokens import Is, Token, tokenise
+from solver.reading.clauses import Clause, cut, with_slashes_as_breaks
+from solver.reading.tokens import Is, Token, has_words, tokenise
+from solver.reading.working import lines, steps
+from solver.reading.working.steps import Working
 
 
 class Message:
     def __init__(self, text: str, puzzle: Puzzle) -> None:
         tokens = phrases.rewrite(tokenise(markup.unwrap(fold_words(text))), puzzle)
         context.settle(tokens, puzzle)
-        self._puzzle, self._clauses = puzzle, lines.cut(tokens, puzzle)
-        self.has_words = lines.has_words(tokens)
+        self._puzzle, self._clauses = puzzle, cut(tokens, puzzle)
+        self.has_words = has_words(tokens)
         self._plain = self._read(self._clauses)
         self._slashed = self._read_with_slashes_as_breaks(tokens)
 
@@ -35,17 +37,22 @@ class Message:
         if self._slashed:
             yield self._slashed, True
         if self._plain.names_fractions:
+            # "6 × 1/2" may use the dice 1 and 2 even though an earlier step made a half.
             yield self._read(self._clauses, name_fractions=False), not self.has_words
         starts = [clause.tokens[0] for clause in self._clauses]
         if any(start.kind is Is.SIGN and start.symbol in lines.DASHES for start in starts):
             yield self._read(self._clauses, negative=True), True
 
     def _read(
-        self, clauses: list[lines.Clause], *, negative: bool = False, name_fractions: bool = True
+        self, clauses: list[Clause], *, negative: bool = False, name_fractions: bool = True
     ) -> Working:
         joined = lines.join(clauses, self._puzzle, negative=negative)
         return steps.read(joined, self._puzzle, name_fractions=name_fractions)
 
     def _read_with_slashes_as_breaks(self, tokens: list[Token]) -> Working | None:
-        parted = lines.with_slashes_as_breaks(tokens)
-        return None if parted == tokens else self._read(lines.cut(parted, self._puzzle))
+        parted = with_slashes_as_breaks(tokens)
+        slashes = sum(new is not old for new, old in zip(parted, tokens, strict=True))
+        # An answer has fewer steps than dice, so more slashes than that are not worth the time.
+        if 0 < slashes < len(self._puzzle.dice):
+            return self._read(cut(parted, self._puzzle))
+        return None

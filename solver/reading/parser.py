@@ -63,7 +63,7 @@ class Minus(NamedTuple):
 Written: TypeAlias = Operand | Operation | Minus
 
 _OPERATORS: dict[str, Operator] = {
-    "+": "+", "-": "−", "ー": "−", "*": "×", "×": "×", "/": "÷", "÷": "÷", ":": "÷",
+    "+": "+", "-": "−", "−": "−", "ー": "−", "*": "×", "×": "×", "/": "÷", "÷": "÷", ":": "÷",
 }  # fmt: skip
 #: Stands for a leading minus among the waiting operators, to tell it from a subtraction.
 _MINUS = "minus"
@@ -154,7 +154,7 @@ class _Stacks:
             if symbol == _MINUS:
                 self.operands.append(Minus(None if right.value is None else -right.value, right))
                 continue
-            left, operator = self.operands.pop(), _OPERATORS.get(symbol, "−")
+            left, operator = self.operands.pop(), _OPERATORS[symbol]
             if left.value is None or right.value is None or (operator, right.value) == ("÷", 0):
                 made = None
             else:

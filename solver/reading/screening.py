@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from solver.puzzle import FACES, Puzzle
 from solver.reading.characters import INVISIBLE, fold_words
-from solver.reading.mistakes import DICE_IN_A_CLAIM, DICE_IN_AN_ATTEMPT
 from solver.reading.tokens import WORDS, Is
 from solver.reading.vocabulary import VOCABULARIES
+from solver.reading.working.mistakes import DICE_IN_A_CLAIM, DICE_IN_AN_ATTEMPT
 
 _DIGITS = {
     word: str(number)
@@ -57,11 +57,11 @@ def has_too_few_dice(text: str, puzzle: Puzzle) -> bool:
             dice += _DIGITS[word].encode() * text.count(word)
     if len(dice) != DICE_IN_A_CLAIM or len(puzzle.dice) < DICE_IN_AN_ATTEMPT:
         return len(dice) < DICE_IN_A_CLAIM
-    # Two dice are an attempt only if they make or claim the target, alone or with other numbers.
-    # Such an attempt has no talk around it, so it cannot start with a word that means nothing.
+    # There are just two dice. They are an attempt only with no talk around them...
     first_word = text.partition(" ")[0]
     if first_word.isascii() and first_word.isalpha() and first_word not in _FIRST_WORDS:
         return True
+    # ...and only if they make the target, or there is another number to claim or help to make it.
     low, high = sorted(map(int, dice.decode()))
     makes_target = puzzle.target in (low + high, high - low, low * high, low and high // low)
     return not makes_target and len(digits_in(text)) == len(dice)

@@ -23,7 +23,7 @@ class Is(IntEnum):
     #: Arithmetic that the game does not have: before a number (`√`), or after one (`²`, `^`).
     PREFIX = auto()
     SUFFIX = auto()
-    #: What comes between steps: a comma or line break, an arrow, or one of `. ! ?`.
+    #: What comes between steps. In order: `, ;` or a line break; an arrow; one of `. ! ?`.
     BREAK = auto()
     ARROW = auto()
     STOP = auto()
@@ -80,7 +80,8 @@ _SYMBOLS = {
 
 
 def _meanings() -> Iterator[tuple[str, tuple[Is, str]]]:
-    for word in ("❌", "✗", "✘", "х"):  # the last is Cyrillic
+    # These look like signs but have other uses, so they count as words. The х is Cyrillic.
+    for word in ("❌", "✗", "✘", "х"):
         yield word, (Is.SIGN, "×")
     yield "ー", (Is.SIGN, "ー")
     for row in VOCABULARIES.values():
@@ -112,14 +113,15 @@ def _any_of(words: Iterable[str]) -> str:
 #: Every known word, with its kind and symbol.
 WORDS = dict(_meanings())
 _LATEX = {"times": "×", "cdot": "×", "ast": "×", "div": "÷"}
-_FACES = (
+#: These are talk, though they are made of signs and brackets.
+_EMOTICONS = (
     r"(?:[:;=]'?-?|(?<!\S)x)\)+(?![\d(+*/×÷-])"  # :) ;-) x)
     r"|(?<!\S)(?:[:;=]-?[/*|\]]|\(:)(?= *(?:\Z|\n))"  # :/ (:
     r"|\^[_.ovwω-]*\^(?!\d)|[-+*]_+[-+*]|×{3,}"  # ^^ -_-
     r"|(?<!\d)</?3+(?!\d| *[-ー+*/×÷:(\[{]| *x *[\d(\[{])"  # <3
 )
 _TOKEN = re.compile(
-    rf"(?P<talk>{_FACES}|\d\d?:0\d(?!\d))"  # the last is a time, such as 4:05
+    rf"(?P<talk>{_EMOTICONS}|\d\d?:0\d(?!\d))"  # the last is a time, such as 4:05
     r"|(?P<decimal>\d+\.\d+|(?<![a-zぁ-鿿])\.\d+)|(?P<number>\d+)|(?P<comma>(?<=\d),(?=\d))"
     r"|(?P<foreign>(?<=\d)(?u:\d)|(?u:\d)(?=\d))"  # another script's digit, joined to one of ours
     r"|(?P<arrow>[-=ー]+>|→)|(?P<stop>\.{2,}|…|\.|[!?]+)|(?P<doubled>\*\*+|//+)"
@@ -138,8 +140,8 @@ def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
         start, end = match.span()
-        token = Token(Is.WORD, match[0], start, end, start == 0 or text[start - 1] in " \n")
-        token.text = match[0]
+        spaced = start == 0 or text[start - 1] in " \n"
+        token = Token(Is.WORD, match[0], start, end, spaced, text=match[0])
         _identify(token, match.lastgroup, match[match.lastgroup or 0])
         tokens.append(token)
     return _without_latex_fractions(tokens) if "frac" in text else tokens
@@ -207,6 +209,10 @@ def _without_latex_fractions(tokens: list[Token]) -> list[Token]:
 def holds_every_die(tokens: Iterable[Token], dice: tuple[int, ...]) -> bool:
     numbers = [token.value for token in tokens if token.kind is Is.NUMBER]
     return len(numbers) >= len(dice) and all(numbers.count(d) >= dice.count(d) for d in dice)
+
+
+def has_words(tokens: list[Token]) -> bool:
+    return any(token.kind is Is.WORD for token in tokens)
 
 
 def at(tokens: list[Token], index: int) -> Token:

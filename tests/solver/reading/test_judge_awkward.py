@@ -95,7 +95,8 @@ CASES = {
         f"{R} 53 yay", f"target 53 {R}", f"{R} ==> 53", f"{R} (=53)", f"50+3 = {R}", f"{R}, 53",
         f"{R} =53=50+3",
         f"No.2 {R}", f"No. 2: {R}", f"№2 {R}", f"no. {R}", f"team 1: {R}", f"答え2：{R}",
-        f"{R} 1分かかった", f"I tried 3 times\n{R}",
+        f"{R} 1分かかった", f"{R} 3点", f"{R}\n^ this",
+        f"I tried 3 times\n{R}",
         # LaTeX and look-alikes.
         r"$6\times(4+6)-2-5=53$", r"\[6\cdot\left(4+6\right)-2-5\]", r"6\,\times\,(4+6)-2-5",
         r"5\times(4+6)+\frac{6}{2}", r"5(4+6)+\dfrac62", r"$$\left(4+6\right)5+6\div2$$",

@@ -169,7 +169,8 @@ SPOILT = [
     f"{RIGHT}百", "百四かける6ひく5たす2たす2", "one hundred and four times 6-5+2+2",
     f"{RIGHT} / 2+1", f"{RIGHT}=23 / 2+1", f"{RIGHT}=23 / (2)", f"so 23 = 1 / {RIGHT} lol",
     f"so 23 = 1 / {STEPS}", "6-2=4 / 2*1=2, 4*4=16, 16+2+5", f"{RIGHT}, :2", f"no. 2+{RIGHT}",
-    f"no.2({RIGHT})", "(1) 4 (2) *6-5+2+2",
+    f"no.2({RIGHT})", "(1) 4 (2) *6-5+2+2", f"{RIGHT}+1 seconds", f"try 2 -{RIGHT}",
+    f"{RIGHT}\n= 20+4",
 ]
 # fmt: on
 

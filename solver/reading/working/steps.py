@@ -7,10 +7,10 @@ Children chain their working, so what follows an equals sign is one of three thi
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import TypeAlias
 
 from solver.expression import Number
 from solver.puzzle import Puzzle
-from solver.reading.lines import Line, has_words
 from solver.reading.parser import (
     Fault,
     Operand,
@@ -23,7 +23,8 @@ from solver.reading.parser import (
     operands,
     parse,
 )
-from solver.reading.tokens import DOUBTFUL_BREAK, Is, Token
+from solver.reading.tokens import DOUBTFUL_BREAK, Is, Token, has_words
+from solver.reading.working.lines import Line
 
 
 @dataclass(slots=True)
@@ -36,7 +37,7 @@ class Calculation:
     unwritten: Operand | None = None
     #: The value that later steps know it by. If the step is false, that is what was claimed.
     result: Number | None = None
-    #: How many times its chain has carried on to a new result before it.
+    #: Its place in its chain. Steps that are two ways to write one result share a stage.
     stage: int = 0
 
     @property
@@ -62,6 +63,11 @@ class Chain:
     def is_true(self) -> bool:
         return self.error is None and not any(step.is_false for step in self.steps)
 
+    def starts_from(self, result: Number | None, puzzle: Puzzle) -> bool:
+        """Whether its first step uses that result, and the number cannot be a die instead."""
+        numbers = operands(self.steps[0].written) if self.steps else []
+        return result not in puzzle.dice and any(number.value == result for number in numbers)
+
     def claims(self, number: int) -> bool:
         """Whether it makes the number, or says that it does."""
         if self.error:
@@ -85,50 +91,39 @@ class Working:
         return all(chain.is_true for chain in self.chains)
 
 
+#: A chain whose steps are not filled in yet, and its sides, each taken as a calculation.
+_Parsed: TypeAlias = tuple[Chain, list[Calculation]]
+
+
 def read(lines: list[Line], puzzle: Puzzle, *, name_fractions: bool = True) -> Working:
-    working = Working([], [], names_fractions=False)
+    """With `name_fractions`, `1/2` after × or ÷ is one number if an earlier step made it."""
     results: set[Number | None] = set()
-    parsed = [_parse(line, results, working, name_fractions) for line in lines]
+    parsed = [_parse(line, results, name_fractions=name_fractions) for line in lines]
     if any(token.kind is Is.DECIMAL for line in lines for token in line.tokens):
         _check_decimals(parsed)
-    # Each line with arithmetic, and its sides. A number that stands alone joins the line before.
-    kept: list[tuple[Chain, list[Calculation]]] = []
-    for chain, sides in parsed:
-        if not _is_only_numbers(chain, sides):
-            kept.append((chain, sides))
-        elif _is_talk(chain.line):
-            continue
-        elif kept:
-            stated = kept[-1][1]
-            awaits_result = not stated or not is_number(stated[-1].written)
-            stated += [
-                side
-                for side in sides
-                if (awaits_result if side.result == puzzle.target else side.result not in results)
-            ]
-        else:
-            numbers = [int(each.value) for each in chain.line.tokens if each.kind is Is.NUMBER]
-            working.strays += [n for n in numbers if n != puzzle.target and n not in results]
-    for chain, sides in kept:
+    worked, strays = _place_lone_numbers(parsed, results, puzzle.target)
+    chains: list[Chain] = []
+    for chain, sides in worked:
         chain.sides = [side.written for side in sides]
         if chain.error:
-            working.chains.append(chain)
+            chains.append(chain)
         else:
-            sides = sides if working.chains else _without_announcement(sides, puzzle.target)
-            working.chains += _link(chain, sides, puzzle.target)
-    return working
+            sides = sides if chains else _without_announcement(sides, puzzle.target)
+            chains += _link(chain, sides, puzzle.target)
+    names_fractions = any(
+        token.kind is Is.DECIMAL and "." not in token.text
+        for _, sides in parsed
+        for side in sides
+        for token in side.tokens
+    )
+    return Working(chains, strays, names_fractions)
 
 
-def _parse(
-    line: Line, results: set[Number | None], working: Working, name_fractions: bool
-) -> tuple[Chain, list[Calculation]]:
+def _parse(line: Line, results: set[Number | None], *, name_fractions: bool) -> _Parsed:
     """Also adds what the line works out to `results`."""
     sides: list[Calculation] = []
     for side in line.sides:
-        tokens = side.tokens
-        if name_fractions and results and len(tokens) > 3:
-            tokens = _with_named_fractions(tokens, results)
-            working.names_fractions |= len(tokens) < len(side.tokens)
+        tokens = _with_named_fractions(side.tokens, results) if name_fractions else side.tokens
         last = Operand(sides[-1].result, Source.LAST_RESULT) if side.carries_on else None
         try:
             written = parse(tokens, last)
@@ -140,26 +135,50 @@ def _parse(
     return Chain(line), sides
 
 
+def _place_lone_numbers(
+    parsed: list[_Parsed], results: set[Number | None], target: int
+) -> tuple[list[_Parsed], list[int]]:
+    """The lines that work something out, and the stray numbers that come before them all.
+
+    A later line of only numbers states the result of the line before it, as the 10 does in
+    "4+6, 10". A number that only repeats the target or a result is passed over.
+    """
+    worked: list[_Parsed] = []
+    strays: list[int] = []
+    for chain, sides in parsed:
+        if chain.error or not all(is_number(side.written) for side in sides):
+            worked.append((chain, sides))
+        elif _is_talk(chain.line):
+            continue
+        elif worked:
+            _, earlier = worked[-1]
+            has_result = bool(earlier) and is_number(earlier[-1].written)
+            for side in sides:
+                is_repeat = has_result if side.result == target else side.result in results
+                if not is_repeat:
+                    earlier.append(side)
+        else:
+            numbers = [int(each.value) for each in chain.line.tokens if each.kind is Is.NUMBER]
+            strays += [number for number in numbers if number != target and number not in results]
+    return worked, strays
+
+
 def _with_named_fractions(tokens: list[Token], results: set[Number | None]) -> list[Token]:
     """Makes one number of the `1/2` in `6 ÷ 1/2` or `6 × 1/2`, if a step has made that."""
     named: list[Token] = []
-    for token in tokens:
-        named.append(token)
-        if (
-            len(named) < 4
-            or named[-2].symbol != "/"
-            or named[-4].symbol not in ("*", "×", "/", "÷")
-        ):
+    for bottom in tokens:
+        named.append(bottom)
+        if len(named) < 4 or named[-2].symbol != "/":
             continue
-        top = named[-3]
-        if top.kind is token.kind is Is.NUMBER and token.value > 1:
-            fraction = Fraction(top.value, token.value)
-            if fraction.denominator == token.value and fraction in results:
-                named[-3:] = [replace(top, kind=Is.DECIMAL, value=fraction, end=token.end)]
+        sign, top = named[-4:-2]
+        if sign.symbol in ("*", "×", "/", "÷") and top.kind is bottom.kind is Is.NUMBER:
+            fraction = Fraction(top.value, bottom.value or 1)
+            if fraction.denominator == bottom.value > 1 and fraction in results:
+                named[-3:] = [replace(top, kind=Is.DECIMAL, value=fraction, end=bottom.end)]
     return named
 
 
-def _check_decimals(parsed: list[tuple[Chain, list[Calculation]]]) -> None:
+def _check_decimals(parsed: list[_Parsed]) -> None:
     """A decimal is unreadable unless some step makes exactly that without using it."""
     made = {
         side.result
@@ -174,10 +193,6 @@ def _check_decimals(parsed: list[tuple[Chain, list[Calculation]]]) -> None:
                 if chain.error is None or token.start < chain.error.start:
                     chain.error = Unreadable(Fault.DECIMAL, token.start, token.end)
                 break
-
-
-def _is_only_numbers(chain: Chain, sides: list[Calculation]) -> bool:
-    return chain.error is None and all(is_number(side.written) for side in sides)
 
 
 def _is_talk(line: Line) -> bool:
@@ -202,7 +217,7 @@ def _without_announcement(sides: list[Calculation], target: int) -> list[Calcula
         if following is None or following.unwritten:
             break
         if _carried(following.written, target) and not is_number(sides[0].written):
-            break
+            break  # In "20+3 = 23+2-2" the 20+3 is a step, from which the line carries on.
         sides = sides[1:]
     return sides
 
@@ -217,15 +232,19 @@ def _link(chain: Chain, sides: list[Calculation], target: int) -> list[Chain]:
         last = steps[-1]
         carried = None if is_number(side.written) else _carried(side.written, last.result)
         if side.unwritten:
+            # `6-2, ×4`
             steps.append(replace(side, stage=last.stage + 1))
         elif side.result == last.result:
             # `2+2 = 4*1` may restate the 4 or use the die 1, and `16+7 = 4*4+7` says more.
             if carried or _says_more(side.written, last.written):
                 steps.append(replace(side, stage=last.stage))
         elif carried:
+            # `6-2 = 4*5`
             steps.append(replace(side, written=carried, stage=last.stage + 1))
         elif _only_states(side.written, target):
-            last.result = last.result if last.is_false else side.result
+            # `6-2 = 3`. Of several false results, the first is the one to report.
+            if not last.is_false:
+                last.result = side.result
         elif _works_out_again(rest[index:], last.result):
             return [chain, *_link(Chain(chain.line, sides=chain.sides), rest[index:], target)]
         else:

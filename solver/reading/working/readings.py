@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from solver.expression import Expression, Negation, Number, Step
 from solver.puzzle import Puzzle
-from solver.reading.lines import has_words
 from solver.reading.parser import Minus, Operand, Source, Written, may_name_result, operands
-from solver.reading.steps import Calculation, Chain, Working
+from solver.reading.tokens import has_words
+from solver.reading.working.steps import Calculation, Chain, Working
 
 #: How many numbers and signs are looked at in one search, so that no message can keep the judge
 #: busy for long.
 _BUDGET = 1_200
-#: How unlikely a die is as the meaning of a number. An earlier result is likelier, by how recent it
-#: is, and a later one is less likely.
+#: Each meaning of a number has a cost, and the cheapest reading is the likeliest. An earlier result
+#: costs the number of steps back to it, a die costs this, and a later result costs more still.
 _DIE = 1_000
 
 
@@ -35,7 +35,7 @@ class _Used(NamedTuple):
     #: The dice that are still free.
     dice: tuple[int, ...]
     steps: frozenset[int]
-    #: For each number: the step that it is in, how unlikely its meaning is, and its value.
+    #: For each number: the step that it is in, the cost of its meaning, and its value.
     choices: tuple[tuple[int, int, Number | None], ...]
 
 
@@ -56,7 +56,8 @@ def readings(working: Working, puzzle: Puzzle, *, use_all: bool = False) -> list
                 continue
             if not search.cuts_something_off(used, chains):
                 costs = [cost for _, cost, _ in sorted(used.choices, key=lambda each: each[0])]
-                ranked.append(((max(costs) > _DIE, costs), Reading(expression, chains)))
+                is_out_of_order = max(costs) > _DIE
+                ranked.append(((is_out_of_order, costs), Reading(expression, chains)))
         found += [reading for _, reading in sorted(ranked, key=lambda each: each[0])]
     return found
 
@@ -125,7 +126,7 @@ class _Search:
         # The newest first, so that the likeliest readings are found if the budget runs out.
         sources = [each for each in reversed(unused) if each < step]
         sources += [each for each in unused if each > step]
-        self._budget -= len(sources) // 4
+        self._budget -= len(sources) // 4  # Listing them is work too, though less.
         if isinstance(written, Operand) and written.source is Source.LAST_RESULT:
             chain, this = self.steps[step]
             place = chain, this.stage - 1
@@ -150,13 +151,15 @@ class _Search:
         if len(used.steps) == 1:
             return False
         dice = {value for _, cost, value in used.choices if cost == _DIE}
+        written = [self.steps[index][1].written for index in used.steps]
+        # Going backwards, words such as "no wait" take back the unused chains just before them.
         is_taken_back = False
         for index in range(max(chains) - 1, -1, -1):
             chain = self._chains[index]
             is_taken_back = index not in chains and (is_taken_back or has_words(chain.line.after))
             if index in chains or is_taken_back:
                 continue
-            is_said_again = bool(chain.steps) and chain.steps[0].written in self._written(used)
+            is_said_again = bool(chain.steps) and chain.steps[0].written in written
             if index < min(chains):
                 if is_said_again or self._is_a_try(self._chains[: index + 1]):
                     return False
@@ -165,14 +168,11 @@ class _Search:
                 return True
         return False
 
-    def _written(self, used: _Used) -> list[Written]:
-        return [self.steps[index][1].written for index in used.steps]
-
     def _goes_on(self, later: list[Chain]) -> bool:
         """Whether the working after the answer builds on it, or explains it falsely."""
         if not later:
             return False
-        if builds_on(later[0], self._puzzle):
+        if later[0].starts_from(self._puzzle.target, self._puzzle):
             return True
         is_apart = has_words(later[0].line.before) or self._is_a_try(later)
         return not is_apart and any(step.is_false for chain in later for step in chain.steps)
@@ -183,10 +183,3 @@ class _Search:
         dice, target = self._puzzle.dice, self._puzzle.target
         claims = target not in dice and any(chain.claims(target) for chain in chains)
         return claims or signs >= len(dice) - 1
-
-
-def builds_on(chain: Chain, puzzle: Puzzle, result: Number | None = None) -> bool:
-    """Whether the chain starts by using a result, by default the target, that is not a die."""
-    result = puzzle.target if result is None else result
-    numbers = operands(chain.steps[0].written) if chain.steps else []
-    return result not in puzzle.dice and any(number.value == result for number in numbers)

@@ -19,13 +19,13 @@ from solver.reading.parser import (
     may_name_result,
     operands,
 )
-from solver.reading.steps import Calculation, Chain, Working, names_target
 from solver.reading.tokens import Is, holds_every_die
-from solver.reading.working import builds_on
+from solver.reading.working.steps import Calculation, Chain, Working, names_target
 
-#: Without words around it, arithmetic is an attempt with this many dice, or with the second number
-#: if it makes or claims the target.
-DICE_IN_AN_ATTEMPT, DICE_IN_A_CLAIM = 3, 2
+#: How many dice make an attempt of arithmetic that has no words around it.
+DICE_IN_AN_ATTEMPT = 3
+#: How many are enough if it makes or claims the target.
+DICE_IN_A_CLAIM = 2
 _JOINS_A_SCORE = ("-", "ー", "/", ":")
 
 
@@ -60,7 +60,10 @@ class Try:
 
 
 def tries(working: Working, puzzle: Puzzle, *, as_one: bool = False) -> list[Try]:
-    """The tries in the working, in order. There is always one, though it may be empty."""
+    """The tries in the working, in order. There is always one, though it may be empty.
+
+    With `as_one`, all the working is followed as a single try.
+    """
     found = [Try(puzzle, list(puzzle.dice), extra=list(working.strays))]
     waiting = list(working.chains)
     while waiting:
@@ -73,47 +76,57 @@ def tries(working: Working, puzzle: Puzzle, *, as_one: bool = False) -> list[Try
 
 
 def _starts_afresh(current: Try, chain: Chain) -> bool:
-    if current.results and builds_on(chain, current.puzzle, current.results[-1].value):
+    if _goes_on_from(current, chain):
         return False
-    if current.is_finished:
-        return True
-    return holds_every_die(chain.line.sides[0].tokens, current.puzzle.dice)
+    return current.is_finished or holds_every_die(chain.line.sides[0].tokens, current.puzzle.dice)
+
+
+def _goes_on_from(current: Try, chain: Chain) -> bool:
+    return bool(current.results) and chain.starts_from(current.results[-1].value, current.puzzle)
 
 
 def _follow(current: Try, chain: Chain, waiting: list[Chain]) -> None:
     """Takes the chain's steps, after any of the `waiting` chains that make a number it needs."""
     current.chains.append(chain)
-    is_afterword = current.is_finished and not builds_on(
-        chain, current.puzzle, current.results[-1].value
-    )
+    # After a finished answer, a chain that does not build on it is only checked for false steps.
+    is_afterword = current.is_finished and not _goes_on_from(current, chain)
     for index, step in enumerate(chain.steps):
-        before = chain.steps[index - 1] if index else None
-        if before and current.is_finished and not is_afterword and not step.unwritten:
-            # Once every die is used, what follows an equals sign can only restate the result.
-            if step.stage != before.stage and (current.false_step or (before,))[0] is before:
-                current.false_step = before, step.written.value
-        elif not is_afterword and _is_worked(current, chain, index):
+        if is_afterword:
+            pass
+        elif index and current.is_finished and not step.unwritten:
+            _check_restatement(current, chain.steps[index - 1], step)
+        elif _is_worked(current, chain, index):
             _follow_sources(current, step, waiting)
             expression = _substitute(current, step.written, whole=True)
             current.results.append(Result(step.result, expression))
             current.steps.append(step)
-        elif before and step.is_false and not is_afterword and current.results:
+        elif index and step.is_false and current.results:
+            # It only restated the result, but falsely. Later steps will use the false number.
             current.results[-1] = current.results[-1]._replace(value=step.result)
         if step.is_false and not current.false_step:
             current.false_step = step, step.result
 
 
+def _check_restatement(current: Try, before: Calculation, step: Calculation) -> None:
+    """Once every die is used, `… = 47-3` does not carry on from 47. It claims that … makes 44."""
+    is_first_mistake = not current.false_step or current.false_step[0] is before
+    if step.stage != before.stage and is_first_mistake:
+        current.false_step = before, step.written.value
+
+
 def _is_worked(current: Try, chain: Chain, index: int) -> bool:
-    """Whether the step uses numbers up. It does not if it only says something another way."""
+    """Whether the step uses numbers up, rather than only saying something another way."""
     step = chain.steps[index]
-    fits = _fits(current, step)
+    if _fits(current, step):
+        return True
+    # Of two ways to write one result, such as `16+7 = 4*4+7`, one is enough.
     if index and chain.steps[index - 1].stage == step.stage:
-        return fits or chain.steps[index - 1] not in current.steps[-1:]
-    is_restated = any(later.stage == step.stage for later in chain.steps[index + 1 : index + 2])
-    if is_restated and not fits:
+        return chain.steps[index - 1] not in current.steps[-1:]
+    if any(later.stage == step.stage for later in chain.steps[index + 1 : index + 2]):
         return False
+    # A "20+3" before any working only names the target.
     is_black_dice = names_target(step.written, current.puzzle.target) and len(chain.steps) == 1
-    return fits or not is_black_dice or bool(current.steps)
+    return not is_black_dice or bool(current.steps)
 
 
 def _pool(current: Try) -> list[Number | None]:
@@ -144,7 +157,10 @@ def _follow_sources(current: Try, step: Calculation, waiting: list[Chain]) -> No
 
 
 def _substitute(current: Try, written: Written, *, whole: bool = False) -> Expression:
-    """`written` in terms of the dice. Its numbers leave the pool, or else are noted as extra."""
+    """`written` in terms of the dice. Its numbers leave the pool, or else are noted as extra.
+
+    A `1/2` inside a step may name a result, but one that is the `whole` step divides.
+    """
     if isinstance(written, Operand) or (may_name_result(written) and not whole):
         for index in reversed(range(len(current.results))):
             if current.results[index].value == written.value:
