@@ -44,7 +44,8 @@ def readings(working: Working, puzzle: Puzzle, *, use_all: bool = False) -> list
 
     With `use_all`, no chain may be left aside.
     """
-    if working.strays:
+    # An answer has fewer steps than dice, so it cannot use that many chains.
+    if working.strays or (use_all and len(working.chains) >= len(puzzle.dice)):
         return []
     search = _Search(working.chains, puzzle)
     found = []
