@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from solver.expression import Expression, Negation, Number, Step, apply, show
 from solver.keys.canonical import core_key
-from solver.puzzle import DEFAULT_RULES, Puzzle, Rules
+from solver.puzzle import DEFAULT_RULES, Puzzle, Rules, require_puzzle
 from solver.reading.characters import unfolded_position
 from solver.reading.message import Message
 from solver.reading.parser import Fault, Unreadable, as_expression
@@ -110,6 +110,9 @@ def judge(
     >>> judge("4*6", Puzzle((2, 2, 4, 5, 6), 23), direct=True)
     <Verdict wrong_dice, 2 2 4 5 6 → 23, expression='4 × 6', unused=(2, 2, 5)>
     """
+    if not isinstance(text, str):
+        raise TypeError(f"the first argument must be the answer's text, not {type(text).__name__}")
+    require_puzzle(puzzle, rules)
     if len(text) > MAX_LENGTH:
         return Verdict(Kind.TOO_LONG, puzzle, rules)
     if not direct and has_too_few_dice(text, puzzle):

@@ -56,7 +56,7 @@ def require_puzzle(puzzle: object, rules: object) -> None:
     """Raises a TypeError that shows how to call, for somebody who passed bare numbers."""
     if not isinstance(puzzle, Puzzle):
         raise TypeError(
-            "the first argument must be a Puzzle, such as Puzzle((2, 2, 4, 5, 6), 23), "
+            "the puzzle must be a Puzzle, such as Puzzle((2, 2, 4, 5, 6), 23), "
             f"not {type(puzzle).__name__}"
         )
     require_rules(rules)

@@ -232,3 +232,13 @@ def test_a_verdict_shows_only_what_it_has_to_say():
         "<Verdict wrong_value, 2 2 4 5 6 → 23, expression='2 + 2 + 4 + 5 + 6', value=19>"
     )
     assert judge("4*6-5+2+2", PUZZLE).correct and not judge("2+2+4+5+6", PUZZLE).correct
+
+
+@pytest.mark.parametrize(("tail", "wins"), [("万", False), ("₂", False), ("万歳", True)])
+def test_what_changes_the_last_number_is_not_cut_off(tail, wins):
+    assert judge(f"4*(6-2)+2+5{tail}", Puzzle((2, 2, 4, 5, 6), 23)).correct is wins
+
+
+def test_swapped_arguments_are_told_what_is_wanted():
+    with pytest.raises(TypeError, match="must be the answer's text, not Puzzle"):
+        judge(Puzzle((2, 2, 4, 5, 6), 23), "4*(6-2)+2+5")

@@ -1,5 +1,6 @@
 import json
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -117,7 +118,9 @@ def test_a_solution_shows_itself_in_a_notebook():
     assert repr(solve(Puzzle((4, 6), 24))) == "[<Solution 4 × 6>]"
 
 
-@pytest.mark.parametrize("function", [solve, solver.difficulty, solver.hints])
+@pytest.mark.parametrize(
+    "function", [solve, solver.difficulty, solver.hints, partial(solver.judge, "1+1")]
+)
 def test_bare_numbers_are_told_what_is_wanted(function):
     with pytest.raises(TypeError, match=r"must be a Puzzle, such as Puzzle\(\(2, .* not list"):
         function([2, 2, 4, 5, 6], 23)
