@@ -36,6 +36,7 @@ PIECES = [
     *("rr", "ie", "cs", "min", "max", "!!", "<>", " vs ", "dc", "ceil(", "round(", "max(", "min("),
     *("attack(d20,", "d{0,1,5}", "(d6+1)", "*2", "/2", "*d4", "ie6", "f1", "(d6>3)", ",d6!)"),
     *("10", "100", "999", "000", "1000000000"),
+    *("*100000", "/(2*d2-3)", " vs d8!", "3d6iekh2", "3d6!min3", "2d4!max9", "2b6+", " with "),
 ]
 NEXT_BOX = 255
 
@@ -70,9 +71,19 @@ def check(data: bytes) -> None:
         # Written out in full, a query can have more characters or brackets than were typed.
         assert error.kind in ("too_long", "too_deep"), (dice, total, written)
         return
+    for note in query.question.notes:
+        check_spelling(note.spelling, written)
     if not query.heavy:
         # Drawing takes far longer than the rest, so only some inputs get a picture.
         check_answer(query, written, draw=sum(data) % 16 == 0)
+
+
+def check_spelling(spelling: str, written: str) -> None:
+    """What a note recommends must be notation that is read. A range needs a roll before it."""
+    try:
+        parse(spelling if spelling[:1] not in ("", "=", "≠") else f"d6 {spelling}")
+    except DiceError as error:
+        assert error.kind in ("too_long", "number_too_big"), (written, spelling)
 
 
 def check_answer(query: Query, written: str, draw: bool) -> None:

@@ -105,12 +105,27 @@ FAMILIES = [
     "({n}d6>{n}d6)+d6",
     "{n}d6 vs {n}d8",
     "d{n} vs d6!",
+    "{n}d6! vs {n}d8!",
+    "d{n}! vs d6!",
+    "{n}d6*1000000>=9",
+    "{n}d6!min3>=9",
+    "3d6!min{n}>=9",
+    "d6!max{n}>=9",
+    "3d6!max{n}>=9",
+    "{n}d6!max20>=9",
+    "{n}d6!max20dh1>=9",
+    "{n}d6ie6max4>=9",
+    "{n}d6ie6kh3>=9",
+    "{n}d6ie6kh{n}>=9",
+    "{n}d10ie10kh{n}t8>=9",
+    "9d{n}iekh5>=9",
 ]
 LONGEST = [
     "+".join(["9d99ro9k8t9"] * 82 + ["9999d9999"]),
     "-(" * 12 + "d9+" * 316 + "9999d9999" + ")" * 12,
     "max(" * 11 + "d9!+" * 228 + "9999d9999" + ",1)" * 11,
     "2d9!k+" * 165 + "9999d9999",
+    "d9/(2*d9-9)+" * 6 + "d9!+" * 228 + "9999d9999",
     "d9*d9+" * 30 + "d9+" * 270 + "9999d9999",
     "attack(d20,9," + "d9!+" * 58 + "d9)+" + "d9!+" * 185 + "9999d9999",
 ]
@@ -207,6 +222,8 @@ def random_term(rng: random.Random) -> str:
     reroll = rng.choice(("", "", f"ro{rng.randint(1, sides)}"))
     success = rng.choice(("", "", "", f"t{rng.randint(1, sides)}", f"t{size(5)}"))
     more = rng.choice(("", "!", keep, f"!{keep}", f"ie{rng.randint(2, sides)}", f"min2{keep}"))
+    if rng.random() < 0.2:
+        more = rng.choice((f"ie{keep}", f"!min{size(3)}", f"!max{size(3)}", f"!max{size(2)}{keep}"))
     return f"{count}d{sides}{reroll}{more}{success}"
 
 

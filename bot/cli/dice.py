@@ -71,8 +71,8 @@ def _prob_json(t: Language, query: Query) -> dict[str, object]:
     from solver.probability.odds import chance_in
 
     question, condition = query.question, query.question.condition
-    builds = query.builds() if question.compares_builds else None
-    odds = builds[0].odds if builds else query.count()
+    contest = query.contest() if question.compares_builds else None
+    odds = contest.builds[0].odds if contest else query.count()
     report = {
         "query": str(question),
         "chance": condition and _exact(chance_in(odds, condition)),
@@ -81,12 +81,13 @@ def _prob_json(t: Language, query: Query) -> dict[str, object]:
         **_spread(question.roll, odds, listed=condition is None),
         "notes": [plain(note) for note in notes(t, question)],
     }
-    if builds:
+    if contest:
+        written = _exact if contest.exact else _inexact
         report["builds"] = [
-            {"query": str(roll), "higher": _exact(higher), **_spread(roll, odds, listed=True)}
-            for roll, odds, higher in builds
+            {"query": str(roll), "higher": written(higher), **_spread(roll, odds, listed=True)}
+            for roll, odds, higher in contest.builds
         ]
-        report["tie"] = _exact(1 - builds[0].higher - builds[1].higher)
+        report["tie"] = written(contest.tie)
     return report
 
 
@@ -98,6 +99,7 @@ def _spread(roll: Roll, odds: Distribution, listed: bool) -> dict[str, object]:
         "mean_is_exact": odds.mean_is_exact,
         "lowest": odds.totals[0],
         "highest": None if roll.endless else odds.totals[-1],
+        "step": odds.totals.step,
         "distribution": [w / odds.outcomes for w in odds.weights] if listed else None,
     }
 
@@ -105,6 +107,10 @@ def _spread(roll: Roll, odds: Distribution, listed: bool) -> dict[str, object]:
 def _exact(chance: Fraction) -> dict[str, object]:
     decimal = f"{rounded(chance.numerator, chance.denominator, 15):g}" if chance else "0"
     return {"fraction": in_full(chance), "decimal": decimal}
+
+
+def _inexact(chance: Fraction) -> dict[str, object]:
+    return {"fraction": None, "decimal": f"{float(chance):.12f}"}
 
 
 def _d7(args: argparse.Namespace, t: Language) -> int:

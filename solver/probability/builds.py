@@ -1,6 +1,7 @@
 """Two rolls side by side."""
 
 from fractions import Fraction
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from solver.probability.odds import Distribution, distribution_of
@@ -14,24 +15,35 @@ class Build(NamedTuple):
     higher: Fraction
 
 
-def compare_builds(question: Question, up_to: int | None) -> tuple[Build, Build]:
-    """`up_to` is from the question's plan, and takes an endless roll past the other's highest."""
+class Contest(NamedTuple):
+    builds: tuple[Build, Build]
+    tie: Fraction
+    #: False if both rolls are endless. The three chances then leave out the case that both pass
+    #: the totals that were counted. That is under a trillionth of either chance of being higher.
+    exact: bool
+
+
+def compare_builds(question: Question, up_to: int | None) -> Contest:
+    """`up_to` is from the question's plan. A roll that passes it beats one that does not."""
     first, second = question.rolls
     a, b = distribution_of(first, up_to), distribution_of(second, up_to)
-    if first.endless:
-        lower, higher = _higher_and_lower(b, a)
-    else:
-        higher, lower = _higher_and_lower(a, b)
-    return Build(first, a, higher), Build(second, b, lower)
+    higher, tied = _higher_and_tied(a, b)
+    a_counted, b_counted = sum(a.weights), sum(b.weights)
+    lower = a_counted * b_counted - higher - tied
+    higher += (a.outcomes - a_counted) * b_counted
+    lower += (b.outcomes - b_counted) * a_counted
+    pairs = a.outcomes * b.outcomes
+    builds = Build(first, a, Fraction(higher, pairs)), Build(second, b, Fraction(lower, pairs))
+    return Contest(builds, Fraction(tied, pairs), exact=not (first.endless and second.endless))
 
 
-def _higher_and_lower(bounded: Distribution, other: Distribution) -> tuple[Fraction, Fraction]:
-    ways = other.ways
-    below = ways.outcomes - ways.at_least(bounded.totals.start)
+def _higher_and_tied(a: Distribution, b: Distribution) -> tuple[int, int]:
+    """Among the counted totals, the ways for `a` to be higher than `b`, and to equal it."""
+    below = list(accumulate(b.weights, initial=0))
     higher = tied = 0
-    for total, weight in zip(bounded.totals, bounded.weights, strict=True):
-        higher += weight * below
-        tied += weight * ways.at(total)
-        below += ways.at(total)
-    pairs = bounded.outcomes * other.outcomes
-    return Fraction(higher, pairs), Fraction(pairs - higher - tied, pairs)
+    for total, weight in compress(zip(a.totals, a.weights, strict=True), a.weights):
+        beaten = min(len(range(b.totals.start, total, b.totals.step)), len(b.weights))
+        higher += weight * below[beaten]
+        if total in b.totals:
+            tied += weight * b.weights[beaten]
+    return higher, tied

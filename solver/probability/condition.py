@@ -44,6 +44,15 @@ class Condition:
             return Condition("≤", self.low - 1, self.low - 1)
         return Condition("≥", self.low + 1, self.low + 1) if self.relation == ">" else self
 
+    def in_steps(self, offset: int, step: int) -> "Condition":
+        """The test of n that is met when `offset` + `step` × n meets this one."""
+        asked = self.inclusive()
+        low, high = -((offset - asked.low) // step), (asked.high - offset) // step
+        if asked.relation in "≤≥":
+            low = high = high if asked.relation == "≤" else low
+        # If the range falls between two steps, `low` is now over `high`, and no n is within it.
+        return Condition(asked.relation, low, high)
+
     def matching(self, totals: range) -> list[range]:
         """The runs of `totals` that match, in order."""
         first, last = self.bounds

@@ -27,7 +27,7 @@ class Span(NamedTuple):
 class Dice:
     """A term such as `4d6kh3`.
 
-    In whatever order the modifiers were typed, they apply as: reroll, least, most, explode, keep,
+    In whatever order the modifiers were typed, they apply as: reroll, explode, least, most, keep,
     count successes.
     """
 
@@ -47,6 +47,8 @@ class Dice:
     adds_from: int | None = None
     dropped: int = 0
     keeps_lowest: bool = False
+    #: Whether only `kept` dice count, however many `adds_from` adds. None need be `dropped`.
+    keeps_among_added: bool = False
     #: If there is one, the total is the dice that meet it, less the dice that meet `failure`.
     success: Condition | None = None
     failure: Condition | None = None
@@ -54,6 +56,20 @@ class Dice:
     @property
     def kept(self) -> int:
         return self.count - self.dropped
+
+    @property
+    def keeps(self) -> bool:
+        """Whether some dice may be left out of the total."""
+        return self.dropped > 0 or self.keeps_among_added
+
+    @property
+    def limited(self) -> bool:
+        return self.least is not None or self.most is not None
+
+    @property
+    def is_pool(self) -> bool:
+        """Whether the total is more than a sum of rolls, and so needs `counting.pools`."""
+        return self.keeps or (self.explodes and self.limited and not self.success)
 
     @property
     def numbered(self) -> bool:
@@ -81,8 +97,10 @@ class Dice:
     @property
     def endless(self) -> bool:
         """Whether there is no highest total."""
+        if self.keeps_among_added:
+            return False
         if self.success is None:
-            return self.explodes or self.adds_from is not None
+            return self.most is None if self.explodes else self.adds_from is not None
         return self.adds_from is not None and any(
             self.success.matching(faces) for faces, _ in self.last_and_again[1]
         )
@@ -94,16 +112,28 @@ class Dice:
         if self.success:
             return Span(-self.kept if self.failure else 0, None if self.endless else self.kept)
         last, again = self.last_and_again
-        return Span(self.kept * last[0][0].start, None if again else self.kept * last[-1][0][-1])
+        lowest = self.kept * self.limit(last[0][0].start)
+        if self.endless:
+            return Span(lowest, None)
+        if self.explodes and self.most is not None:
+            return Span(lowest, self.kept * self.most)
+        top_run, _ = (again if again and not self.keeps_lowest else last)[-1]
+        return Span(lowest, self.kept * top_run[-1])
 
     def shown(self) -> Runs:
-        """What one roll of one die can show, after rerolls and with `least` and `most` applied."""
+        """What one roll of one die can show, after rerolls."""
         if self.faces:
             runs = [(range(face, face + 1), times) for face, times in Counter(self.faces).items()]
         else:
             runs = [(range(self.lowest_face, self.top_face + 1), 1)]
-        if self.reroll:
-            runs = _rerolled(runs, self.reroll, self.rerolls_again)
+        return _rerolled(runs, self.reroll, self.rerolls_again) if self.reroll else runs
+
+    def limit(self, value: int) -> int:
+        """What a die counts as, given `least` and `most`."""
+        value = value if self.least is None else max(value, self.least)
+        return value if self.most is None else min(value, self.most)
+
+    def limit_runs(self, runs: Runs) -> Runs:
         if self.least is not None:
             low, high = _divided(runs, self.least + 1)
             runs = _as_one_face(low, self.least) + high
@@ -114,15 +144,25 @@ class Dice:
 
     @cached_property
     def last_and_again(self) -> tuple[Runs, Runs]:
-        """The faces that end a die's rolling, and those that bring a further roll."""
-        face = self.again_from
+        """The values of the rolls that end a die's rolling, and of those that bring a further roll.
+
+        If the die `explodes`, `least` and `most` are not applied yet: they limit its rolls' sum.
+        """
         if self.explodes and self.numbered and not self.reroll:  # The usual case, directly.
             return [(range(1, self.sides), 1)], [(range(self.sides, self.sides + 1), 1)]
-        return (self.shown(), []) if face is None else _divided(self.shown(), face)
+        face = self.again_from
+        last, again = (self.shown(), []) if face is None else _divided(self.shown(), face)
+        return (last, again) if self.explodes else (self.limit_runs(last), self.limit_runs(again))
 
-    def score(self, face: int) -> int:
-        """What a die that shows `face` adds to a count of successes."""
-        return (face in (self.success or ())) - (face in (self.failure or ()))
+    @property
+    def score_edges(self) -> list[int]:
+        """The values, in order, at which a die's score can differ from that of the value before."""
+        return sorted(edge for test in (self.success, self.failure) if test for edge in test.edges)
+
+    def score(self, value: int) -> int:
+        """What a die that makes `value` adds to a count of successes."""
+        value = self.limit(value)
+        return (value in (self.success or ())) - (value in (self.failure or ()))
 
     def __str__(self) -> str:
         custom = self.faces and "{" + ",".join(map(written, self.faces)) + "}"
@@ -131,11 +171,11 @@ class Dice:
             (
                 f"{self.count}d{custom or ('F' if self.fudge else self.sides)}",
                 _selecting(self.reroll, reroll, "≤", reroll),
-                "" if self.least is None else f"min{written(self.least)}",
-                "" if self.most is None else f"max{written(self.most)}",
                 "!" if self.explodes else "",
                 "" if self.adds_from is None else f"ie{self.adds_from}",
-                f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.dropped else "",
+                "" if self.least is None else f"min{written(self.least)}",
+                "" if self.most is None else f"max{written(self.most)}",
+                f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.keeps else "",
                 _selecting(self.success, "t", "≥", "cs"),
                 _selecting(self.failure, "f", "≤", "f"),
             )

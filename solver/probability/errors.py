@@ -39,7 +39,6 @@ class Fault(StrEnum):
     REROLLS_FOR_EVER = "rerolls_for_ever"
     COUNT_NEEDS_TARGET = "count_needs_target"
     KEEP_WITH_COUNT = "keep_with_count"
-    EXPLODING_LIMITED = "exploding_limited"
     EXPLODING_FACTOR = "exploding_factor"
     ROLLED_NUMBER = "rolled_number"
     AMBIGUOUS_REROLL = "ambiguous_reroll"
@@ -53,6 +52,7 @@ class Fault(StrEnum):
     OTHER_MATHS = "other_maths"
     GROUP = "group"
     OTHER_DICE = "other_dice"
+    FATE_VARIANT = "fate_variant"
     WORDS = "words"
 
 
@@ -69,7 +69,7 @@ _ENGLISH = {
     Fault.KEEPS_TOO_MANY: "keeps more dice than it rolls",
     Fault.KEEPS_NONE: "leaves no dice to count",
     Fault.CANNOT_EXPLODE: "some faces must explode, some must not, and none may be negative",
-    Fault.EXPLODING_KEEP: "keeping is not supported with ie; it is with !",
+    Fault.EXPLODING_KEEP: "with ie, only kh and kl are supported, and only on the top face",
     Fault.EXPLODING_SUBTRACTED: "exploding dice cannot be subtracted exactly",
     Fault.EXPLODING_BOTH_SIDES: "two exploding rolls cannot be compared exactly",
     Fault.ADVANTAGE_NEEDS_D20: "adv and dis need one single d20, as in d20+5 adv",
@@ -82,11 +82,10 @@ _ENGLISH = {
     Fault.BAD_FACES: "custom faces are whole numbers, as in d{0,0,1,2}",
     Fault.BAD_ARGUMENTS: "max and min take two rolls or more, and floor, ceil and round take one",
     Fault.BAD_ATTACK: "expected attack(d20+5, 15, 2d6+3): one d20, and only damage may explode",
-    Fault.DIVISION_BY_ZERO: "a divisor must stay above zero, or stay below it",
+    Fault.DIVISION_BY_ZERO: "the divisor could be zero",
     Fault.REROLLS_FOR_EVER: "every face would be rerolled, for ever",
     Fault.COUNT_NEEDS_TARGET: "a count needs a target, as in 5d10t8f1, 6d10cs>=8 or 5B6>=4",
     Fault.KEEP_WITH_COUNT: "kept dice can be counted only with t and f, as in 5d10kh3t8",
-    Fault.EXPLODING_LIMITED: "min and max on each die are not supported for exploding dice",
     Fault.EXPLODING_FACTOR: "an exploding total takes only a positive factor or divisor",
     Fault.ROLLED_NUMBER: "rolling for the number of dice, sides or target is not supported",
     Fault.AMBIGUOUS_REROLL: "bots differ on r: say ro1 for once, or rr1 for as long as it takes",
@@ -100,6 +99,7 @@ _ENGLISH = {
     Fault.OTHER_MATHS: "powers, remainders, // and this function are not supported",
     Fault.GROUP: "groups of rolls are not supported: use max(...), min(...) or +",
     Fault.OTHER_DICE: "BCDice's R and U dice are not supported: see ie and !",
+    Fault.FATE_VARIANT: "dF.1 and dF.2 are not supported: say d{-1,0,0,0,0,1} or dF",
     Fault.WORDS: "comments, labels and a game's own commands are not supported",
 }
 

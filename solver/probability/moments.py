@@ -16,7 +16,7 @@ Moments = tuple[Fraction, Fraction]
 def has_exact_moments(roll: Roll) -> bool:
     """Whether all that is done to its exploding dice is adding and multiplying."""
     for term, _ in roll.terms:
-        if not term.endless or (isinstance(term, Dice) and not term.dropped):
+        if not term.endless or (isinstance(term, Dice) and not term.is_pool):
             continue
         if not (isinstance(term, Product) and all(map(has_exact_moments, term.operands))):
             return False
@@ -35,7 +35,7 @@ def exact_moments(roll: Roll) -> Moments:
 
 
 def counted_moments(ways: Ways) -> Moments:
-    """Totals that were too high to count are taken to be the first of them."""
+    """Any totals that were too high to count are treated as one more than the last counted."""
     # Let d be a total's distance below the highest total. Adding up the running sums counts its
     # weight d + 1 times, and doing that twice over counts it (d + 1)(d + 2) / 2 times. The mean and
     # variance follow from those two averages, without multiplying any of the long weights.

@@ -14,6 +14,7 @@ from solver.probability.errors import MAX_NUMBER, DiceError, Fault
 from solver.probability.moments import counted_moments, exact_moments, has_exact_moments
 from solver.probability.notation import parse, parse_roll
 from solver.probability.query import Question, Roll
+from solver.probability.spacing import spacing_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Distribution(Mapping[int, Fraction]):
 
     >>> dict(distribution("d2*10"))
     {10: Fraction(1, 2), 20: Fraction(1, 2)}
+
+    `totals` are consecutive, but go in steps if the roll is multiplied by 10,000 or more.
 
     Exploding dice have no highest total. For them `totals` stops somewhere, `beyond` is the
     chance of passing it, and asking about a later total is a ValueError. No chance is approximate.
@@ -39,7 +42,7 @@ class Distribution(Mapping[int, Fraction]):
 
     def __getitem__(self, total: int) -> Fraction:
         if total in self.totals:
-            return Fraction(self.ways.at(total), self.outcomes)
+            return Fraction(self.weights[self.totals.index(total)], self.outcomes)
         return self.exactly(total)
 
     def __iter__(self) -> Iterator[int]:
@@ -49,11 +52,7 @@ class Distribution(Mapping[int, Fraction]):
         return len(self.weights) - self.weights.count(0)
 
     def __contains__(self, total: object) -> bool:
-        return isinstance(total, int) and self.ways.at(total) > 0
-
-    @property
-    def ways(self) -> Ways:
-        return Ways(self.totals.start, self.weights, self.outcomes)
+        return isinstance(total, int) and total in self.totals and self[total] > 0
 
     @property
     def beyond(self) -> Fraction:
@@ -76,8 +75,11 @@ def chance(query: str) -> Fraction:
         raise DiceError(Fault.NO_COMPARISON, query, len(query))
     plan(question, query)
     # With no chart or mean to give, exploding dice need counting only as far as the condition.
-    ways = count_ways(question.subject, question.condition.high)
-    return _share(ways, question.condition)
+    small, step, offset = spacing = spacing_of(question.subject)
+    ways = count_ways(small, spacing.small_limit(question.condition.high))
+    return _share(
+        ways, question.condition.in_steps(offset, step) if step > 1 else question.condition
+    )
 
 
 def distribution(roll: str, *, up_to: int | None = None) -> Distribution:
@@ -104,10 +106,13 @@ def rolldice_sum_prob(sum_: int, dice_amount: int) -> Fraction:
 
 def distribution_of(roll: Roll, up_to: int | None) -> Distribution:
     """`up_to` is from the roll's plan."""
-    ways = count_ways(roll, up_to)
-    exact = not roll.endless or has_exact_moments(roll)
-    mean, variance = exact_moments(roll) if roll.endless and exact else counted_moments(ways)
-    totals = range(ways.lowest, ways.lowest + len(ways.weights))
+    small, step, offset = spacing = spacing_of(roll)
+    ways = count_ways(small, spacing.small_limit(up_to))
+    exact = not small.endless or has_exact_moments(small)
+    mean, variance = exact_moments(small) if small.endless and exact else counted_moments(ways)
+    lowest = offset + step * ways.lowest
+    totals = range(lowest, lowest + step * len(ways.weights), step)
+    mean, variance = offset + step * mean, step**2 * variance
     return Distribution(totals, tuple(ways.weights), ways.outcomes, mean, variance, exact)
 
 
@@ -116,7 +121,8 @@ def chance_in(odds: Distribution, condition: Condition) -> Fraction:
     furthest = last if last is not None else (first or 0) - 1
     if furthest >= odds.totals.stop and odds.beyond:
         raise ValueError(f"counted only as far as {odds.totals[-1]}; pass a higher up_to")
-    return _share(odds.ways, condition)
+    by_index = condition.in_steps(odds.totals.start, odds.totals.step)
+    return _share(Ways(0, odds.weights, odds.outcomes), by_index)
 
 
 def _share(ways: Ways, condition: Condition) -> Fraction:

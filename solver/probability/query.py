@@ -5,8 +5,8 @@ A `Roll` is a sum of terms and a number. A term is `Dice`, or an operation on ot
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -18,7 +18,7 @@ Rounding = Literal["floor", "ceil", "round"]
 
 
 class _Operation(ABC):
-    """What an operation knows of its totals is kept, as every one around it will ask."""
+    """Its span is cached, because the span of every operation around it is worked out from it."""
 
     @cached_property
     def span(self) -> Span:
@@ -42,7 +42,7 @@ class Product(_Operation):
         return left * right
 
     def _span(self) -> Span:
-        return _span_of_pair(self)
+        return _span_of_pair(self, self.operands[1].span.ends)
 
     def __str__(self) -> str:
         return _infix(self, "×")
@@ -50,7 +50,7 @@ class Product(_Operation):
 
 @dataclass(frozen=True)
 class Quotient(_Operation):
-    """The divisor stays on one side of zero. If that is above it, the dividend may be endless."""
+    """The divisor is never zero. The dividend may be endless if the divisor's span is positive."""
 
     operands: tuple["Roll", "Roll"]
     rounding: Rounding = "floor"
@@ -63,7 +63,10 @@ class Quotient(_Operation):
         return left // right if self.rounding == "floor" else -(-left // right)
 
     def _span(self) -> Span:
-        return _span_of_pair(self)
+        lowest, highest = self.operands[1].span.ends
+        # The extremes come with the divisors that are furthest from zero, or nearest to it.
+        divisors = [n for n in (lowest, -1, 1, highest) if n and lowest <= n <= highest]
+        return _span_of_pair(self, divisors)
 
     def __str__(self) -> str:
         text = _infix(self, "÷")
@@ -117,27 +120,12 @@ class Attack(_Operation):
     """The damage of one attack. The operands are the roll to hit, the armour, and the damage."""
 
     operands: tuple["Roll", "Roll", "Roll"]
-
-    @property
-    def d20s(self) -> tuple["Signed", ...]:
-        """The terms of the roll to hit that could be its natural d20. There must be just one."""
-        return tuple(
-            Signed(term)
-            for term, subtracted in self.operands[0].terms
-            if isinstance(term, Dice) and term.numbered and (term.sides, term.kept) == (20, 1)
-            if not (subtracted or term.success or term.again_from)
-        )
-
-    @cached_property
-    def margin(self) -> "Roll":
-        """The bonus less the armour. The attack hits if the d20 brings this up to zero."""
-        (to_hit, armour, _), d20s = self.operands, self.d20s
-        bonus = tuple(signed for signed in to_hit.terms if signed not in d20s)
-        return Roll(bonus, to_hit.constant).minus(armour)
-
-    @cached_property
-    def critical(self) -> "Roll":
-        return _dice_twice(self.operands[2])
+    #: The natural d20 in the roll to hit.
+    d20: Dice = field(compare=False)
+    #: The rest of the roll to hit, less the armour. It hits if the d20 brings this up to zero.
+    margin: "Roll" = field(compare=False)
+    #: The damage on a natural 20.
+    critical: "Roll" = field(compare=False)
 
     def _span(self) -> Span:
         ends = (0, *self.operands[2].span.ends, *self.critical.span.ends)
@@ -261,28 +249,13 @@ class Question:
         return f"{self.roll} {self.condition}" if self.condition else str(self.roll)
 
 
-def _span_of_pair(term: Product | Quotient) -> Span:
+def _span_of_pair(term: Product | Quotient, rights: Sequence[int]) -> Span:
+    """`rights` are the values of the right operand at which the result can be most extreme."""
     left, right = term.operands
-    corners = [term.of(a, b) for a in left.span.ends for b in right.span.ends]
+    corners = [term.of(a, b) for a in left.span.ends for b in rights]
     return Span(
         min(corners), None if None in (left.span.highest, right.span.highest) else max(corners)
     )
-
-
-def _dice_twice(roll: Roll) -> Roll:
-    """With its dice rolled twice where they stand, except in a divisor or a comparison."""
-    terms = []
-    for term, subtracted in roll.terms:
-        if isinstance(term, Dice):
-            terms.append(Signed(term, subtracted))
-        elif isinstance(term, Extreme):
-            term = replace(term, operands=tuple(map(_dice_twice, term.operands)))
-        elif isinstance(term, Product | Quotient):
-            left, right = term.operands
-            right = _dice_twice(right) if isinstance(term, Product) else right
-            term = replace(term, operands=(_dice_twice(left), right))
-        terms.append(Signed(term, subtracted))
-    return Roll(tuple(terms), roll.constant)
 
 
 def _is_infix(term: Term | None) -> bool:

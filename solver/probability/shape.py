@@ -61,28 +61,21 @@ def _step(odds: Distribution) -> int:
     step = 0
     for total in odds:
         step = gcd(step, total - odds.totals.start)
-        if step == 1:
+        if step == odds.totals.step:
             break
-    return step
+    return step or odds.totals.step
 
 
 def _spaced_bars(
     odds: Distribution, condition: Condition | None, about: int, step: int
 ) -> list[Bar]:
     """Number the spaced totals from 0, make bars of those, and put the true totals back."""
-    lowest, weights = odds.totals.start, odds.weights[::step]
-    if condition:
-        asked = condition.inclusive()
-        low, high = -((lowest - asked.low) // step), (asked.high - lowest) // step
-        if asked.relation in "≤≥":
-            low = high = high if asked.relation == "≤" else low
-        elif low > high:  # No possible total is in the range, and nor is the number −1.
-            low = high = -1
-        condition = Condition(asked.relation, low, high)
+    every = step // odds.totals.step
+    totals, weights = odds.totals[::every], odds.weights[::every]
     numbered = replace(odds, totals=range(len(weights)), weights=weights)
     return [
-        bar._replace(totals=odds.totals[bar.totals.start * step : bar.totals.stop * step : step])
-        for bar in bars(numbered, condition, about)
+        bar._replace(totals=totals[bar.totals.start : bar.totals.stop])
+        for bar in bars(numbered, condition and condition.in_steps(totals.start, step), about)
     ]
 
 

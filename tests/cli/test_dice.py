@@ -44,6 +44,7 @@ def test_prob_json_with_a_comparison(jamaica):
         "notes": [],
         "lowest": 3,
         "highest": 18,
+        "step": 1,
         "distribution": None,
     }
 
@@ -61,6 +62,17 @@ def test_prob_json_has_notes_as_plain_sentences(jamaica):
 def test_prob_json_gives_only_the_right_digits_of_a_mean_that_is_not_exact(jamaica):
     report = json.loads(jamaica("prob", "d2!/2", "--json")[1])
     assert (report["mean"], report["mean_is_exact"], report["highest"]) == (1, False, None)
+
+
+def test_prob_json_lists_totals_that_are_far_apart_by_their_step(jamaica):
+    report = json.loads(jamaica("prob", "d2*1000000", "--json")[1])
+    assert (report["lowest"], report["step"], report["distribution"]) == (10**6, 10**6, [0.5, 0.5])
+
+
+def test_prob_json_gives_no_fraction_for_two_exploding_builds(jamaica):
+    report = json.loads(jamaica("prob", "d2! vs d2!", "--json")[1])
+    third = {"fraction": None, "decimal": "0.333333333333"}
+    assert [*(build["higher"] for build in report["builds"]), report["tie"]] == [third] * 3
 
 
 def test_prob_compares_two_builds(jamaica):

@@ -6,7 +6,9 @@ from bot.present.markdown import code
 from solver.probability.notes import Doubtful
 from solver.probability.query import Question
 
-_LONGEST_SPELLING = 40
+_LONGEST_SPELLING = 80
+#: A spelling is there to be typed, so it has only signs that are on a keyboard.
+_TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "<>", "−": "-"})
 
 _SENTENCES = {
     Doubtful.D66: marked(
@@ -29,9 +31,13 @@ _SENTENCES = {
         "`cs` counts successes, as in Foundry. In rpg-dice-roller it only marks dice, which are "
         "added up: for that, write {spelling}."
     ),
-    Doubtful.EXPLODING_KEEP: marked(
-        "Each explosion joins its die before any is kept, which other bots write `!!`. Their "
-        "`!` keeps among the separate rolls, which is not supported."
+    Doubtful.SEPARATE_ROLLS: marked(
+        "Each explosion is first added to its die, which other bots write `!!`. Their `!` treats "
+        "every roll as a die of its own: for that, write {spelling}."
+    ),
+    Doubtful.EXPLODING_DROP: marked(
+        "Each explosion is added to its die before any is dropped, which other bots write `!!`. "
+        "Their `!` drops among the separate rolls, which is not supported."
     ),
     Doubtful.EXPLOSION_TARGET: marked(
         "This compares the total. In rpg-dice-roller, a comparison after `!!` says which faces "
@@ -50,6 +56,6 @@ _SENTENCES = {
 
 def notes(t: Language, question: Question) -> list[str]:
     return [
-        t(_SENTENCES[about], spelling=code(abridged(spelling, _LONGEST_SPELLING)))
+        t(_SENTENCES[about], spelling=code(abridged(spelling.translate(_TYPED), _LONGEST_SPELLING)))
         for about, spelling in question.notes
     ]

@@ -1,6 +1,7 @@
 """Why a dice query was refused, and where."""
 
 import re
+import unicodedata
 
 from bot.present.language import Language, marked
 from bot.present.markdown import code
@@ -16,7 +17,8 @@ from solver.probability.errors import (
 
 _EXCERPT = 24
 #: The faces that an ambiguous modifier picks: the `<3` of `r<3`, or the `6` of `e6`.
-_FACES = re.compile(r"[A-Za-z]*\s*([<>]?=?)([0-9]{1,9})")
+_FACES = re.compile(r"[A-Za-z]*\s*(<>|!=|[<>]?=?)\s*([0-9]{1,9})")
+_SIGNS = str.maketrans({"≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "≠": "<>"})
 
 _REASONS = {
     Fault.TOO_LONG: marked("That is too long. A query can have up to {length:,} characters."),
@@ -43,14 +45,15 @@ _REASONS = {
         "Leave out the `!` or `ie`."
     ),
     Fault.EXPLODING_KEEP: marked(
-        "Keeping or dropping the dice that `ie` adds is not supported. `3d6!!kh2` adds each "
-        "explosion to its die, and then keeps."
+        "With `ie`, dropping is not supported, and keeping only if just the top face adds a die, "
+        "as in `3d6ie6kh2`. `4d6!!dl1` adds each explosion to its die, and then drops."
     ),
     Fault.EXPLODING_SUBTRACTED: marked(
         "I can't give exact odds for subtracting exploding dice. Add them, or leave out the `!`."
     ),
     Fault.EXPLODING_BOTH_SIDES: marked(
-        "I can't give exact odds when both sides explode. Leave out the `!` on one side."
+        "I can't give exact odds when both sides explode. For each side's chance of being higher, "
+        "write `d6! vs d8!`."
     ),
     Fault.ADVANTAGE_NEEDS_D20: marked(
         "`adv` and `dis` go with a single d20, as in `d20+5 adv`. "
@@ -93,10 +96,6 @@ _REASONS = {
     ),
     Fault.KEEP_WITH_COUNT: marked(
         "With keep or drop, only counting high dice is supported, as in `5d10kh3t8`."
-    ),
-    Fault.EXPLODING_LIMITED: marked(
-        "`min` and `max` on each die are not supported for exploding dice. Limit the total, as "
-        "in `max(d6!,3)`."
     ),
     Fault.EXPLODING_FACTOR: marked(
         "An exploding total can only be multiplied or divided by a positive number, as in "
@@ -148,6 +147,10 @@ _REASONS = {
         "BCDice's `R` and `U` dice are not supported. For `3R6>=5`, write `3d6ie5t5`; for the "
         "best die of `3U6[6]`, write `3d6!!kh1`."
     ),
+    Fault.FATE_VARIANT: marked(
+        "Variants of Fate dice are not supported. For `dF.1`, write `d{{-1,0,0,0,0,1}}`; for "
+        "`dF.2`, write `dF`."
+    ),
     Fault.WORDS: marked(
         "Comments, labels and a game's own commands are not supported. Give only dice and "
         "numbers, as in `2d6+3` or `d100<=45`."
@@ -157,19 +160,7 @@ _ABOUT_THE_WHOLE = (Fault.TOO_LONG, Fault.TOO_MUCH_WORK)
 
 
 def dice_problem(t: Language, error: DiceError) -> Problem:
-    typed = _FACES.match(error.text, error.position)
-    relation, face = typed.groups() if typed else ("", "1")
-    first = int(face) + (relation == ">") if typed and "<" not in relation else ""
-    reason = t(
-        _REASONS[error.kind],
-        length=MAX_LENGTH,
-        number=MAX_NUMBER,
-        operations=MAX_OPERATIONS,
-        depth=MAX_DEPTH,
-        once=code(f"ro{relation}{face}"),
-        again=code(f"rr{relation}{face}"),
-        adding=code(f"ie{first}"),
-    )
+    reason = _reason(t, error)
     if error.kind in _ABOUT_THE_WHOLE or not error.text.strip():
         return Problem(reason)
     before, after = error.text[: error.position], error.text[error.position :]
@@ -187,3 +178,29 @@ def dice_problem(t: Language, error: DiceError) -> Problem:
     else:
         where = t("It stops short after {excerpt}.", excerpt=code(before))
     return Problem(f"{reason}\n{where}")
+
+
+def _reason(t: Language, error: DiceError) -> str:
+    rest = unicodedata.normalize("NFKC", error.text[error.position :]).translate(_SIGNS)
+    typed = _FACES.match(rest)
+    relation, face = (typed[1], int(typed[2])) if typed else ("", 1)
+    # `ie` takes the lowest face that explodes. It cannot say low faces only, or every face.
+    first = face + (relation == ">") if relation in ("", "=", ">", ">=") else 0
+    reason = t(
+        _REASONS[error.kind],
+        length=MAX_LENGTH,
+        number=MAX_NUMBER,
+        operations=MAX_OPERATIONS,
+        depth=MAX_DEPTH,
+        once=code(f"ro{relation}{face}"),
+        again=code(f"rr{relation}{face}"),
+        adding=code(f"ie{first if first > 1 else ''}"),
+    )
+    if error.kind == Fault.AMBIGUOUS_REROLL and not relation and face > 1:
+        only = t(
+            "Those reroll lower faces too. For that face only, write {once} or {again}.",
+            once=code(f"ro={face}"),
+            again=code(f"rr={face}"),
+        )
+        return f"{reason} {only}"
+    return reason

@@ -84,7 +84,7 @@ def _notation_in(signed_term: Signed) -> set[object]:
         return {term.rounding}
     if not isinstance(term, Dice):
         return {term.which if isinstance(term, Extreme) else type(term)}
-    keep = term.keeps_lowest if term.dropped else None
+    keep = term.keeps_lowest if term.keeps else None
     options = (term.reroll, term.least, term.most, term.adds_from, term.success, term.failure)
     flags = (term.fudge, bool(term.faces), subtracted, term.rerolls_again, term.explodes, keep)
     return set(enumerate((*flags, *(option is None for option in options))))
@@ -148,23 +148,23 @@ def _steps(t: Language, dice: Dice) -> Iterator[str]:
         )
     elif dice.reroll:
         yield t("Any roll of {faces} is rerolled, once.", faces=_faces(t, dice.reroll))
-    if dice.least is not None:
-        yield t("No die counts as less than {face}.", face=signed(dice.least))
-    if dice.most is not None:
-        yield t("No die counts as more than {face}.", face=signed(dice.most))
     if dice.explodes:
         yield t(
             "Each {face:,} rolls again and adds to the same die, without limit.", face=dice.top_face
         )
     if dice.adds_from is not None:
         yield t("Each {face:,} or more adds another die, without limit.", face=dice.adds_from)
-    if dice.dropped and dice.keeps_lowest:
+    if dice.least is not None:
+        yield t("No die counts as less than {face}.", face=signed(dice.least))
+    if dice.most is not None:
+        yield t("No die counts as more than {face}.", face=signed(dice.most))
+    if dice.keeps and dice.keeps_lowest:
         yield t.plural("Keep the lowest.", "Keep the lowest {n:,}.", dice.kept)
-    elif dice.dropped:
+    elif dice.keeps:
         yield t.plural("Keep the highest.", "Keep the highest {n:,}.", dice.kept)
     if dice.success:
         yield t("Count the dice that make {faces}.", faces=_faces(t, dice.success))
-    elif dice.kept > 1 or dice.adds_from:
+    elif dice.kept > 1 or (dice.adds_from and not dice.keeps):
         yield t("Add up the dice.")
     if dice.failure:
         yield t("Take one away for each that makes {faces}.", faces=_faces(t, dice.failure))

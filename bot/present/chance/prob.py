@@ -10,7 +10,7 @@ from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.reply import Attachment, Reply
 from solver.probability import DiceError, Distribution
-from solver.probability.builds import Build, compare_builds
+from solver.probability.builds import Build, Contest, compare_builds
 from solver.probability.cost import plan
 from solver.probability.notation import parse_form
 from solver.probability.odds import distribution_of
@@ -58,7 +58,7 @@ class Query:
     def count(self) -> Distribution:
         return distribution_of(self.question.subject, self.up_to)
 
-    def builds(self) -> tuple[Build, Build]:
+    def contest(self) -> Contest:
         return compare_builds(self.question, self.up_to)
 
 
@@ -75,8 +75,8 @@ def read_query(t: Language, dice: str, total: str | None) -> Query:
 def prob_reply(t: Language, query: Query) -> Reply:
     question = query.question
     if question.compares_builds:
-        builds = query.builds()
-        text, chart = _builds_text(t, question, builds), builds_chart(question, builds)
+        contest = query.contest()
+        text, chart = _builds_text(t, question, contest), builds_chart(question, contest)
         alt = t("The chance of each total, as one curve for each of the two rolls.")
     else:
         odds = query.count()
@@ -94,20 +94,24 @@ def terminal_text(t: Language, query: Query) -> str:
     """The same reply, with histograms made of text in place of the chart."""
     question = query.question
     if question.compares_builds:
-        builds = query.builds()
-        charts = [f"{_name(build)}\n{histogram(build.odds, None)}" for build in builds]
-        return "\n\n".join([_builds_text(t, question, builds), *charts])
+        contest = query.contest()
+        charts = [f"{_name(build)}\n{histogram(build.odds, None)}" for build in contest.builds]
+        return "\n\n".join([_builds_text(t, question, contest), *charts])
     odds = query.count()
     return f"{roll_text(t, question, odds, False)}\n\n{histogram(odds, question.condition)}"
 
 
-def _builds_text(t: Language, question: Question, builds: tuple[Build, Build]) -> str:
+def _builds_text(t: Language, question: Question, contest: Contest) -> str:
     answer, facts = [title(question)], []
-    for build in builds:
+    for build in contest.builds:
         chance = percent_of(build.higher)
         answer.append(t("{roll} is higher: **{chance}**", roll=_name(build), chance=chance))
         facts += [_name(build), *spread(t, build.roll, build.odds)]
-    answer.append(t("A tie: {tie}", tie=percent_of(1 - builds[0].higher - builds[1].higher)))
+    # A tie may be possible only beyond the totals that were counted, so do not call it 0%.
+    too_rare = not contest.exact and contest.tie * 10**8 < 1
+    answer.append(t("A tie: {tie}", tie="<0.000001%" if too_rare else percent_of(contest.tie)))
+    if not contest.exact:
+        answer.append(t("Both rolls explode: these are right to the digits shown, but not exact."))
     return message(t, question, answer, facts)
 
 

@@ -4,7 +4,7 @@ from bot.present.chance import figures
 from bot.present.chance.figures import percent_of, signed
 from bot.present.drawing.bar_chart import Column, Series, bar_chart, curves
 from solver.probability import Distribution
-from solver.probability.builds import Build
+from solver.probability.builds import Contest
 from solver.probability.condition import Condition
 from solver.probability.odds import chance_in
 from solver.probability.query import Question
@@ -20,12 +20,13 @@ def roll_chart(question: Question, odds: Distribution) -> bytes:
     return bar_chart(str(question), answer, _columns(odds, asked, _CHART_BARS))
 
 
-def builds_chart(question: Question, builds: tuple[Build, Build]) -> bytes:
+def builds_chart(question: Question, contest: Contest) -> bytes:
     first, second = (
         Series(f"{build.roll}  ({_mean(build.odds)})", _columns(build.odds, None, _CURVE_POINTS))
-        for build in builds
+        for build in contest.builds
     )
-    answer = " vs ".join(percent_of(build.higher) for build in builds)
+    about = "" if contest.exact else "≈"
+    answer = " vs ".join(about + percent_of(build.higher) for build in contest.builds)
     return curves(str(question), answer, first, second)
 
 

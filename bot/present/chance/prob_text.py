@@ -144,7 +144,7 @@ def _table(t: Language, odds: Distribution) -> str:
     if len(odds) > _MOST_ROWS:
         return ""
     rows, remaining = [], odds.outcomes
-    for total, weight in odds.ways.possible():
+    for total, weight in zip(odds, filter(None, odds.weights), strict=True):
         exactly, at_least = (figures.column_percent(w, odds.outcomes) for w in (weight, remaining))
         rows.append((signed(total), exactly, at_least))
         remaining -= weight

@@ -13,6 +13,7 @@ from solver.probability.dice import Dice
 from solver.probability.errors import DiceError, Fault
 from solver.probability.moments import has_exact_moments
 from solver.probability.query import Attack, Extreme, Operation, Product, Question, Quotient, Roll
+from solver.probability.spacing import spacing_of
 
 MAX_SECONDS = 1.0
 #: So many totals are far over the limit, however little each one costs.
@@ -32,24 +33,39 @@ def plan(question: Question, text: str, up_to: int | None = None) -> Plan:
     A roll with no highest total is counted at least as far as the question asks, or as `up_to`.
     """
     rolls = question.rolls if question.compares_builds else (question.subject,)
-    cost, sizes, limit = 0.0, [], None
+    limit = _how_far(question, rolls, up_to)
+    cost, sizes = 0.0, []
     for roll in rolls:
-        counts = 1
-        if roll.endless:
-            exact = has_exact_moments(roll)
-            asked = [up_to, question.condition.high if question.condition else None]
-            asked += [other.span.highest for other in rolls]
-            far = reach(roll, FAINT if exact else NEGLIGIBLE)
-            limit = max([far, *(total for total in asked if total is not None)])
-            counts += exact  # Exact moments take a second count, of the bounded parts.
-        size, counting = _roll(roll, limit)
-        cost += counts * counting + _describing(size)
+        spacing = spacing_of(roll)
+        size, counting = _roll(spacing.small, spacing.small_limit(limit))
+        if limit is not None and roll.endless and has_exact_moments(roll):
+            counting *= 2  # Exact moments take a second count, of the bounded parts.
+        cost += counting + _describing(size)
         sizes.append(size)
     if len(sizes) == 2:
-        cost += 2 * _pairing(*sizes) * (max(size.degree for size in sizes) + 1)
+        cost += 3 * _pairing(*sizes) * (max(size.degree for size in sizes) + 1)
     if cost > MAX_SECONDS * 1e9:
         raise DiceError(Fault.TOO_MUCH_WORK, text, 0)
     return Plan(limit, cost / 1e9)
+
+
+def counting_seconds(roll: Roll) -> float:
+    """The estimated time just to count a roll that has a highest total."""
+    size, cost = _roll(roll, None)
+    setting_up = 30_000 * sum(1 for _ in roll.walk())
+    return (setting_up + cost + 20 * size.degree) / 1e9
+
+
+def _how_far(question: Question, rolls: tuple[Roll, ...], up_to: int | None) -> int | None:
+    endless = [roll for roll in rolls if roll.endless]
+    if not endless:
+        return None
+    # A chart needs only the totals that are likely enough to see. A figure that cannot be exact
+    # needs far more: a mean that has no formula, or the chance that one endless roll beats another.
+    exact = len(endless) == 1 and has_exact_moments(endless[0])
+    wanted = [up_to, question.condition.high if question.condition else None]
+    wanted += [reach(roll, FAINT if exact else NEGLIGIBLE) for roll in rolls]
+    return max(total for total in wanted if total is not None)
 
 
 def _roll(roll: Roll, up_to: int | None) -> tuple[Size, float]:
@@ -61,7 +77,7 @@ def _roll(roll: Roll, up_to: int | None) -> tuple[Size, float]:
     for term, subtracted in roll.terms:
         if not isinstance(term, Dice):
             parts.append(_operation(term, length and term.span.lowest + length - 1))
-        elif term.dropped:
+        elif term.is_pool:
             parts.append(pool_cost(term, length))
         else:
             whole.append((term, subtracted))

@@ -1,8 +1,9 @@
-"""The cost of counting dice, in nanoseconds, following the loops of `counting.dice`."""
+"""The cost of counting dice, in nanoseconds, following `counting.dice` and `counting.pools`."""
 
 from math import comb, log2
 from typing import NamedTuple
 
+from solver.probability.counting.pools import rolls_to_follow
 from solver.probability.dice import Dice, weight_of
 
 #: Python stores a long integer in pieces ("limbs") of this many bits. Arithmetic costs by the limb.
@@ -34,8 +35,7 @@ def _outline(dice: Dice) -> _Outline:
     limbs = log2(weight_of(last + again)) / _LIMB_BITS
     if dice.success:
         if dice.explodes:
-            edges = dice.success.edges + (dice.failure.edges if dice.failure else [])
-            limbs *= 1 + max(0, *edges) // dice.top_face
+            limbs *= 1 + max(0, *dice.score_edges) // dice.top_face
         values = 3 if dice.failure else 2
         return _Outline(values, values, limbs, int(dice.endless), 1)
     values = last[-1][0].stop - last[0][0].start
@@ -80,10 +80,24 @@ def sum_cost(groups: list[tuple[Dice, bool]], length: int | None) -> tuple[Size,
 
 def pool_cost(dice: Dice, length: int | None) -> tuple[Size, float]:
     """The size of the result of `count_pool`, and the cost of computing it."""
-    values, runs, per_roll, explosions, stride = _outline(dice)
+    die = _outline(dice)
+    if not dice.keeps_among_added:
+        return _keeping(dice, die, length if dice.endless else None)
+    size, once = _keeping(dice, die._replace(explosions=0), None)
+    if dice.keeps_lowest:
+        return size, once
+    lowest, highest = dice.span.ends
+    limbs = size.limbs + dice.kept * die.limbs
+    # The other rolls are counted once for each number of top faces, with fewer kept each time.
+    each = once + 8 * limbs**1.585 + (size.degree + 1) * (200 + limbs**2)
+    return Size(highest - lowest, limbs), (dice.kept + 1) / 2 * each + 50 * (highest - lowest)
+
+
+def _keeping(dice: Dice, die: _Outline, length: int | None) -> tuple[Size, float]:
+    values, runs, per_roll, explosions, stride = die
     kept = dice.kept
-    if length and explosions:
-        levels = length // stride + 1
+    if explosions:
+        levels = rolls_to_follow(dice, length)
         values, runs, per_roll = levels * stride + 1, levels * (runs + 1) + 1, levels * per_roll
     degree, faces = kept * (values - 1), values
     cut_short = length and explosions and not dice.keeps_lowest
@@ -99,7 +113,7 @@ def pool_cost(dice: Dice, length: int | None) -> tuple[Size, float]:
         # dense. On average a face has only some of the runs above it, hence the division.
         sparse = comb(kept - 1 + min(runs, 30), min(runs, 30) + 1)
         dense = 1 + (kept - 2) * (degree if cut_short else kept * values / 2)
-        products = min(sparse, dense) * runs / (16 if explosions else 7)
+        products = min(sparse, dense) * runs / (16 if length else 5 if explosions else 7)
         terms = products + 1.5 * runs * kept
     uneven = runs > 1 or dice.reroll is not None
     coefficient = 1 + kept * (0.5 / _LIMB_BITS + per_roll / 2 * uneven)
@@ -108,4 +122,5 @@ def pool_cost(dice: Dice, length: int | None) -> tuple[Size, float]:
         each_face += 5 * kept * limbs * per_roll
     numerators = (faces - 1) * terms * (600 + 1.2 * limbs * (2 + coefficient))
     passes = (kept - 1) * size.degree * (160 + 5 * limbs)
-    return size, faces * each_face + numerators + passes + 100 * values * bool(explosions)
+    unrolling = 100 * values + runs * (1_500 + 15 * per_roll) if explosions else 0
+    return size, faces * each_face + numerators + passes + unrolling

@@ -9,9 +9,10 @@ from itertools import accumulate, pairwise
 from math import lcm, prod
 from typing import assert_never
 
-from solver.probability.counting.dice import count_pool, count_sum
+from solver.probability.counting.dice import count_sum
 from solver.probability.counting.die import die_of
 from solver.probability.counting.polynomials import multiply
+from solver.probability.counting.pools import count_pool
 from solver.probability.counting.reach import needs, window
 from solver.probability.counting.ways import Ways
 from solver.probability.dice import Dice
@@ -32,15 +33,17 @@ def count_ways(roll: Roll, up_to: int | None) -> Ways:
     for term, subtracted in roll.terms:
         if not isinstance(term, Dice):
             ways = _operation(term, length and term.span.lowest + length - 1)
-            parts.append(ways.negated() if subtracted else ways)
-        elif term.dropped:
-            parts.append(count_pool(term, subtracted, length))
+        elif term.is_pool:
+            ways = count_pool(term, length)
         else:
             whole.append((die_of(term, subtracted), term.count))
+            continue
+        parts.append(ways.negated() if subtracted else ways)
     if whole:
         parts.append(count_sum(whole, length))
     if length:
-        # An operation's true lowest total can be above its span's, which leaves it fewer weights.
+        # An operation is counted from the low end of its span, and then loses the totals there that
+        # turn out to be impossible. The sum is exact only as far as its shortest endless part.
         length = min([length, *(len(part.weights) for part in parts if part.uncounted)])
     lowest, weights, outcomes = parts[0] if parts else Ways(0, [1], 1)
     for part in parts[1:]:

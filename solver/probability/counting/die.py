@@ -77,13 +77,32 @@ def die_of(dice: Dice, subtracted: bool = False) -> Die:
     if dice.success is None:
         die = _joined(last, tuple([(face, weight) for faces, weight in again for face in faces]))
     else:
-        edges = sorted(dice.success.edges + (dice.failure.edges if dice.failure else []))
+        edges = dice.score_edges
         if dice.explodes:
             die = _scored(_exploded_scores(dice, last, weight_of(again), edges), 0)
         else:
-            # A roll that adds a die but scores nothing only starts the die again: leave it out.
+            # A roll that adds a die but scores nothing changes no total, as the new die just takes
+            # its place. So of the rolls that add a die, only those that score 1 are counted.
             die = _scored(_scores(dice, last, edges), _scores(dice, again, edges)[1])
     return die.negated() if subtracted else die
+
+
+def last_die_of(dice: Dice) -> Die:
+    """What one of these dice adds to the total, given that it adds no further die."""
+    last, _ = dice.last_and_again
+    return _scored(_scores(dice, last, dice.score_edges), 0) if dice.success else _joined(last, ())
+
+
+def limited(die: Die, dice: Dice) -> Die:
+    """An unrolled die, with the `least` and `most` of its dice applied."""
+    if not dice.limited:
+        return die
+    runs, start = [], die.lowest
+    for length, weight in die.runs:
+        if weight:
+            runs.append((range(start, start + length), weight))
+        start += length
+    return _joined(dice.limit_runs(runs), ())
 
 
 def _joined(runs: Runs, again: Sparse) -> Die:

@@ -20,7 +20,7 @@ class Tail(NamedTuple):
     """How much of the chance to leave uncounted."""
 
     share: float
-    #: The same, as standard deviations past the mean, which is what matters for many dice.
+    #: About the same share of a bell curve, as standard deviations past its mean.
     deviations: float
 
 
@@ -55,7 +55,7 @@ def needs(term: Operation, up_to: int) -> list[tuple[Roll, int]]:
         case Comparison():
             return [(term.question.subject, term.condition.high)]
         case Attack():
-            rolls = (Roll(term.d20s), term.margin, term.operands[2], term.critical)
+            rolls = (Roll.of(term.d20), term.margin, term.operands[2], term.critical)
             return [(roll, up_to) for roll in rolls]
     assert_never(term)
 
@@ -88,14 +88,15 @@ def _reach_of_dice(dice: Dice, tail: Tail) -> int:
     last, again = dice.last_and_again
     explodes = weight_of(again)
     p = explodes / (weight_of(last) + explodes)
-    # Of the number of explosions, where each roll explodes with chance `p`.
+    # The mean and standard deviation of the number of explosions, if each has the chance `p`.
     mean, deviation = dice.count * p / (1 - p), sqrt(dice.count * p) / (1 - p)
     explosions = ceil(mean + tail.deviations * deviation + log(tail.share, p))
     if dice.success:
         return dice.count + explosions
     if dice.dropped:
-        # For the best kept die to run long, so must every die that is above it.
+        # A kept die explodes many times only if every die that beats it does too. When the lowest
+        # are kept, that is all the dropped dice, which is far less likely.
         together = dice.dropped + 1 if dice.keeps_lowest else 1
         longest = ceil(log(tail.share, p) / together - log(dice.count, p))
         explosions = min(explosions, dice.kept * longest)
-    return dice.kept * last[-1][0][-1] + dice.top_face * explosions
+    return dice.kept * dice.limit(last[-1][0][-1]) + again[-1][0][-1] * explosions

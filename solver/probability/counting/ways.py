@@ -46,7 +46,10 @@ class Ways(NamedTuple):
         return Ways(1 - self.lowest - len(self.weights), self.weights[::-1], self.outcomes)
 
     def trimmed(self) -> "Ways":
-        """Without impossible totals at the ends. Those before an uncounted rest say where it is."""
+        """Without impossible totals at the ends.
+
+        If higher totals are uncounted, the high end stays, to show how far the counting went.
+        """
         weights, stop = self.weights, len(self.weights)
         start = next((i for i, weight in enumerate(weights) if weight), stop - 1)
         if not self.uncounted:

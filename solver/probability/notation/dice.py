@@ -12,8 +12,8 @@ from dataclasses import replace
 from solver.probability.condition import Condition, Relation
 from solver.probability.dice import Dice, weight_of
 from solver.probability.errors import MAX_NUMBER, Fault
+from solver.probability.notation.doubts import modifier_notes
 from solver.probability.notation.tokens import RELATIONS, Tokens, is_number
-from solver.probability.notes import Doubtful, Note
 
 #: Dice take one modifier of each kind.
 _KINDS = {
@@ -65,10 +65,15 @@ def read_modifiers(tokens: Tokens, dice: Dice, start: int) -> Dice:
         typed[kind] = tokens.next
         bare_reroll |= kind == "reroll" and is_number(tokens.peek())
         dice = _with_keep(tokens, dice) if kind == "keep" else _with_modifier(tokens, dice)
+    if "keep" in typed and dice.adds_from is not None:
+        # Dropping one is not keeping all but one of the first dice, once more dice can be added.
+        if typed["keep"] not in ("kh", "kl"):
+            raise tokens.error(Fault.EXPLODING_KEEP, start)
+        dice = replace(dice, keeps_among_added=True, keeps_lowest=typed["keep"] == "kl")
     if typed:
         if fault := _fault_in(dice):
             raise tokens.error(fault, start)
-        _note_spellings(tokens, dice, typed, bare_reroll)
+        tokens.notes += modifier_notes(tokens, dice, typed, bare_reroll)
     return dice
 
 
@@ -138,38 +143,17 @@ def _fault_in(dice: Dice) -> Fault | None:
     if dice.rerolls_again and not dice.shown():
         return Fault.REROLLS_FOR_EVER
     # Dice are scored before they are kept, which is right only if a higher die never scores less.
-    if dice.dropped and dice.success:
+    if dice.keeps and dice.success:
         falls = dice.failure is not None and dice.failure.relation != "≤"
         if dice.success.relation != "≥" or falls:
             return Fault.KEEP_WITH_COUNT
     if dice.again_from is None:
         return None
-    if dice.least is not None or dice.most is not None:
-        return Fault.EXPLODING_LIMITED
-    if dice.adds_from is not None and dice.dropped:
-        return Fault.EXPLODING_KEEP
     last, again = dice.last_and_again
-    if dice.lowest_face < 0 or not (weight_of(last) and weight_of(again)):
+    if dice.lowest_face < 0 or not (weight_of(last) and again) or again[0][0].start < 1:
         return Fault.CANNOT_EXPLODE
+    if dice.keeps_among_added and again[0][0].start != again[-1][0][-1]:
+        return Fault.EXPLODING_KEEP
     if dice.adds_from and dice.failure and any(dice.failure.matching(run) for run, _ in again):
         return Fault.EXPLODING_SUBTRACTED
     return None
-
-
-def _note_spellings(tokens: Tokens, dice: Dice, typed: dict[str, str], bare_reroll: bool) -> None:
-    """Note the spellings that other bots read differently."""
-    note = tokens.notes.append
-    if bare_reroll and dice.reroll and dice.reroll.low > max(1, dice.lowest_face):
-        only = replace(dice.reroll, relation="=")
-        note(Note(Doubtful.REROLL_UP_TO, str(replace(dice, reroll=only))))
-    if typed.get("success") == "cs":
-        note(Note(Doubtful.CRITICAL_MARK, str(replace(dice, success=None, failure=None))))
-    if typed.get("explode") == "!" and dice.dropped and not dice.success:
-        note(Note(Doubtful.EXPLODING_KEEP))
-    if dice.reroll and (dice.least is not None or dice.most is not None):
-        note(Note(Doubtful.MODIFIER_ORDER))
-    if [*typed.values()][-1] == "!!" and tokens.next in RELATIONS and is_number(tokens.peek()):
-        face = int(tokens.peek()) + (tokens.next == ">")
-        if tokens.next in (">", "≥") and dice.lowest_face < face <= dice.top_face:
-            adding = replace(dice, explodes=False, adds_from=face, dropped=0)
-            note(Note(Doubtful.EXPLOSION_TARGET, str(adding)))

@@ -1,10 +1,11 @@
-"""Finding the notes that a tree deserves. Those that depend on spelling come from the parser."""
+"""Finding the places where a query may not mean what its author thinks."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from solver.probability.condition import Condition
 from solver.probability.dice import Dice
+from solver.probability.notation.tokens import Tokens, is_number
 from solver.probability.notes import Doubtful, Note
 from solver.probability.query import Comparison, Product, Question, Quotient
 
@@ -12,11 +13,48 @@ _FEWEST_IN_A_POOL = 3
 
 
 def with_notes(question: Question, spelt: list[Note]) -> Question:
-    """The question with the first note of each kind."""
+    """The question with the first note of each kind. `spelt` are those found while reading it."""
     firsts: dict[Doubtful, Note] = {}
     for note in (*_notes(question), *spelt):
         firsts.setdefault(note.about, note)
     return replace(question, notes=tuple(firsts.values())) if firsts else question
+
+
+def modifier_notes(
+    tokens: Tokens, dice: Dice, typed: dict[str, str], bare_reroll: bool
+) -> Iterator[Note]:
+    """Notes on the dice that have just been read, which depend on how they were spelt.
+
+    `typed` has each modifier's word by its kind, in the order typed. A bare reroll has no relation.
+    """
+    if bare_reroll and dice.reroll and dice.reroll.low > max(1, dice.lowest_face):
+        only = replace(dice.reroll, relation="=")
+        yield Note(Doubtful.REROLL_UP_TO, str(replace(dice, reroll=only)))
+    if typed.get("success") == "cs":
+        yield Note(Doubtful.CRITICAL_MARK, str(replace(dice, success=None, failure=None)))
+    if dice.reroll and dice.limited:
+        yield Note(Doubtful.MODIFIER_ORDER)
+    if dice.explodes:
+        yield from _explosion_notes(tokens, dice, typed)
+
+
+def _explosion_notes(tokens: Tokens, dice: Dice, typed: dict[str, str]) -> Iterator[Note]:
+    """Here an explosion adds to the same die. Other bots add a die, which here is `ie`."""
+    keep = typed.get("keep")
+    adding = replace(_adding_dice(dice), keeps_among_added=bool(keep), keeps_lowest=keep == "kl")
+    idle = dice.success and max(dice.score_edges) <= dice.top_face
+    doubtful = typed["explode"] == "!"
+    if keep not in (None, "kh", "kl"):
+        if idle or doubtful:
+            yield Note(Doubtful.EXPLODING_DROP)
+    elif idle:
+        yield Note(Doubtful.IDLE_EXPLOSION, str(adding))
+    elif doubtful and not dice.success and (keep or dice.limited):
+        yield Note(Doubtful.SEPARATE_ROLLS, str(adding))
+    if [*typed.values()][-1] == "!!" and tokens.next in (">", "≥") and is_number(tokens.peek()):
+        face = int(tokens.peek()) + (tokens.next == ">")
+        if dice.lowest_face < face <= dice.top_face and not (keep or dice.limited or dice.success):
+            yield Note(Doubtful.EXPLOSION_TARGET, str(replace(adding, adds_from=face)))
 
 
 def _notes(question: Question) -> Iterator[Note]:
@@ -25,11 +63,13 @@ def _notes(question: Question) -> Iterator[Note]:
     for roll in question.rolls:
         for term, subtracted in roll.walk():
             if isinstance(term, Dice):
-                yield from _about_dice(term)
+                if term.sides == 66 and term.numbered:
+                    yield Note(Doubtful.D66, _tens_and_units(term, alone=roll.lone is term))
             elif isinstance(term, Comparison):
                 yield from _sum_or_count(term.question)
             elif _rounds_unasked(term):
-                divisions += 1
+                # Dividing twice in a row rounds down to the same as dividing once by the product.
+                divisions += not _rounds_unasked(term.operands[0].lone)
                 early |= subtracted
             elif isinstance(term, Product):
                 early |= any(_rounds_unasked(t) for r in term.operands for t, _ in r.terms)
@@ -42,13 +82,11 @@ def _rounds_unasked(term: object) -> bool:
     return isinstance(term, Quotient) and not term.stated
 
 
-def _about_dice(dice: Dice) -> Iterator[Note]:
-    if dice.sides == 66 and dice.numbered:
-        yield Note(Doubtful.D66, "d6*10+d6")
-    if dice.explodes and dice.success:
-        edges = dice.success.edges + (dice.failure.edges if dice.failure else [])
-        if max(edges) <= dice.top_face:
-            yield Note(Doubtful.IDLE_EXPLOSION, str(_adding_dice(dice)))
+def _tens_and_units(dice: Dice, alone: bool) -> str:
+    """Notation to put in place of these d66, or of one of them if they have modifiers."""
+    many = dice.count if dice.count > 1 and dice == Dice(dice.count, 66) else ""
+    spelling = f"{many}d6*10+{many}d6"
+    return spelling if alone else f"({spelling})"
 
 
 def _sum_or_count(question: Question) -> Iterator[Note]:
@@ -60,11 +98,14 @@ def _sum_or_count(question: Question) -> Iterator[Note]:
 
 
 def _counting(dice: Dice, success: Condition) -> Dice:
-    # Only a count of high dice can go with keeping.
-    pool = dice if success.relation == "≥" else replace(dice, dropped=0, keeps_lowest=False)
-    return replace(_adding_dice(pool) if pool.explodes else pool, success=success)
+    """The dice, counted against a number instead of added up."""
+    if success.relation != "≥":  # Only a count of high dice can go with keeping.
+        dice = replace(dice, dropped=0, keeps_lowest=False, keeps_among_added=False)
+    return replace(
+        _adding_dice(dice) if dice.explodes and not dice.keeps else dice, success=success
+    )
 
 
 def _adding_dice(dice: Dice) -> Dice:
-    """With `ie` for `!`. Added dice cannot be kept or dropped, so that is left out."""
-    return replace(dice, explodes=False, adds_from=dice.top_face, dropped=0, keeps_lowest=False)
+    """With `ie` for `!`."""
+    return replace(dice, explodes=False, adds_from=dice.top_face)

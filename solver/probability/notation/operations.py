@@ -5,15 +5,17 @@ Each function is given the position, `start`, at which to point if it refuses.
 
 from dataclasses import replace
 
+from solver.probability.cost import counting_seconds
+from solver.probability.counting import count_ways
 from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, MAX_OPERATIONS, Fault
 from solver.probability.notation.tokens import Tokens
 from solver.probability.notes import Doubtful, Note
-from solver.probability.query import Attack, Extreme, Operation, Product, Quotient, Roll, Rounding
+from solver.probability.query import Extreme, Operation, Product, Quotient, Roll, Rounding
 
 _ROUNDINGS: dict[str, Rounding] = {"floor": "floor", "ceil": "ceil", "round": "round"}
-#: Damage is weighed three times over, so more would make even a refusal slow.
-_MOST_TERMS_IN_ATTACKS = 60
-FUNCTIONS = (*_ROUNDINGS, "max", "min", "attack")
+FUNCTIONS = (*_ROUNDINGS, "max", "min")
+#: The estimated time that one query may spend on counting divisors, while it is still being read.
+_SECONDS_FOR_DIVISORS = 0.001
 
 
 def checked(tokens: Tokens, term: Operation, start: int) -> Roll:
@@ -49,16 +51,22 @@ def quotient(
     tokens: Tokens, left: Roll, right: Roll, rounding: Rounding | None, start: int
 ) -> Roll:
     lowest, highest = right.span
-    if highest is None or (left.endless and highest < 0):
+    if highest is None:
         raise tokens.error(Fault.EXPLODING_FACTOR, start)
-    if lowest <= 0 <= highest:
+    if lowest <= 0 <= highest and _may_be_zero(tokens, right):
         raise tokens.error(Fault.DIVISION_BY_ZERO, start)
+    if left.endless and lowest <= 0:
+        raise tokens.error(Fault.EXPLODING_FACTOR, start)
     return checked(tokens, Quotient((left, right), rounding or "floor", bool(rounding)), start)
 
 
+def _may_be_zero(tokens: Tokens, divisor: Roll) -> bool:
+    """Only counting shows that `2*d2-3` skips zero. A divisor too large for that is not trusted."""
+    tokens.divisor_seconds += counting_seconds(divisor)
+    return tokens.divisor_seconds > _SECONDS_FOR_DIVISORS or count_ways(divisor, None).at(0) > 0
+
+
 def function(tokens: Tokens, name: str, arguments: list[Roll], start: int) -> Roll:
-    if name == "attack":
-        return _attack(tokens, arguments, start)
     if (len(arguments) == 1) != (name in _ROUNDINGS):
         raise tokens.error(Fault.BAD_ARGUMENTS, start)
     if name not in _ROUNDINGS:
@@ -71,26 +79,3 @@ def function(tokens: Tokens, name: str, arguments: list[Roll], start: int) -> Ro
     if name != "floor" and any(isinstance(t, Quotient) and not t.stated for t, _ in roll.terms):
         tokens.notes.append(Note(Doubtful.EARLY_ROUNDING))
     return roll
-
-
-def _attack(tokens: Tokens, arguments: list[Roll], start: int) -> Roll:
-    if len(arguments) != 3:
-        raise tokens.error(Fault.BAD_ATTACK, start)
-    to_hit, armour, damage = arguments
-    attack = Attack((to_hit, armour, damage))
-    inside = [term for roll in arguments for term, _ in roll.walk()]
-    tokens.attack_terms += len(inside)
-    if tokens.attack_terms > _MOST_TERMS_IN_ATTACKS:
-        raise tokens.error(Fault.TOO_MUCH_WORK, 0)
-    if (
-        any(isinstance(term, Attack) for term in inside)
-        or len(attack.d20s) != 1
-        or to_hit.endless
-        or armour.endless
-    ):
-        raise tokens.error(Fault.BAD_ATTACK, start)
-    # A factor that is never negative can become so when its dice are doubled, as 6 − d6 does.
-    for term, _ in attack.critical.walk():
-        if isinstance(term, Product):
-            product(tokens, *term.operands, start)
-    return checked(tokens, attack, start)

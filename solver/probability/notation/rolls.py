@@ -6,7 +6,7 @@ roll     = product {("+" | "-") product}, with at most one "adv" or "dis" for ea
 product  = factor {"*" factor | "/" factor ["u" | "c" | "r" | "f"]}
 factor   = {"+" | "-"} (count | dice | "adv" | "dis" | "(" question ")" | function)
 count    = number | "(" roll ")", without dice
-function = ("floor" | "ceil" | "round" | "max" | "min" | "attack") "(" roll {"," roll} ")"
+function = ("floor" | "ceil" | "round" | "max" | "min" | "attack") "(" roll {"," ["dc"] roll} ")"
 """
 
 from collections.abc import Iterator
@@ -16,15 +16,16 @@ from dataclasses import replace
 from solver.probability.condition import Condition, Relation
 from solver.probability.dice import Dice
 from solver.probability.errors import MAX_DEPTH, MAX_NUMBER, Fault
-from solver.probability.notation import operations
+from solver.probability.notation import attacks, operations
 from solver.probability.notation.dice import face_test, read_modifiers, read_sides
 from solver.probability.notation.tokens import END, RELATIONS, Tokens, is_number
 from solver.probability.notes import Doubtful, Note
-from solver.probability.query import Comparison, Question, Roll, Rounding, Signed, Term
+from solver.probability.query import Attack, Comparison, Question, Roll, Rounding, Signed, Term
 
 COMPARING = (*RELATIONS, "vs", "dc")
 _MIRRORED: dict[Relation, Relation] = {"=": "=", "≠": "≠", "<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 _ADVANTAGE = ("adv", "dis")
+_FUNCTIONS = (*operations.FUNCTIONS, "attack")
 _ROUNDINGS: dict[str, Rounding] = {"u": "ceil", "c": "ceil", "r": "round", "f": "floor"}
 
 
@@ -57,10 +58,10 @@ def read_comparison(tokens: Tokens, left: Roll) -> Question:
     if not left.has_dice:
         number = _number(tokens, left, 0)
         return Question(right, Condition(_MIRRORED[relation], number, number))
-    if left.endless and right.endless:
-        raise tokens.error(Fault.EXPLODING_BOTH_SIDES, start)
     if word == "vs":
         return Question(left, None, right)
+    if left.endless and right.endless:
+        raise tokens.error(Fault.EXPLODING_BOTH_SIDES, start)
     # Rolls are compared by subtracting the second from the first. Exploding dice cannot be
     # subtracted, so swap the two rolls.
     if right.endless:
@@ -103,7 +104,7 @@ def read_roll(tokens: Tokens) -> Roll:
         if abs(constant) > MAX_NUMBER:
             raise tokens.error(Fault.NUMBER_TOO_BIG, start)
         # With no d20 here, the word may be meant for the other side of a comparison.
-        if tokens.next in _ADVANTAGE and any(_is_d20(term) for term, _ in terms):
+        if tokens.next in _ADVANTAGE and any(_is_d20(_d20_of(term)) for term, _ in terms):
             terms = _with_advantage(tokens, terms)
         if tokens.next not in ("+", "-"):
             return Roll(tuple(terms), constant)
@@ -143,12 +144,16 @@ def _unsigned(tokens: Tokens) -> Roll:
         if not (isinstance(d20, Dice) and _is_single_d20(d20)):
             raise tokens.error(Fault.ADVANTAGE_NEEDS_D20, start)
         return Roll.of(_rolled_twice(d20, word))
-    if tokens.next in operations.FUNCTIONS and tokens.peek() == "(":
+    if tokens.next in _FUNCTIONS and tokens.peek() == "(":
         name = tokens.advance()
         with _brackets(tokens):
             arguments = [read_roll(tokens)]
             while tokens.take(","):
+                if name == "attack" and len(arguments) == 1:
+                    tokens.take("dc")  # The armour may be written `AC 15`.
                 arguments.append(read_roll(tokens))
+        if name == "attack":
+            return attacks.attack(tokens, arguments, start)
         return operations.function(tokens, name, arguments, start)
     if tokens.next == "d":
         return _dice(tokens, None, start)
@@ -200,18 +205,27 @@ def _number(tokens: Tokens, roll: Roll, start: int) -> int:
 
 
 def _dice(tokens: Tokens, count: int | None, start: int) -> Roll:
-    counted = tokens.advance() == "b"
+    counted = tokens.next == "b"
+    pools = [_with_sides(tokens, count, start)]
+    if not counted:
+        return Roll.of(read_modifiers(tokens, pools[0], start))
+    # In BCDice's `2B6+3B10>=2+2`, all the arithmetic after the relation is every die's target.
+    while tokens.next == "+" and tokens.peek(2) == "b":
+        tokens.advance()
+        pools.append(_with_sides(tokens, tokens.number(), start))
+    if tokens.next not in RELATIONS:
+        raise tokens.error(Fault.COUNT_NEEDS_TARGET)
+    pools = [read_modifiers(tokens, dice, start) for dice in pools]
+    target = _target(tokens)
+    return Roll(tuple(Signed(replace(dice, success=target)) for dice in pools))
+
+
+def _with_sides(tokens: Tokens, count: int | None, start: int) -> Dice:
+    """Read the `d` or `b`, and the sides after it."""
+    tokens.advance()
     if tokens.next == "(":
-        dice = Dice(1 if count is None else count, _number(tokens, _count(tokens), start))
-    else:
-        dice = read_sides(tokens, count, start)
-    if counted:
-        # In BCDice, all the arithmetic after the relation is the target of each die.
-        if tokens.next not in RELATIONS:
-            raise tokens.error(Fault.COUNT_NEEDS_TARGET)
-        dice = read_modifiers(tokens, dice, start)
-        return Roll.of(replace(dice, success=_target(tokens)))
-    return Roll.of(read_modifiers(tokens, dice, start))
+        return Dice(1 if count is None else count, _number(tokens, _count(tokens), start))
+    return read_sides(tokens, count, start)
 
 
 def _target(tokens: Tokens) -> Condition:
@@ -227,12 +241,19 @@ def _target(tokens: Tokens) -> Condition:
 
 def _with_advantage(tokens: Tokens, terms: list[Signed]) -> list[Signed]:
     """Apply a trailing `adv` or `dis` to the only single d20 among the terms."""
-    found = [(i, t) for i, (t, _) in enumerate(terms) if isinstance(t, Dice) and _is_single_d20(t)]
+    d20s = enumerate(_d20_of(term) for term, _ in terms)
+    found = [(i, d20) for i, d20 in d20s if isinstance(d20, Dice) and _is_single_d20(d20)]
     if len(found) != 1:
         raise tokens.error(Fault.ADVANTAGE_NEEDS_D20)
     index, d20 = found[0]
-    twice = terms[index]._replace(term=_rolled_twice(d20, tokens.advance()))
-    return [*terms[:index], twice, *terms[index + 1 :]]
+    (term, subtracted), twice = terms[index], _rolled_twice(d20, tokens.advance())
+    changed = attacks.with_d20(term, twice) if isinstance(term, Attack) else twice
+    return [*terms[:index], Signed(changed, subtracted), *terms[index + 1 :]]
+
+
+def _d20_of(term: Term) -> Term:
+    """What `adv` after this term would be about."""
+    return term.d20 if isinstance(term, Attack) else term
 
 
 def _is_d20(term: Term) -> bool:
@@ -240,7 +261,7 @@ def _is_d20(term: Term) -> bool:
 
 
 def _is_single_d20(dice: Dice) -> bool:
-    # Only dice that count high faces can be kept, as `notation.dice` explains.
+    # Advantage keeps one of two dice. With a count, keeping works only if high faces are counted.
     rising = not dice.success or (dice.success.relation == "≥" and not dice.failure)
     return _is_d20(dice) and dice.count == 1 and dice.again_from is None and rising
 

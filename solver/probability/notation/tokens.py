@@ -20,7 +20,7 @@ _PLAIN |= str.maketrans("➕≦≧⩽⩾〜。、×✕✖÷➗", "+≤≥≤≥~
 
 _TOKEN = re.compile(
     r"[0-9]+|(?:dis)?advantage|adv|dis|attack|floor|ceil|round|min?|max?|vs\.?|[da]c|[kdp][hl]"
-    r"|r[or]|i[er]|cs|!!(?!=)|[=!<>]=|<>|=[<>]|\.\.|\S"
+    r"|with(?=\s*(?:adv|dis))|r[or]|i[er]|cs|!!(?!=)|[=!<>]=|<>|=[<>]|\.\.|\S"
 )
 _SPELLINGS = {
     "==": "=",
@@ -57,9 +57,12 @@ class Tokens:
         self.text = text
         #: What the parser has met so far: counts that have limits, and doubtful spellings.
         self.depth = self.operations = self.attack_terms = 0
+        self.divisor_seconds = 0.0
         self.notes: list[Note] = []
         self._plain = text.translate(_PLAIN)
         found = [(_SPELLINGS.get(m[0], m[0]), m.start()) for m in _TOKEN.finditer(self._plain)]
+        if "with" in self._plain:  # `d20 with advantage` means the same without that word.
+            found = [token for token in found if token[0] != "with"]
         self._unread = [(END, len(text)), *found[::-1]]
         self.next, self.position = self._unread.pop()
 

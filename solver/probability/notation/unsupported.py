@@ -9,6 +9,9 @@ _END_OF_WORD = "(?![a-z])"
 _PATTERNS = [
     (re.compile(pattern), fault)
     for pattern, fault in (
+        # A command to another bot, and BCDice's D66 with its digits sorted.
+        (r"^[/!.][^\W\d_]|(?<=d66)[as]", Fault.WORDS),
+        (r"(?<=df)\.[0-9]", Fault.FATE_VARIANT),
         (rf"r{_END_OF_WORD}", Fault.AMBIGUOUS_REROLL),
         (rf"(e|xo|ra){_END_OF_WORD}|(?<=!)[0-9:]", Fault.AMBIGUOUS_EXPLOSION),
         (rf"x{_END_OF_WORD}", Fault.AMBIGUOUS_X),

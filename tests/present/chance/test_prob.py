@@ -69,6 +69,11 @@ def test_three_dice_making_eight():
         ("d2*100", "100  50.00%  100.00%\n200  50.00%   50.00%"),
         ("2d6+4 vs d12+4", "`2d6 + 4` is higher: **50%**\n`1d12 + 4` is higher: **41.67%**"),
         ("2d6+4 vs d12+4", "`1d12 + 4`\nMean 10.5 · Standard deviation 3.45"),
+        ("d6! vs d8!", "Both rolls explode: these are right to the digits shown, but not exact."),
+        ("d6!*2 vs d6!*2+1", "A tie: <0.000001%"),
+        ("d2*1000000", "2,000,000  50.00%   50.00%"),
+        ("3d6ie6kh3", "adds another die, without limit. Keep the highest 3."),
+        ("d6min3!", "to the same die, without limit. No die counts as less than 3."),
         ("20000d2kh1=1", "its denominator has 6,021 digits"),
     ],
 )
@@ -117,13 +122,20 @@ def test_two_builds_are_drawn_on_one_chart():
         ("D66", None, "`d6*10+d6`"),
         ("12d6>=5", None, "`12d6t5`"),
         ("5d10", ">7", "`5d10t8`"),
-        ("(4d6<3)*2", None, "`4d6cs≤2`"),
+        ("(4d6<3)*2", None, "`4d6cs<=2`"),
         ("8d10!t8", None, "`8d10ie10t8`"),
         ("2d6ro2", None, "`2d6ro=2`"),
         ("2d6rr2", None, "`2d6rr=2`"),
         ("2d6+1=7-9", None, "`=7..9`"),
         ("6d10cs>=8", None, "`6d10`"),
-        ("3d6!kh2", None, "`!!`"),
+        ("3d6!kh2", None, "`3d6ie6kh2`"),
+        ("2d6!kl2", None, "`2d6ie6kl2`"),
+        ("4d6!dl1", None, "not supported"),
+        ("d6!min3", None, "`1d6ie6min3`"),
+        ("5d10!kh3t8", None, "`5d10ie10kh3t8`"),
+        ("2d66", None, "`2d6*10+2d6`"),
+        ("100-d66", None, "`(d6*10+d6)`"),
+        ("2d6<>7-9", None, "`<>7..9`"),
         ("d6!!>4", None, "`1d6ie5`"),
         ("d6ro1min3", None, "list the faces"),
         ("d6/2*3", None, "divide last"),
@@ -140,6 +152,7 @@ def test_a_likely_misreading_gets_one_line_with_our_spelling(dice, total, words)
     [
         *("3d6>=12", "2d6=7", "2d6>=5", "4dF>=1", "3d20kh1>=15", "3d6+2>=6", "5d10t7>=3"),
         *("2d6ro1", "2d6ro<3", "5d6!t8", "3d6!!kh2", "d8!>=4", "d6!!>=9", "8d6/2+1", "d6=9-7"),
+        *("8d6/2/2", "3d6ie6kh2", "d6!!min3", "d6! vs d8!"),
     ],
 )
 def test_an_ordinary_query_gets_no_note(dice):
@@ -153,9 +166,22 @@ def test_many_notes_and_a_table_still_fit_a_message():
     assert (text.count("⚠️"), text.count("```")) == (4, 2)
 
 
-def test_a_disputed_reroll_is_refused_with_both_of_our_spellings():
-    with pytest.raises(Problem, match=r"`ro<3` to reroll once, or `rr<3` to"):
-        read_query(t, "4d6r<3", None)
+@pytest.mark.parametrize(
+    ("dice", "spellings"),
+    [
+        ("4d6r1", ["ro1", "rr1"]),
+        ("4d6r<3", ["ro<3", "rr<3"]),
+        ("４Ｄ６Ｒ ≦ ２", ["ro<=2", "rr<=2"]),
+        ("4d6r2", ["ro2", "rr2", "ro=2", "rr=2"]),
+        ("4d6e>4", ["ie5", "!"]),
+        ("4d6ra1", ["ie", "!"]),
+    ],
+)
+def test_a_disputed_modifier_is_refused_with_our_spelling_of_each_meaning(dice, spellings):
+    with pytest.raises(Problem) as caught:
+        read_query(t, dice, None)
+    assert str(caught.value).splitlines()[0].split("`")[1::2][-len(spellings) :] == spellings
+    assert all(read_query(t, f"4d6{spelling}", None) for spelling in spellings)
 
 
 def test_a_query_and_its_reply_can_cross_to_another_process():

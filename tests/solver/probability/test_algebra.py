@@ -67,9 +67,9 @@ def random_roll(rng, depth):
         return random_dice(rng) if rng.random() < 0.75 else (str(number), icepool.Die([number]))
     (a, left), (b, right) = random_roll(rng, depth - 1), random_roll(rng, rng.randrange(depth))
     kind = rng.choice(["+", "-", "*", "/", "/", "max", "min", "test"])
-    if kind == "/" and (right.min_outcome() > 0 or right.max_outcome() < 0) and "cs" not in b:
+    if kind == "/" and not right.quantity(0):
         name = rng.choice(list(ROUNDINGS))
-        die = joined(lambda x, y: ROUNDINGS[name](Fraction(x, y)), left, right)
+        die = joined(lambda x, y: ROUNDINGS[name](Fraction(x, y or 1)), left, right)
         return rng.choice([f"{name}(({a})/({b}))", f"({a})/({b}){name[0]}"]), die
     if kind in ("max", "min"):
         return f"{kind}({a},{b})", joined(max if kind == "max" else min, left, right)
@@ -94,7 +94,7 @@ def test_random_expressions_agree_with_icepool_and_read_back(seed):
         try:
             odds = distribution(text)
         except DiceError as error:
-            # A divisor is judged by its limits, which can be wider than its true totals.
+            # A divisor whose limits span zero is refused if it is too large to check.
             assert error.kind in ("no_dice", "division_by_zero"), text
             continue
         assert dict(odds) == chances(die), text
@@ -211,13 +211,65 @@ def test_any_other_mean_says_that_it_is_not_exact_and_is_right_to_six_decimals(r
 
 
 @pytest.mark.parametrize(
-    ("first", "second"), [("2d6+4", "d12+4"), ("d4!", "d100"), ("d8*2", "2d6!"), ("d4", "d6+9")]
+    ("first", "second"),
+    [
+        ("2d6+4", "d12+4"),
+        ("d4!", "d100"),
+        ("d8*2", "2d6!"),
+        ("d4", "d6+9"),
+        ("d6*30000", "d4!*20000"),
+    ],
 )
 def test_two_builds_have_the_chances_of_the_two_comparisons(first, second):
     question = parse(f"{first} vs {second}")
-    a, b = compare_builds(question, plan(question, "").up_to)
+    a, b = compare_builds(question, plan(question, "").up_to).builds
     assert (a.higher, b.higher) == (chance(f"{first} > {second}"), chance(f"{first} < {second}"))
     assert (a.odds.mean, b.odds.mean) == (distribution(first).mean, distribution(second).mean)
+
+
+@pytest.mark.parametrize("bonus", [0, 200])
+def test_two_exploding_builds_are_compared_to_far_more_digits_than_are_shown(bonus):
+    question = parse(f"d6! vs d8!+{bonus}")
+    (a, b), tie, exact = compare_builds(question, plan(question, "").up_to)
+    first, second = icepool.d6.explode(depth=80), icepool.d8.explode(depth=40) + bonus
+    expected = [(first - second).probability(relation, 0) for relation in (">", "<", "==")]
+    assert [a.higher, b.higher, tie] == pytest.approx(expected, rel=1e-11, abs=0)
+    assert (a.odds.mean, exact) == (Fraction(21, 5), False)
+
+
+def test_advantage_after_an_attack_goes_to_its_d20():
+    assert distribution("attack(d20+5,15,d8) adv") == distribution("attack(2d20kh1+5,15,d8)")
+
+
+@pytest.mark.parametrize("rounding", ROUNDINGS)
+def test_a_divisor_may_lie_on_both_sides_of_zero(rounding):
+    die = joined(lambda x, y: ROUNDINGS[rounding](Fraction(x, y)), icepool.d20, icepool.d4 * 2 - 5)
+    assert dict(distribution(f"{rounding}(d20/(2*d4-5))")) == chances(die)
+
+
+@pytest.mark.parametrize(
+    ("roll", "die"),
+    [
+        ("d6*1000000", icepool.d6 * 10**6),
+        ("7-d6*1000*1000", 7 - icepool.d6 * 10**6),
+        ("(2d6+1)*200000-300000*d4", (2 @ icepool.d6 + 1) * 200_000 - icepool.d4 * 300_000),
+        ("d1*50000", icepool.d1 * 50_000),
+    ],
+)
+def test_a_huge_factor_costs_nothing(roll, die):
+    odds = distribution(roll)
+    assert (dict(odds), odds.mean, odds.variance) == (chances(die), die.mean(), die.variance())
+    for target in (total + off for total in die.outcomes()[:3] for off in (-1, 0, 1)):
+        assert (odds[target], target in odds) == (die.probability(target), target in die)
+        assert odds.at_most(target) == die.probability("<=", target)
+        for relation in RELATIONS:
+            expected = die.probability(relation.replace("<>", "!="), target)
+            assert chance(f"{roll}{relation}{target}") == expected
+
+
+def test_an_exploding_total_takes_a_huge_factor_too():
+    assert chance("d6!*1000000+5>13000004") == chance("d6!>=13")
+    assert distribution("d6!*1000000").mean == 4_200_000
 
 
 def test_a_distribution_maps_each_possible_total_to_its_chance():

@@ -27,6 +27,16 @@ def test_evenly_spaced_totals_get_a_bar_each(asked):
     ]
 
 
+def test_totals_that_were_counted_in_steps_get_a_bar_each():
+    drawn = bars(distribution("d{1,3,7}*1000000"), parse("d6>3000000").condition, 30)
+    assert [(*bar.totals, bar.weight, bar.matches) for bar in drawn] == [
+        (1_000_000, 1, False),
+        (3_000_000, 1, False),
+        (5_000_000, 0, True),
+        (7_000_000, 1, True),
+    ]
+
+
 def test_empty_tails_are_cropped_unless_they_are_asked_about():
     odds = distribution("100d6")
     assert 400 < bars(odds, None, 30)[-1].totals[-1] < 420
