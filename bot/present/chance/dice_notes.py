@@ -6,7 +6,7 @@ from bot.present.markdown import code
 from solver.probability.notes import Doubtful
 from solver.probability.query import Question
 
-_LONGEST_SPELLING = 80
+_LONGEST_SPELLING = 60
 #: A spelling is there to be typed, so it has only signs that are on a keyboard.
 _TYPED = str.maketrans({"≤": "<=", "≥": ">=", "≠": "<>", "−": "-"})
 

@@ -40,8 +40,11 @@ def parse_form(dice: str, total: str | None) -> Question:
 
 
 def _total(tokens: Tokens, roll: Roll) -> Question:
-    if is_number(tokens.next) and tokens.peek() in ("+", "-") and tokens.peek(2) == END:
-        number = tokens.number()
+    # `7+` is 7 or more, and `6-` is 6 or less. The number may have a sign, as in `-1+`.
+    ahead = [tokens.next, *map(tokens.peek, (1, 2, 3))]
+    digits, suffix, end, *_ = ahead[1:] if tokens.next in ("+", "-") else ahead
+    if is_number(digits) and suffix in ("+", "-") and end == END:
+        number = tokens.integer()
         return Question(roll, Condition("≥" if tokens.advance() == "+" else "≤", number, number))
     _refuse_dashed_range(Tokens(tokens.text))
     return read_comparison(tokens, roll)

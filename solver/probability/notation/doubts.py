@@ -40,21 +40,25 @@ def modifier_notes(
 
 def _explosion_notes(tokens: Tokens, dice: Dice, typed: dict[str, str]) -> Iterator[Note]:
     """Here an explosion adds to the same die. Other bots add a die, which here is `ie`."""
-    keep = typed.get("keep")
-    adding = replace(_adding_dice(dice), keeps_among_added=bool(keep), keeps_lowest=keep == "kl")
-    idle = dice.success and max(dice.score_edges) <= dice.top_face
-    doubtful = typed["explode"] == "!"
-    if keep not in (None, "kh", "kl"):
-        if idle or doubtful:
-            yield Note(Doubtful.EXPLODING_DROP)
-    elif idle:
-        yield Note(Doubtful.IDLE_EXPLOSION, str(adding))
-    elif doubtful and not dice.success and (keep or dice.limited):
-        yield Note(Doubtful.SEPARATE_ROLLS, str(adding))
+    keep, about = typed.get("keep"), None
+    if dice.success and max(dice.score_edges) <= dice.top_face:
+        about = Doubtful.IDLE_EXPLOSION
+    elif typed["explode"] == "!" and not dice.success and (keep or dice.limited):
+        about = Doubtful.SEPARATE_ROLLS
+    if about and keep not in (None, "kh", "kl"):
+        yield Note(Doubtful.EXPLODING_DROP)
+    # Only the first note of a kind is shown, and spelling out hundreds would slow a refusal.
+    elif about and all(note.about is not about for note in tokens.notes):
+        adding = replace(
+            _adding_dice(dice), keeps_among_added=bool(keep), keeps_lowest=keep == "kl"
+        )
+        yield Note(about, str(adding))
     if [*typed.values()][-1] == "!!" and tokens.next in (">", "≥") and is_number(tokens.peek()):
         face = int(tokens.peek()) + (tokens.next == ">")
         if dice.lowest_face < face <= dice.top_face and not (keep or dice.limited or dice.success):
-            yield Note(Doubtful.EXPLOSION_TARGET, str(replace(adding, adds_from=face)))
+            yield Note(
+                Doubtful.EXPLOSION_TARGET, str(replace(dice, explodes=False, adds_from=face))
+            )
 
 
 def _notes(question: Question) -> Iterator[Note]:

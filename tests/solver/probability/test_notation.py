@@ -179,6 +179,7 @@ def test_a_distribution_takes_a_roll_and_nothing_else(typed):
         ("2d6!", "=7", "2d6! = 7"),
         ("2d6!", "7", "2d6! = 7"),
         ("2d6", "7+", "2d6 ≥ 7"),
+        ("4dF", "-1+", "4dF ≥ −1"),
         ("2d6", "6-", "2d6 ≤ 6"),
         ("d20+5", "DC 15 adv", "2d20kh1 + 5 ≥ 15"),
         ("2d6", "vs d12", "2d6 vs 1d12"),
