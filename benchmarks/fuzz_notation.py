@@ -71,19 +71,9 @@ def check(data: bytes) -> None:
         # Written out in full, a query can have more characters or brackets than were typed.
         assert error.kind in ("too_long", "too_deep"), (dice, total, written)
         return
-    for note in query.question.notes:
-        check_spelling(note.spelling, written)
     if not query.heavy:
         # Drawing takes far longer than the rest, so only some inputs get a picture.
         check_answer(query, written, draw=sum(data) % 16 == 0)
-
-
-def check_spelling(spelling: str, written: str) -> None:
-    """What a note recommends must be notation that is read. A range needs a roll before it."""
-    try:
-        parse(spelling if spelling[:1] not in ("", "=", "≠") else f"d6 {spelling}")
-    except DiceError as error:
-        assert error.kind in ("too_long", "number_too_big"), (written, spelling)
 
 
 def check_answer(query: Query, written: str, draw: bool) -> None:

@@ -112,8 +112,10 @@ def _keeping(dice: Dice, die: _Outline, length: int | None) -> tuple[Size, float
         # Each power of a polynomial of `runs` terms is made from the one before, until they are
         # dense. On average a face has only some of the runs above it, hence the division.
         sparse = comb(kept - 1 + min(runs, 30), min(runs, 30) + 1)
+        if explosions and kept > 2:  # An unrolled die has far more than 30 runs to square.
+            sparse = max(sparse, runs)
         dense = 1 + (kept - 2) * (degree if cut_short else kept * values / 2)
-        products = min(sparse, dense) * runs / (16 if length else 5 if explosions else 7)
+        products = min(sparse, dense) * runs / (16 if length else 7)
         terms = products + 1.5 * runs * kept
     uneven = runs > 1 or dice.reroll is not None
     coefficient = 1 + kept * (0.5 / _LIMB_BITS + per_roll / 2 * uneven)

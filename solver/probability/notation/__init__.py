@@ -3,12 +3,15 @@
 The grammar is at the top of `rolls.py` and `dice.py`.
 """
 
+from dataclasses import replace
+
 from solver.probability.condition import Condition
 from solver.probability.dice import Dice
-from solver.probability.errors import Fault
-from solver.probability.notation.doubts import with_notes
+from solver.probability.errors import DiceError, Fault
+from solver.probability.notation.doubts import notes_on
 from solver.probability.notation.rolls import expect, read_comparison, read_question, read_roll
 from solver.probability.notation.tokens import END, Tokens, is_number
+from solver.probability.notes import Doubtful, Note
 from solver.probability.query import Question, Roll
 
 
@@ -33,10 +36,25 @@ def parse_form(dice: str, total: str | None) -> Question:
     else:
         roll = read_roll(tokens)
     if total is None or (total_tokens := Tokens(total)).next == END:
-        return with_notes(_whole(read_question(tokens, roll), tokens), tokens.notes)
+        return _with_notes(_whole(read_question(tokens, roll), tokens), tokens.notes)
     _whole(Question(roll), tokens)
     question = _whole(_total(total_tokens, roll), total_tokens)
-    return with_notes(question, tokens.notes + total_tokens.notes)
+    return _with_notes(question, tokens.notes + total_tokens.notes)
+
+
+def _with_notes(question: Question, spelt: list[Note]) -> Question:
+    notes = tuple(filter(_can_be_followed, notes_on(question, spelt)))
+    return replace(question, notes=notes) if notes else question
+
+
+def _can_be_followed(note: Note) -> bool:
+    """The other reading of odd dice may be refused: as `ie3`, `d6rr2!!>2` would never stop."""
+    if note.spelling and note.about is not Doubtful.DASHED_RANGE:
+        try:
+            parse_roll(note.spelling)
+        except DiceError:
+            return False
+    return True
 
 
 def _total(tokens: Tokens, roll: Roll) -> Question:

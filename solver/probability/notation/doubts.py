@@ -12,12 +12,12 @@ from solver.probability.query import Comparison, Product, Question, Quotient
 _FEWEST_IN_A_POOL = 3
 
 
-def with_notes(question: Question, spelt: list[Note]) -> Question:
-    """The question with the first note of each kind. `spelt` are those found while reading it."""
+def notes_on(question: Question, spelt: list[Note]) -> list[Note]:
+    """The first note of each kind. `spelt` are those that were found while reading the question."""
     firsts: dict[Doubtful, Note] = {}
     for note in (*_notes(question), *spelt):
         firsts.setdefault(note.about, note)
-    return replace(question, notes=tuple(firsts.values())) if firsts else question
+    return list(firsts.values())
 
 
 def modifier_notes(

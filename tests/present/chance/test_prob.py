@@ -159,6 +159,12 @@ def test_an_ordinary_query_gets_no_note(dice):
     assert not read_query(t, dice, None).question.notes
 
 
+@pytest.mark.parametrize("dice", ["d6rr2!!>2", "d8!max0", "5d10!t8f=10"])
+def test_no_note_recommends_dice_that_would_be_refused(dice):
+    notes = read_query(t, dice, None).question.notes
+    assert not any("ie" in note.spelling for note in notes)
+
+
 def test_many_notes_and_a_table_still_fit_a_message():
     dice = "+".join(["d66t9", "d2!t2", "d3ro2min1cs>1", "d2/2*1"] * 3 + ["d1"] * 200)
     text = reply(f"{dice}-999999999").text
