@@ -10,7 +10,7 @@ from bot.game.state import Aim, Deal, Game, Player
 class Start:
     game: Game
     at: int
-    #: See `Move`.
+    #: When anybody but the starter last wrote in the channel, as far as the bot has seen.
     others_wrote: int | None = None
 
 

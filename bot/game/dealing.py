@@ -47,14 +47,8 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
     mode = request.mode
     rules = settings.rules(request.fractions)
     blind = settings.impossible_rolls and mode.contest is Contest.RACE and request.level is None
-    # A puzzle given whole is played at whatever level it has, and one given in part is not held
-    # to the server's level.
-    chosen = request.dice is not None and request.target is not None
-    level = None if chosen else request.level
-    if level is None and not request.by_hand:
-        level = settings.difficulty
-
-    level, min_solutions = (None, 0) if blind else (level, mode.min_solutions)
+    level = None if blind else _level_for(request, settings)
+    min_solutions = 0 if blind else mode.min_solutions
     hand = tuple(sorted(request.dice)) if request.dice else None
     puzzle = _roll(_Wanted(rules, level, min_solutions, hand, request.target), rng)
     if puzzle is None:
@@ -68,6 +62,15 @@ def deal(request: Request, settings: GuildSettings, rng: Random, *, scoring: boo
         blind=blind,
         scoring=scoring and not request.by_hand,
     )
+
+
+def _level_for(request: Request, settings: GuildSettings) -> Level | None:
+    """None if any level will do."""
+    if request.dice is not None and request.target is not None:
+        return None  # A puzzle that is given whole is played at whatever level it has.
+    if request.by_hand:
+        return request.level  # One that is given in part is not held to the server's level.
+    return request.level or settings.difficulty
 
 
 def daily_puzzle(rules: Rules, rng: Random, level: Level | None = None) -> Puzzle:

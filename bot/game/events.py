@@ -1,7 +1,7 @@
 """What happened. Each event carries the game as it stood just afterwards.
 
 `Event` is a closed union. A new member fails the type check until `present.play.telling` says how
-it is shown and `service.records` says what it leaves behind.
+it is shown and `service.engine.records` says what it leaves behind.
 """
 
 from dataclasses import dataclass
@@ -26,8 +26,9 @@ class Challenged(_InGame):
 class CalledOff(_InGame):
     """A challenge or a lobby has ended with no roll."""
 
-    #: Who declined or withdrew; None if it lapsed, or if a player `left`.
+    #: Who declined or withdrew; None if it lapsed, or if `left` is true.
     by: str | None
+    #: One of its players has deleted their data.
     left: bool = False
 
 
@@ -62,7 +63,7 @@ class Rolled(_InGame):
 class ShownAgain(_InGame):
     """Somebody asked for a game while this roll, or this lobby, was still open."""
 
-    #: Otherwise only they are shown it.
+    #: The whole channel is shown it, and not only the player who asked.
     public: bool
 
 
@@ -85,7 +86,7 @@ class Updated(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class InvitationUpdated(_InGame):
-    """The same for the message of a challenge or a lobby."""
+    """The message of a challenge or a lobby is out of date."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ class Scored(_InGame):
     #: Nobody else seems to be there, so the player need not wait for the grace period to end.
     alone: bool = False
 
-    # The rest depends on earlier games, and is filled in by `service.deciding`.
+    # The rest depends on earlier games, and is filled in by `service.engine.deciding`.
     #: The server limits points for playing alone, and nobody else has answered so far.
     solo: bool = False
     #: How many of the find's points are past that limit.
@@ -170,8 +171,7 @@ class SatOut(_InGame):
 
 @dataclass(frozen=True, slots=True)
 class RoundEnded(_InGame):
-    #: The level that the player's practice has just moved to. `service.engine.deciding` fills it
-    #: in.
+    #: The level that the player's practice has just moved to. The service fills it in.
     moved_to: Level | None = None
 
 

@@ -29,7 +29,7 @@ class Learner(NamedTuple):
 def deal_for(
     learner: Learner, request: Request, settings: GuildSettings, rng: Random
 ) -> tuple[Deal, Learner]:
-    """A level that was asked for comes before the player's own."""
+    """A puzzle that the player has not had lately, at their own level unless they chose one."""
     request = replace(request, level=request.level or learner.level)
     for _ in range(_TRIES):
         dealt = deal(request, settings, rng, scoring=False)
@@ -40,7 +40,7 @@ def deal_for(
 
 
 def after(learner: Learner, round_: Round) -> Learner:
-    """For a round that has ended, and whose level the player did not choose."""
+    """Where the player stands after a round whose level they did not choose themselves."""
     if round_.ending is Ending.GAVE_UP:
         return _moved(learner, -1)
     if round_.win is None:
@@ -51,5 +51,6 @@ def after(learner: Learner, round_: Round) -> Learner:
 
 
 def _moved(learner: Learner, by: int) -> Learner:
-    index = max(min(_LEVELS.index(learner.level) + by, len(_LEVELS) - 1), 0)
-    return learner._replace(level=_LEVELS[index], run=0)
+    index = _LEVELS.index(learner.level) + by
+    level = _LEVELS[index] if 0 <= index < len(_LEVELS) else learner.level
+    return learner._replace(level=level, run=0)

@@ -62,7 +62,7 @@ class Mode:
     #: a player can have one game of each. Buttons carry it, so it never changes either.
     slot: int = 0
     opening: Opening = Opening.AT_ONCE
-    #: Otherwise only those whom the game began with may play.
+    #: Anybody may play. If false, only those with whom the game began may.
     open_to_all: bool = True
     contest: Contest = Contest.RACE
 
@@ -144,7 +144,6 @@ DAILY = Mode(
     counts_wins=False,
     counts_streak=True,
 )
-
 PRACTICE = Mode(
     name="practice",
     slot=2,

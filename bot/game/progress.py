@@ -10,7 +10,7 @@ from solver import Level
 
 #: How many weeks back a player's progress is shown.
 WEEKS = 12
-#: A solve that took longer is counted, but its time says only that the player was away.
+#: A solve that took longer is counted, but its time says only that the player took a break.
 LONGEST_TIME = 30 * 60_000
 
 
@@ -36,7 +36,9 @@ def by_level(solves: Iterable[Solve]) -> dict[Level, Times]:
 
 def _summed_up(times: list[int]) -> Times:
     timed = [time for time in times if time <= LONGEST_TIME]
-    return Times(len(times), min(timed), _median(timed)) if timed else Times(len(times), None, None)
+    if not timed:
+        return Times(len(times), best=None, median=None)
+    return Times(len(times), best=min(timed), median=_median(timed))
 
 
 def by_week(

@@ -13,6 +13,8 @@ from bot.game.state import NOBODY, Game
 ESTABLISHED = 10
 
 _MODEL = PlackettLuce()
+#: A new player's rating, and what one unit of the model's skill adds to it.
+_FIRST_RATING, _SCALE = 1_000, 40
 
 
 class Skill(NamedTuple):
@@ -22,7 +24,7 @@ class Skill(NamedTuple):
     @property
     def rating(self) -> int:
         """The cautious estimate, mu − 3 sigma, scaled so that a new player has 1,000."""
-        return round(1000 + 40 * (self.mu - 3 * self.sigma))
+        return round(_FIRST_RATING + _SCALE * (self.mu - 3 * self.sigma))
 
 
 def merits(game: Game) -> dict[int, int]:

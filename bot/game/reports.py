@@ -16,7 +16,7 @@ class Period(StrEnum):
     ALL = "all"
 
     def first_day(self, day: date) -> date:
-        """Of the period that `day` is in. Weeks start on Monday."""
+        """The first day of the period that `day` is in. Weeks start on Monday."""
         match self:
             case Period.TODAY:
                 return day
@@ -29,8 +29,10 @@ class Period(StrEnum):
 
     def key(self, day: date) -> str:
         """The name under which this period's totals are kept."""
+        if self is Period.ALL:
+            return self.value
         name = "day" if self is Period.TODAY else self.value
-        return name if self is Period.ALL else f"{name} {self.first_day(day)}"
+        return f"{name} {self.first_day(day)}"
 
 
 class Measure(StrEnum):
@@ -89,7 +91,7 @@ class Leaderboard(NamedTuple):
 
 class Times(NamedTuple):
     solves: int
-    #: Both are None if the player was away during every one of them.
+    #: Both are None if every solve took longer than `progress.LONGEST_TIME`.
     best: int | None
     median: int | None
 
@@ -109,7 +111,7 @@ class Stats(NamedTuple):
     #: The player's line on each board that they are on.
     lines: dict[Measure, Line]
     streak: Streak
-    #: Of the season's right answers: in play, and apart from those, in practice.
+    #: The season's right answers by level: those that could earn points, and those in practice.
     times: dict[Level, Times]
     practice: dict[Level, Times]
     #: For each level, the Monday and the median time of each recent week with a right answer.
@@ -147,8 +149,9 @@ class DailyResult(NamedTuple):
     board: Board
     #: When the next puzzle opens, or None if it has.
     next_at: int | None
-    #: Their time is on the boards, and they have not yet shared their result.
+    #: Their time is on the boards.
     timed: bool
+    #: They have solved it, and the result has been neither shared nor voided.
     shareable: bool
 
 

@@ -105,15 +105,18 @@ class GuildSettings:
         None,
         (0, 1_000_000),
     )
-    #: Not offered as options. The language of the admin who last set up announcements, and the
-    #: channel in which monthly seasons were turned on.
+
+    # These two are stored like the others, but have no description and so are not options.
+    #: The language of the admin who last set up announcements.
     announcer_locale: str = setting("", ValueType.LANGUAGE, "en")
+    #: The channel in which monthly seasons were turned on.
     podium_channel: int | None = setting("", ValueType.CHANNEL, None)
 
-    #: Not settings, but kept with them because every answer needs them: the season, when it ends if
-    #: that is monthly, and the fingerprints of the players who are barred.
+    # The rest are not settings. They are cached with them because every answer needs them.
     season: int = 1
+    #: When the season ends, if seasons are monthly.
     season_due: int | None = None
+    #: The fingerprints of the players who are barred.
     bars: frozenset[str] = frozenset()
 
     def rules(self, fractions: bool | None = None) -> Rules:
@@ -131,6 +134,7 @@ class GuildSettings:
 
     def next_month(self, at: int) -> int:
         """The first moment of the month after."""
+        # Every month has a 28th, and none has a 32nd.
         in_next_month = self.day_of(at).replace(day=28) + timedelta(days=4)
         return self.start_of(in_next_month.replace(day=1))
 

@@ -227,7 +227,7 @@ class Game:
     names: dict[int, str]
     #: The language of public messages where the server has set none.
     locale: str = "en"
-    #: The standings. In a game that is open to all, a player gets a side by scoring.
+    #: The standings. In a game that is open to all, a player gets a side by scoring or joining.
     sides: tuple[Side, ...] = ()
     #: The number of the daily puzzle that this is, or 0.
     daily: int = 0

@@ -23,9 +23,7 @@ def step(game: Game | None, action: Action, now: int) -> Result:
         raise Refusal(Why.NO_GAME)
     if isinstance(action, Move) and action.barred:
         return _barred(game, replace(action, barred=False), now)
-    if isinstance(action, actions.Answer | actions.Look | actions.Posted) and earlier.is_meant(
-        game, action
-    ):
+    if isinstance(action, earlier.MayBeLate) and earlier.is_meant(game, action):
         return earlier.apply(game, action, now)
     if isinstance(action, Move) and action.aim not in (None, game.aim):
         over = Why.CHALLENGE_OVER if isinstance(action, actions.Respond) else Why.ROUND_OVER
@@ -62,7 +60,8 @@ def _barred(game: Game, move: Action, now: int) -> Result:
     """A barred player's answers change nothing, and they may not hold up or cheapen a round."""
     if isinstance(move, actions.Hint | actions.Join):
         raise Refusal(Why.BARRED)
-    after, events = step(game, move, now)
     if not isinstance(move, actions.Answer):
-        return after, events
+        return step(game, move, now)
+    # Their answer is judged only to learn whether anybody else would have had a reply to it.
+    _, events = step(game, move, now)
     return game, [Unscored(game, NoPoints.BARRED)] if events else []

@@ -6,8 +6,8 @@ from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-#: Whoever types an abbreviation means the place, with its summer time.
-_PLACES = {
+#: Whoever types an abbreviation means the region, with its summer time.
+_OTHER_NAMES = {
     "Asia/Tokyo": "jst japan 東京 とうきょう 日本 にほん にっぽん 日本時間 日本標準時 大阪",
     "Asia/Seoul": "kst korea ソウル 韓国",
     "Asia/Shanghai": "china beijing 北京 上海 中国",
@@ -32,7 +32,7 @@ _PLACES = {
     "Europe/Moscow": "msk",
     "UTC": "gmt z",
 }
-_ALIASES = {alias: zone for zone, aliases in _PLACES.items() for alias in aliases.split()}
+_ALIASES = {alias: zone for zone, aliases in _OTHER_NAMES.items() for alias in aliases.split()}
 _OFFSET = re.compile(r"(?:utc|gmt)?_?([+-])_?([0-9]{1,2})(?::?([0-5][0-9]))?")
 _MOST_HOURS = 14
 
@@ -48,8 +48,8 @@ def _zones() -> dict[str, str]:
     return {_searchable(zone): zone for zone in sorted(available_timezones() - {"localtime"})}
 
 
-def _places() -> dict[str, str]:
-    """Etc/GMT+9 is nine hours *behind*, so it is found only by its whole name."""
+def _named_for_cities() -> dict[str, str]:
+    """All zones but those like Etc/GMT+9, which is nine hours *behind* and must be typed whole."""
     return {name: zone for name, zone in _zones().items() if not name.startswith("etc/")}
 
 
@@ -63,19 +63,25 @@ def read_zone(typed: str) -> str | None:
     if offset := _OFFSET.fullmatch(wanted):
         sign, hours, minutes = offset[1], int(offset[2]), offset[3] or "00"
         return f"UTC{sign}{hours:02}:{minutes}" if hours <= _MOST_HOURS else None
-    cities = [zone for name, zone in _places().items() if name.endswith(f"/{wanted}")]
-    return _ALIASES.get(wanted) or _zones().get(wanted) or (cities[0] if len(cities) == 1 else None)
+    if zone := _ALIASES.get(wanted) or _zones().get(wanted):
+        return zone
+    cities = [zone for name, zone in _named_for_cities().items() if name.endswith(f"/{wanted}")]
+    return cities[0] if len(cities) == 1 else None
 
 
 def zones_like(typed: str) -> list[str]:
     """The best match first."""
     wanted, best = _searchable(typed), read_zone(typed)
-    alike = (zone for name, zone in _places().items() if wanted in name and name not in _ALIASES)
+    alike = (
+        zone
+        for name, zone in _named_for_cities().items()
+        if wanted in name and name not in _ALIASES
+    )
     return list(dict.fromkeys(filter(None, (best, *alike))))
 
 
 def zone_named(stored: str) -> tzinfo:
-    """An abbreviation such as EST, which format 1 stored as it was typed, also means its place."""
+    """An abbreviation such as EST, which format 1 stored as it was typed, also means its region."""
     if offset := _OFFSET.fullmatch(stored.casefold()):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(size if offset[1] == "+" else -size)

@@ -14,8 +14,11 @@ from solver.odds import ways_to_roll
 from solver.puzzle import TARGETS
 from solver.tutoring.restricted import OPERATORS, plainest
 
+#: The worked example is the clearest of this many puzzles.
 _EXAMPLES_COMPARED = 40
-# No vowels, so that a code spells no word, and nothing that looks like another letter or digit.
+#: An example with more kinds of operator than this is no clearer.
+_ENOUGH_OPERATORS = 3
+#: No vowels, so that a code spells no word, and nothing that looks like another letter or digit.
 _CODE_ALPHABET, _CODE_LENGTH = "34679CDFHJKMNPRTWX", 4
 
 
@@ -114,9 +117,9 @@ def _fits(hand: tuple[int, ...], target: int, criteria: Criteria) -> bool:
 def _can_solve(hand: tuple[int, ...], target: int, criteria: Criteria, *, fractions: bool) -> bool:
     if not look_up(hand, target, Rules(fractions=fractions)).solutions:
         return False
-    return not criteria.restricted or bool(
-        plainest(Puzzle(hand, target), criteria.operators, fractions)
-    )
+    if not criteria.restricted:
+        return True
+    return plainest(Puzzle(hand, target), criteria.operators, fractions) is not None
 
 
 def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
@@ -159,7 +162,7 @@ def _obscurity(example: Exercise) -> tuple[int, int, float]:
     # A result that equals a die, or another result, looks like a number that was used twice.
     new_numbers = {line.result for line in working} - {0, *example.puzzle.dice}
     operators = {line.operator for line in working}
-    return -len(new_numbers), -min(len(operators), 3), example.score
+    return -len(new_numbers), -min(len(operators), _ENOUGH_OPERATORS), example.score
 
 
 def _working(expression: Expression) -> list[Line]:

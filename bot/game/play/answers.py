@@ -6,11 +6,10 @@ after the round has ended. Judging one twice changes nothing, so a channel can b
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import TypeAlias, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
 from bot.game.actions import Answer
 from bot.game.events import (
-    Event,
     Miscalled,
     Missed,
     NoPoints,
@@ -23,7 +22,7 @@ from bot.game.events import (
 from bot.game.modes import Contest
 from bot.game.play import party
 from bot.game.play.company import in_company
-from bot.game.play.moves import require_open
+from bot.game.play.moves import cannot_score_again, require_open
 from bot.game.play.rounds import end_round, rest, should_rest, with_round
 from bot.game.play.sides import credit, may_play
 from bot.game.play.timing import IN_FLIGHT
@@ -35,6 +34,8 @@ from solver.reading.screening import digits_in, has_too_few_dice
 from solver.reading.vocabulary import calls_impossible
 
 POINTS = {Level.EASY: 2, Level.MEDIUM: 3, Level.HARD: 4, Level.EXPERT: 5}
+#: For each find in a hunt, and for a different solution in a race's grace period.
+_FIND_POINTS = 1
 #: Stored as the key and the expression of a true call that a roll has no solution.
 IMPOSSIBLE = "impossible"
 #: For this long after a round closes, a right answer in chat is told that it came too late.
@@ -49,6 +50,15 @@ class ImpossibleCall:
 
 
 Attempt: TypeAlias = Verdict | ImpossibleCall
+
+
+class _Worth(NamedTuple):
+    """What a right answer is worth, if its player is in time and may still score."""
+
+    points: int
+    won: bool = False
+    #: Its solution belongs to whoever has found it already.
+    taken: bool = False
 
 
 def prize(round_: Round, at: int) -> int:
@@ -142,7 +152,9 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtake
     is_call = isinstance(attempt, ImpossibleCall)
     right = attempt.true if isinstance(attempt, ImpossibleCall) else attempt.correct
     late_by = 0 if round_.closes is None else action.at - round_.closes
-    if late_by > 0 and not (right and (overtaken or late_by <= JUST_MISSED)):
+    late = late_by > 0
+    worth_a_reply = right and (overtaken or late_by <= JUST_MISSED)
+    if late and not worth_a_reply:
         if action.direct:
             raise Refusal(Why.ROUND_OVER)
         return game, []
@@ -152,17 +164,18 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtake
     if unseen and (is_call or not right):
         return game, []
 
-    if game.mode.contest is Contest.SEALED and right and late_by <= 0 and not action.direct:
+    if game.mode.contest is Contest.SEALED and right and not late and not action.direct:
         game = _expose(game, attempt, action.at)
     # Right or wrong, such an answer gets the same reply. Otherwise it would confirm a solution,
     # or that there is none, to the players who can still score with it.
-    if (why := _why_barred(game, action)) is not None:
+    if (why := _why_no_points(game, action)) is not None:
         return game, [Unscored(game, why)]
 
     # An answer that is too late to score must not count toward a rating either.
-    game = game if late_by > 0 else _note_attempt(game, action)
+    if not late:
+        game = _note_attempt(game, action)
     if right:
-        return _right(game, action, attempt, now, late=late_by > 0, overtaken=overtaken)
+        return _right(game, action, attempt, now, late=late, overtaken=overtaken)
     if isinstance(attempt, Verdict):
         return game, [Missed(game, attempt)]
     game = with_round(game, out=round_.out | {action.player.id: action.at})
@@ -172,11 +185,11 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int, *, overtake
 def _expose(game: Game, right: Attempt, at: int) -> Game:
     """Note that from now on anybody can copy this solution from the channel."""
     exposed = game.round.exposed
-    newly = {key: at for key in _keys_of(right) if exposed.get(key, at + 1) > at}
+    newly = {key: at for key in _keys_of(right) if key not in exposed or at < exposed[key]}
     return with_round(game, exposed=exposed | newly) if newly else game
 
 
-def _why_barred(game: Game, action: Answer) -> NoPoints | None:
+def _why_no_points(game: Game, action: Answer) -> NoPoints | None:
     player = action.player.id
     if not may_play(game, player):
         return NoPoints.SPECTATOR
@@ -207,42 +220,45 @@ def _note_attempt(game: Game, action: Answer) -> Game:
 def _right(
     game: Game, action: Answer, attempt: Attempt, now: int, *, late: bool, overtaken: bool
 ) -> Result:
-    """A right answer scores unless its solution is taken, its player has scored, or it is late.
+    """A right answer scores unless its solution is taken, its player has scored, or it is late."""
+    player = action.player.id
+    same_solution = [find for find in game.round.finds if find.key in _keys_of(attempt)]
+    worth = _worth(game, action, found_before=bool(same_solution))
+
+    if own := next((find for find in same_solution if find.player == player), None):
+        return game, [Repeated(game, own, own=True)]
+    # With the next roll showing, "too late" says more than "already found".
+    if worth.taken and not (late and overtaken):
+        return game, [Repeated(game, same_solution[0], own=False)]
+    if cannot_score_again(game, player):
+        return game, [Unscored(game, NoPoints.ALREADY_SCORED)]
+    if late:
+        return game, [Unscored(game, NoPoints.LATE)]
+
+    key, expression = _solution_of(attempt)
+    find = Find(player, key, expression, action.at, worth.points, worth.won, action.source)
+    alone = worth.won and not in_company(game, player, action.at, action.others_wrote)
+    game, ended = _score(game, find, now)
+    return game, [Scored(game, find, in_chat=not action.direct, alone=alone), *ended]
+
+
+def _worth(game: Game, action: Answer, *, found_before: bool) -> _Worth:
+    """How each kind of contest pays a right answer.
 
     In a race it wins if it was sent before the first win to arrive, or there is none. So an answer
     that Discord held up shares the win, even with the winner's own solution: its player cannot
     have copied it. Any other solution belongs to whoever's answer arrived first, except in a
     sealed round, where nobody can see it.
     """
-    round_, player = game.round, action.player.id
-    key, expression = _solution_of(attempt)
-    same_solution = [find for find in round_.finds if find.key in _keys_of(attempt)]
-    may_score = not round_.has_scored(player)
+    round_ = game.round
     match game.mode.contest:
-        case Contest.RACE:
-            won = round_.win is None or action.at < round_.win.at
-            points, taken = (prize(round_, action.at), False) if won else (1, bool(same_solution))
-        case Contest.HUNT:
-            won, points, taken, may_score = False, 1, bool(same_solution), True
+        case Contest.RACE if round_.win is None or action.at < round_.win.at:
+            return _Worth(prize(round_, action.at), won=True)
+        case Contest.RACE | Contest.HUNT:
+            return _Worth(_FIND_POINTS, taken=found_before)
         case Contest.SEALED:
-            points = party.POINTS[round_.deal.level] if action.direct else party.CHAT_POINTS
-            won = taken = False
-        case _:
-            assert_never(game.mode.contest)
-
-    if own := next((find for find in same_solution if find.player == player), None):
-        return game, [Repeated(game, own, own=True)]
-    if taken and not (late and overtaken):
-        return game, [Repeated(game, same_solution[0], own=False)]
-    if not may_score:
-        return game, [Unscored(game, NoPoints.ALREADY_SCORED)]
-    if late:
-        return game, [Unscored(game, NoPoints.LATE)]
-
-    find = Find(player, key, expression, action.at, points, won, action.source)
-    alone = won and not in_company(game, player, action.at, action.others_wrote)
-    game, ended = _score(game, find, now)
-    return game, [Scored(game, find, not action.direct, alone), *ended]
+            return _Worth(party.POINTS[round_.deal.level] if action.direct else party.CHAT_POINTS)
+    assert_never(game.mode.contest)
 
 
 def _keys_of(right: Attempt) -> tuple[str, ...]:
@@ -260,27 +276,34 @@ def _solution_of(right: Attempt) -> tuple[str, str]:
 
 def _score(game: Game, find: Find, now: int) -> Result:
     """Add the find. The events are those of the round's end, if it brings that about."""
-    round_, deal = game.round, game.round.deal
-    closes = round_.closes
-    if find.won and round_.win is None:
-        # The grace period takes the place of the deadline, and may run past it. But a round that
-        # has ended has shown a solution, so a win that was held up must not extend that one.
-        grace_ends = find.at + deal.grace
-        closes = min(closes, grace_ends) if round_.ending and closes is not None else grace_ends
-    game = with_round(game, finds=(*round_.finds, find), closes=closes)
+    round_ = game.round
+    game = with_round(game, finds=(*round_.finds, find), closes=_closes_after(round_, find))
     game = award(game, find, settled=round_.ending is not None)
+    if game.phase is not Phase.OPEN or not _nothing_left(game, find):
+        return game, []
+    # End the round at its newest find. This one may have arrived late, and ending at its older
+    # time would make other delayed answers count as too late.
+    newest = max(other.at for other in game.round.finds)
+    return end_round(game, Ending.SOLVED, newest, now)
 
-    ended: list[Event] = []
+
+def _closes_after(round_: Round, find: Find) -> int | None:
+    """The first win starts the grace period, which replaces the deadline and may run past it."""
+    if not find.won or round_.win is not None:
+        return round_.closes
+    grace_ends = find.at + round_.deal.grace
+    if round_.ending and round_.closes is not None:
+        # A round that has ended has shown a solution, so a win that was held up must not extend it.
+        return min(round_.closes, grace_ends)
+    return grace_ends
+
+
+def _nothing_left(game: Game, find: Find) -> bool:
+    """Whether, after this find, the round has nothing more to wait for."""
     if game.mode.contest is Contest.SEALED:
-        nothing_left = party.everybody_is_done(game)
-    else:
-        nothing_left = game.round.found >= deal.solutions or (find.won and deal.grace == 0)
-    if nothing_left and game.phase is Phase.OPEN:
-        # End the round at its newest find. This one may have arrived late, and ending at its older
-        # time would make other delayed answers count as too late.
-        newest = max(other.at for other in game.round.finds)
-        game, ended = end_round(game, Ending.SOLVED, newest, now)
-    return game, ended
+        return party.everybody_is_done(game)
+    deal = game.round.deal
+    return game.round.found >= deal.solutions or (find.won and deal.grace == 0)
 
 
 def award(game: Game, find: Find, *, settled: bool) -> Game:

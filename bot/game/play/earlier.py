@@ -5,25 +5,31 @@ that it was meant for: it scores if it is in time for that one, and is never wro
 """
 
 from dataclasses import replace
+from typing import TypeAlias
 
 from bot.game.actions import Answer, Look, Posted
 from bot.game.events import Result, Scored
 from bot.game.modes import Contest
 from bot.game.play import answers, moves, party, timing
 from bot.game.play.rounds import with_round
-from bot.game.state import Game, Phase, Player
+from bot.game.state import Find, Game, Phase, Player
 
 #: For this long after a round, even a wrong answer with its dice is taken to be meant for it.
 _STILL_TYPING = 60_000
 
+#: The actions that can be about the round before.
+MayBeLate: TypeAlias = Answer | Look | Posted
 
-def is_meant(game: Game, action: Answer | Look | Posted) -> bool:
+
+def is_meant(game: Game, action: MayBeLate) -> bool:
+    """Whether the action is about the round before, and not the latest."""
     before = game.before
     if before is None:
         return False
     if isinstance(action, Posted):
         return before.aim == (action.game, action.number)
-    # The latest roll has the only Answer button that is left, so its use proves nothing.
+    # An old button says which round it is for. The latest roll's Answer button does not: it is
+    # the only one left, so a slow player has to send their answer to the roll before through it.
     if action.aim not in (None, game.aim) or isinstance(action, Look):
         return action.aim == before.aim
     if _sent_before_the_roll(game, action):
@@ -41,7 +47,7 @@ def _sent_before_the_roll(game: Game, action: Answer) -> bool:
     return not action.direct and game.latest is not None and action.at < game.round.started
 
 
-def apply(game: Game, action: Answer | Look | Posted, now: int) -> Result:
+def apply(game: Game, action: MayBeLate, now: int) -> Result:
     """The events are about the earlier round, and so carry the game as it was then."""
     assert game.before is not None
     match action:
@@ -59,12 +65,16 @@ def apply(game: Game, action: Answer | Look | Posted, now: int) -> Result:
         return game, events
     for event in events:
         if isinstance(event, Scored) and before.id == game.id:
-            find = event.find
-            game = replace(game, names=game.names | {find.player: before.names[find.player]})
-            if game.mode.contest is Contest.SEALED:
-                game = party.arrive(game, Player(find.player, before.names[find.player]))
-            game = answers.award(game, find, settled=True)
+            game = _carry_over(game, event.find, before.names[event.find.player])
     return replace(game, before=before), events
+
+
+def _carry_over(game: Game, find: Find, name: str) -> Game:
+    """Add a find of the same game's round before to the standings as they are now."""
+    game = replace(game, names=game.names | {find.player: name})
+    if game.mode.contest is Contest.SEALED:
+        game = party.arrive(game, Player(find.player, name))
+    return answers.award(game, find, settled=True)
 
 
 def _note_player(game: Game, action: Answer) -> Game:

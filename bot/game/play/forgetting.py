@@ -47,7 +47,7 @@ def knows(game: Game, player: int) -> bool:
 
 
 def _scrub(game: Game, player: int) -> Game:
-    queued = game.queued
+    queued_is_theirs = game.queued is not None and player in game.queued.names
     return replace(
         game,
         starter=NOBODY if game.starter == player else game.starter,
@@ -55,7 +55,7 @@ def _scrub(game: Game, player: int) -> Game:
         members=_without(game.members, player),
         names=_without(game.names, player),
         latest=game.latest and _forget_in(game.latest, player),
-        queued=None if queued is None or player in queued.names else queued,
+        queued=None if queued_is_theirs else game.queued,
         before=game.before and _scrub(game.before, player),
     )
 

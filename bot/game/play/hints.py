@@ -53,10 +53,13 @@ def next_public_hint(round_: Round) -> tuple[Solution, int] | None:
     solution = next((each for each in solutions if each.key not in found), None)
     if solution is None:
         return None
-    if round_.hinted:
-        given = round_.hint_depth if round_.hinted == solution.key else 0
-    else:  # In format 1 a round kept only the times of its hints, which all led to the easiest.
-        given = len(round_.hints) if solution is solutions[0] else 0
+    if round_.hinted == solution.key:
+        given = round_.hint_depth
+    elif not round_.hinted and solution is solutions[0]:
+        # In format 1 a round kept only the times of its hints, which all led to the easiest.
+        given = len(round_.hints)
+    else:
+        given = 0
     return (solution, given + 1) if given < len(hints_toward(solution)) else None
 
 
@@ -73,7 +76,7 @@ def _private_hint(game: Game, action: Hint) -> Game:
 
 
 def hints_so_far(game: Game, player: int) -> tuple[tuple[Steps, ...], int]:
-    """All the hints toward the solution that the player has just had one for, and its number."""
+    """For a player who has just had a hint: all toward that solution, and how many are shown."""
     round_, deal = game.round, game.round.deal
     if game.mode.contest is Contest.SEALED:
         return hints(deal.puzzle, deal.rules), round_.helped[player]

@@ -32,7 +32,7 @@ def _sit_out(game: Game, action: Move) -> Game:
     return with_round(game, out={action.player.id: action.at} | game.round.out)
 
 
-def _is_finished(game: Game, player: int) -> bool:
+def cannot_score_again(game: Game, player: int) -> bool:
     """Whether the player has scored in a round in which they can score only once."""
     return game.mode.contest is not Contest.HUNT and game.round.has_scored(player)
 
@@ -41,12 +41,13 @@ def give_up(game: Game, action: GiveUp, now: int) -> Result:
     player, at = action.player.id, action.at
     sealed = game.mode.contest is Contest.SEALED
     require_playing(game, action)
-    if _is_finished(game, player):
+    if cannot_score_again(game, player):
         raise Refusal(Why.ALREADY_DONE if sealed else Why.ALREADY_SCORED)
     gave_up = {*game.round.gave_up, player}
     game = with_round(_sit_out(game, action), gave_up=tuple(sorted(gave_up)))
     if sealed:
-        game = party.arrive(game, action.player) if player in game.members else game
+        if player in game.members:
+            game = party.arrive(game, action.player)
         if party.everybody_is_done(game):
             return end_sealed_round(game, at, now)
     else:
@@ -59,7 +60,7 @@ def give_up(game: Game, action: GiveUp, now: int) -> Result:
 
 
 def takes_answers(game: Game, at: int) -> bool:
-    """A round that has ended still does, for as long as its grace period would have run."""
+    """Whether an answer sent at `at` could count. A grace period can outlast its round."""
     if game.latest is None:
         return False
     return game.phase is Phase.OPEN or at <= (game.round.closes or 0)
@@ -69,13 +70,13 @@ def has_a_chance(game: Game, player: int, at: int) -> bool:
     """Whether the player could still score in the latest round, and so has something to lose."""
     if not takes_answers(game, at) or not may_play(game, player) or game.mode.teaches:
         return False
-    return player not in game.round.out and not _is_finished(game, player)
+    return player not in game.round.out and not cannot_score_again(game, player)
 
 
 def look(game: Game, action: Look) -> Result:
     """Unlike giving up, this never ends the round, so a teacher can peek."""
     player = action.player.id
-    if not takes_answers(game, action.at) or _is_finished(game, player):
+    if not takes_answers(game, action.at) or cannot_score_again(game, player):
         return game, []
     if game.mode.teaches:
         # There are no points to guard, so it is only the strongest of hints.
@@ -85,9 +86,8 @@ def look(game: Game, action: Look) -> Result:
 
 
 def may_stop(game: Game, player: int, *, moderator: bool) -> bool:
-    return (
-        moderator or player == game.starter or (game.mode.forfeits and player in players_of(game))
-    )
+    may_forfeit = game.mode.forfeits and player in players_of(game)
+    return moderator or player == game.starter or may_forfeit
 
 
 def stop(game: Game, action: Stop, now: int) -> Result:
@@ -96,7 +96,8 @@ def stop(game: Game, action: Stop, now: int) -> Result:
     if not may_stop(game, action.player.id, moderator=action.moderator):
         if game.queued and game.queued.accepted and may_play(game.queued, action.player.id):
             # They mean their own game, which is waiting for this one.
-            return replace(game, queued=None), call_off(game.queued, action.player.name, now)[1]
+            _, events = call_off(game.queued, action.player.name, now)
+            return replace(game, queued=None), events
         raise Refusal(Why.NOT_YOURS_TO_STOP)
     if game.phase is Phase.WAITING:
         return call_off(game, action.player.name, now)

@@ -47,11 +47,12 @@ def arrive(game: Game, player: Player, rating: int = 0) -> Game:
         return _with_member(game, player.id, replace(member, last_seen=number))
     if not has_room_for(game, player.id):
         return game
-    game = _with_member(game, player.id, Member(number, rating if game.latest is None else 0))
+    in_lobby = game.latest is None
+    game = _with_member(game, player.id, Member(number, rating if in_lobby else 0))
     game = replace(game, names=game.names | {player.id: player.name})
     if not game.request.teams:
-        return credit(game, player.id, 0)
-    return game if game.latest is None else _join_smallest_team(game, player.id)
+        return credit(game, player.id, 0)  # That gives them a side of their own.
+    return game if in_lobby else _join_smallest_team(game, player.id)
 
 
 def _with_member(game: Game, player: int, member: Member) -> Game:
@@ -73,7 +74,8 @@ def draw_teams(game: Game) -> Game:
     ratings = {player: member.rating for player, member in game.members.items()}
     teams: list[list[int]] = [[] for _ in range(game.request.teams)]
     for player in sorted(ratings, key=lambda player: -ratings[player]):
-        min(teams, key=lambda team: (len(team), sum(ratings[p] for p in team))).append(player)
+        neediest = min(teams, key=lambda team: (len(team), sum(ratings[each] for each in team)))
+        neediest.append(player)
     return replace(
         game,
         sides=tuple(Side(tuple(team), team=number) for number, team in enumerate(teams, 1)),
@@ -127,13 +129,14 @@ def settle(game: Game) -> Game:
         game = replace(game, latest=replace(round_, finds=finds))
     for find in game.round.finds:
         if find.player in game.members:
-            game = _pay(game, find.player, len(find.bonuses)) if find.bonuses else game
+            if find.bonuses:
+                game = _pay(game, find.player, len(find.bonuses))
             game = _pay_team(game, find.player, find.points + len(find.bonuses))
     return game
 
 
 def _with_bonuses(round_: Round, find: Find, *, fastest: bool, unique: bool) -> Find:
-    """There are none after a hint, or for a solution that had been typed in chat by then."""
+    """There is no bonus after a hint, or for a solution that had been typed in chat by then."""
     copyable = find.key in round_.exposed and round_.exposed[find.key] <= find.at
     if copyable or find.player in round_.helped or find.player == NOBODY:
         return replace(find, won=fastest)

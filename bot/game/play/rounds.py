@@ -18,7 +18,7 @@ def with_round(game: Game, **changes: Any) -> Game:
 
 
 def as_before(game: Game) -> Game | None:
-    """What the next round keeps of the place's latest."""
+    """The place's game as the next round keeps it, in `Game.before`: one round deep, no more."""
     return game.before if game.latest is None else replace(game, before=None, queued=None)
 
 
@@ -76,7 +76,7 @@ def end_round(
 
 
 def end_sealed_round(game: Game, at: int, now: int) -> Result:
-    """For one in which everybody is done."""
+    """End a sealed round early, because everybody in it is done."""
     return end_round(game, Ending.SOLVED if game.round.finds else Ending.GAVE_UP, at, now)
 
 

@@ -42,8 +42,10 @@ def ranked(game: Game) -> list[tuple[int, Side]]:
         return side.forfeited, -side.points
 
     order = sorted((side for side in game.sides if side.players), key=worst_last)
-    ranks: dict[tuple[bool, Fraction], int] = {}
-    return [(ranks.setdefault(worst_last(side), n), side) for n, side in enumerate(order, 1)]
+    first_position: dict[tuple[bool, Fraction], int] = {}
+    for position, side in enumerate(order, 1):
+        first_position.setdefault(worst_last(side), position)
+    return [(first_position[worst_last(side)], side) for side in order]
 
 
 def leaders(game: Game) -> list[Side]:
@@ -51,8 +53,10 @@ def leaders(game: Game) -> list[Side]:
 
 
 def forfeit(game: Game, player: int) -> Game:
-    """The player's side, if they have one, gives up the game."""
+    """The player's side, if they have one, gives up the game, in a mode that allows it."""
+    if not game.mode.forfeits:
+        return game
     sides = (
         replace(side, forfeited=True) if player in side.players else side for side in game.sides
     )
-    return replace(game, sides=tuple(sides)) if game.mode.forfeits else game
+    return replace(game, sides=tuple(sides))

@@ -23,8 +23,8 @@ def start(current: Game | None, action: Start, now: int) -> Result:
     """A place has one game at a time, so what becomes of a new one depends on the current one.
 
     With none, or a finished one, the new game opens. While the current game is waiting for
-    something (its players, or its next roll) the new one is refused. During a round
-    it depends on whether that round has been won: see `_after_a_win` and `_before_a_win`.
+    something (its players, or its next roll) the new one is refused. During a round it depends on
+    whether that round has been won: see `_after_a_win` and `_before_a_win`.
     """
     new, at = action.game, action.at
     if current is None:
@@ -53,9 +53,8 @@ def _start_daily(current: Game, new: Game, at: int, now: int) -> Result:
 
     Even then, one that they can still finish comes first: it may be holding their streak.
     """
-    if new.daily <= current.daily or (
-        has_a_chance(current, new.starter, at) and at <= (current.round.closes or 0)
-    ):
+    can_finish = has_a_chance(current, new.starter, at) and at <= (current.round.closes or 0)
+    if new.daily <= current.daily or can_finish:
         return current, [ShownAgain(current, public=False)]
     if current.phase is Phase.OVER:
         return open_game(new, at, current)

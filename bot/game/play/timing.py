@@ -62,14 +62,19 @@ def posted(game: Game, action: Posted) -> Result:
         return game, [InvitationUpdated(game)] if moved_on else []
     if game.aim != (action.game, action.number) or game.round.message == action.message:
         return game, []
-    before = game.round
+    old_message = game.round.message
     game = with_round(game, message=action.message)
-    if before.message is not None:
-        return game, [Moved(game, before.message), Updated(game)]
-    if before.finds or before.ending:
+    if old_message is not None:
+        return game, [Moved(game, old_message), Updated(game)]
+    if game.round.finds or game.round.ending:
         return game, [Updated(game)]
-    game = with_round(game, started=action.at, touched=max(before.touched, action.at))
-    if before.closes is not None and action.at - before.started > SLOW_POST:
-        game = with_round(game, closes=action.at + before.deal.duration)
+    return _start_clock(game, action.at)
+
+
+def _start_clock(game: Game, shown_at: int) -> Result:
+    round_ = game.round
+    game = with_round(game, started=shown_at, touched=max(round_.touched, shown_at))
+    if round_.closes is not None and shown_at - round_.started > SLOW_POST:
+        game = with_round(game, closes=shown_at + round_.deal.duration)
         return game, [Updated(game)]
     return game, []
