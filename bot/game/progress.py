@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from bot.game.reports import Period, Times
+from bot.game.reports import Period, Times, Weeks
 from bot.game.settings import GuildSettings
 from solver import Level
 
@@ -41,10 +41,7 @@ def _summed_up(times: list[int]) -> Times:
     return Times(len(times), best=min(timed), median=_median(timed))
 
 
-def by_week(
-    solves: Iterable[Solve], settings: GuildSettings
-) -> dict[Level, list[tuple[date, int]]]:
-    """For each level, each week's Monday and median time, oldest first."""
+def by_week(solves: Iterable[Solve], settings: GuildSettings) -> Weeks:
     times: dict[Level, dict[date, list[int]]] = {level: {} for level in Level}
     for solve in solves:
         if solve.time <= LONGEST_TIME:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from bot.game.state import Aim, Game, Player
 from solver import Level, Puzzle, Rules
@@ -96,6 +96,10 @@ class Times(NamedTuple):
     median: int | None
 
 
+#: For each level, the Monday and the median time of each week with a right answer, oldest first.
+Weeks: TypeAlias = dict[Level, list[tuple[date, int]]]
+
+
 class Streak(NamedTuple):
     """A player's run of daily puzzles, as it stood at their latest solve."""
 
@@ -114,9 +118,9 @@ class Stats(NamedTuple):
     #: The season's right answers by level: those that could earn points, and those in practice.
     times: dict[Level, Times]
     practice: dict[Level, Times]
-    #: For each level, the Monday and the median time of each recent week with a right answer.
-    weeks: dict[Level, list[tuple[date, int]]]
-    practice_weeks: dict[Level, list[tuple[date, int]]]
+    #: The same two, for the latest weeks.
+    weeks: Weeks
+    practice_weeks: Weeks
 
 
 class SeasonScore(NamedTuple):

@@ -277,3 +277,7 @@ class Game:
         """The latest round. Only a game that has not begun has none."""
         assert self.latest is not None
         return self.latest
+
+    def player(self, player: int) -> Player:
+        """One of those in `names`."""
+        return Player(player, self.names[player])

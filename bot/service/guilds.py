@@ -17,6 +17,7 @@ from bot.store.scoring import seasons
 KEPT_AFTER_LEAVING = 30 * 24 * 3_600_000
 #: Seconds that one call of `erase_departed` may take, since its caller has other work too.
 ERASING_AT_A_TIME = 10.0
+#: The most servers whose settings are kept in memory.
 _CACHED = 20_000
 
 
@@ -29,10 +30,10 @@ class Guilds:
         self._turns = Turns()
 
     async def settings(self, guild: int) -> GuildSettings:
-        """Every use of a server asks for these before it writes.
+        """The server's settings, from memory if possible.
 
-        So this is where one that has taken the bot back midway through its erasure waits for the
-        rest of it, and then starts afresh.
+        A server can take the bot back when its data is half erased. Every use case asks for the
+        settings before it writes, so this is where the erasure is finished, for a fresh start.
         """
         if (settings := self._cache.get(guild)) is None:
             # Read in turn with changes. Otherwise a slow read could finish after a change, and
@@ -73,10 +74,10 @@ class Guilds:
     ) -> list[Statement]:
         """A new time zone must bring neither an extra daily puzzle nor an extra end of a month."""
         season_due = None
-        if new.seasons is Seasons.MONTHLY:
-            season_due = (
-                new.start_of(old.day_of(old.season_due)) if old.season_due else new.next_month(now)
-            )
+        if new.seasons is Seasons.MONTHLY and old.season_due:
+            season_due = new.start_of(old.day_of(old.season_due))
+        elif new.seasons is Seasons.MONTHLY:
+            season_due = new.next_month(now)
         statements = [seasons.set_due(guild, season_due)]
         if new.time_zone != old.time_zone and (daily := await dailies.latest(self._db, guild)):
             # The latest puzzle lasts until the first new midnight that does not cut it short.

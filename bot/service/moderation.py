@@ -15,7 +15,8 @@ from bot.store.database import Conflict, Statement
 from bot.store.scoring import moderation, scores
 from bot.store.scoring.moderation import Who
 
-RESULTS_A_PAGE, _CORRECTIONS_SHOWN = 5, 5
+RESULTS_A_PAGE = 5
+_CORRECTIONS_SHOWN = 5
 
 
 async def dossier(games: Games, visit: Visit, player: Player, page: int = 0) -> Dossier:
@@ -39,7 +40,8 @@ def _entry(visit: Visit, player: int, reason: str, points: int = 0) -> scores.En
 
 
 def _signed(visit: Visit, player: Player) -> list[Statement]:
-    """How each write begins. The admin gets a row too, which holds the name to show."""
+    """Lock the rows of the player and of the admin, whose row holds the name to show."""
+    # Always in the same order, so that two writes cannot each wait for the other.
     both = sorted((player, visit.player), key=lambda each: each.id)
     return [guilds.add(visit.guild), *(scores.lock_player(visit.guild, each) for each in both)]
 
@@ -81,10 +83,7 @@ async def _current(
 async def void(
     games: Games, visit: Visit, player: int, season: int, played_in: Aim, at: int
 ) -> None:
-    """Take back one result's points, win and time.
-
-    Points already corrected away are not taken twice.
-    """
+    """Take back one result's points, win and time, but no points already corrected away."""
     who = Who(visit.guild, season, player)
     async with games.turns.of_player(player):
         settings, named = await _current(games, visit, player, season)
@@ -92,17 +91,14 @@ async def void(
         if earned is None:
             raise Refusal(Why.OUT_OF_DATE)
         points = min(earned.points, await scores.total(games.db, *who))
-        entry = _entry(visit, player, moderation.VOID, -points)._replace(
-            wins=-earned.wins, day=earned.day
-        )
+        entry = _entry(visit, player, moderation.VOID, -points)
+        statements = [
+            *_signed(visit, named),
+            *moderation.void(who, played_in, at),
+            *scores.enter(visit.guild, settings, entry._replace(wins=-earned.wins, day=earned.day)),
+        ]
         try:
-            await games.db.write(
-                [
-                    *_signed(visit, named),
-                    *moderation.void(who, played_in, at),
-                    *scores.enter(visit.guild, settings, entry),
-                ]
-            )
+            await games.db.write(statements)
         except Conflict:
             raise Refusal(Why.OUT_OF_DATE) from None
 
@@ -111,14 +107,14 @@ async def reset(games: Games, visit: Visit, player: int, season: int) -> None:
     async with games.turns.of_player(player):
         settings, named = await _current(games, visit, player, season)
         entry = _entry(visit, player, moderation.RESET)
-        # The entry of nothing shows the reset even if the player had no points left.
-        noted, *_ = scores.enter(visit.guild, settings, entry)
+        # An entry of no points shows the reset even if the player had none left.
+        noted = scores.add_to_ledger(visit.guild, settings, entry)
         taken_back = moderation.reset(Who(visit.guild, season, player), entry)
         await games.db.write([*_signed(visit, named), noted, *taken_back])
 
 
 async def set_bar(games: Games, visit: Visit, player: int, *, barred: bool) -> None:
-    """Doing it twice is the same as once."""
+    """Bar the player, or lift their bar. Doing it twice is the same as once."""
     guild, settings = visit.guild, await games.guilds.settings(visit.guild)
     async with games.turns.of_player(player):
         statements = [moderation.set_bar(guild, await fingerprint_of(games, player), barred=barred)]
@@ -127,7 +123,7 @@ async def set_bar(games: Games, visit: Visit, player: int, *, barred: bool) -> N
             entry = _entry(visit, player, moderation.BAR if barred else moderation.UNBAR)
             statements += [
                 *_signed(visit, Player(player, name)),
-                scores.enter(guild, settings, entry)[0],
+                scores.add_to_ledger(guild, settings, entry),
             ]
         with suppress(Conflict):
             await games.guilds.write(guild, [guilds.add(guild), *statements])

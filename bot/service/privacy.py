@@ -15,6 +15,7 @@ from bot.store.play import looks
 #: How long a deletion is kept with its player's fingerprint. After that only its moment is kept.
 REMEMBERED = 24 * 3_600_000
 _MOST_PASSES = 5
+_KEY_BYTES = 32
 
 
 async def data_of(games: Games, player: int, take: privacy.TakeData) -> None:
@@ -22,7 +23,8 @@ async def data_of(games: Games, player: int, take: privacy.TakeData) -> None:
 
 
 async def fingerprint_of(games: Games, player: int) -> str:
-    await games.db.write([erasures.offer_key(games.rng.randbytes(32).hex())])
+    """This makes the installation's key, if it has none yet."""
+    await games.db.write([erasures.offer_key(games.rng.randbytes(_KEY_BYTES).hex())])
     fingerprint = await erasures.fingerprint(games.db, player)
     assert fingerprint is not None
     return fingerprint
@@ -80,8 +82,7 @@ async def _leave(games: Games, place: Place, player: int, fingerprint: str) -> O
 
 async def drop_what_has_expired(games: Games) -> None:
     db, now = games.db, games.now()
-    statements = await erasures.expiring(db, now - REMEMBERED) + await looks.expiring(
-        db, now - KEPT
-    )
+    statements = await erasures.expiring(db, now - REMEMBERED)
+    statements += await looks.expiring(db, now - KEPT)
     if statements:
         await db.write(statements)

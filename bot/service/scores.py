@@ -2,16 +2,31 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from bot.game import progress
-from bot.game.reports import Leaderboard, Measure, Period, Ranking, SeasonScore, Stats
+from bot.game.progress import Solve
+from bot.game.reports import (
+    Leaderboard,
+    Line,
+    Measure,
+    Period,
+    Ranking,
+    SeasonScore,
+    Stats,
+    Times,
+    Weeks,
+)
+from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES
 from bot.service.engine.games import Games
 from bot.service.seasons import existing_season
 from bot.service.visit import Visit
+from bot.store.database import Database
 from bot.store.play import dailies
 from bot.store.scoring import boards, solves
+from solver import Level
 
 
 async def leaderboard(
@@ -36,34 +51,48 @@ async def stats(games: Games, visit: Visit, player: int) -> Stats:
     """Only the player can ask for their practice. A direct message shows it from every server."""
     if player != visit.player.id:
         visit.require_server()
-    db, guild = games.db, visit.guild
-    settings = await games.guilds.settings(guild)
-    today, season = settings.day_of(visit.at), settings.season
+    settings = await games.guilds.settings(visit.guild)
+    today = settings.day_of(visit.at)
+    since = settings.start_of(Period.WEEK.first_day(today) - timedelta(weeks=progress.WEEKS - 1))
+    lines = await _lines_of(games.db, Ranking(visit.guild, settings.season, today), player)
+    streak = await dailies.streak(games.db, visit.guild, player)
+    solved = await _solves_of(games.db, visit.guild, player, settings.season, since)
+
+    def sum_up() -> Stats:
+        played = [each for each in solved if not each.practice]
+        practised = [each for each in solved if each.practice and player == visit.player.id]
+        times, weeks = _progress(played, settings, since)
+        practice, practice_weeks = _progress(practised, settings, since)
+        return Stats(lines, streak, times, practice, weeks, practice_weeks)
+
+    # In a thread, because a keen player has tens of thousands of solves.
+    return await asyncio.to_thread(sum_up)
+
+
+async def _lines_of(db: Database, ranking: Ranking, player: int) -> dict[Measure, Line]:
+    """The player's line on each board of that season that they are on."""
     lines = {}
     for by in Measure:
-        if line := await boards.line_of(db, Ranking(guild, season, today, by), player):
+        if line := await boards.line_of(db, replace(ranking, by=by), player):
             lines[by] = line
-    since = settings.start_of(Period.WEEK.first_day(today) - timedelta(weeks=progress.WEEKS - 1))
-    streak = await dailies.streak(db, guild, player)
-    if guild == DIRECT_MESSAGES:
-        every = [each._replace(season=season) for each in await solves.practice_of(db, player)]
-    else:
-        every = await solves.since(db, guild, player, season, since)
+    return lines
 
-    def summed_up() -> Stats:
-        played = [each for each in every if not each.practice]
-        practised = [each for each in every if each.practice and player == visit.player.id]
-        times = [
-            progress.by_level(each for each in kind if each.season == season)
-            for kind in (played, practised)
-        ]
-        weeks = [
-            progress.by_week((each for each in kind if each.at >= since), settings)
-            for kind in (played, practised)
-        ]
-        return Stats(lines, streak, times[0], times[1], weeks[0], weeks[1])
 
-    return await asyncio.to_thread(summed_up)
+async def _solves_of(db: Database, guild: int, player: int, season: int, since: int) -> list[Solve]:
+    if guild != DIRECT_MESSAGES:
+        return await solves.since(db, guild, player, season, since)
+    # Each server has its own seasons. Here all practice counts, as if it were of one.
+    return [each._replace(season=season) for each in await solves.practice_of(db, player)]
+
+
+def _progress(
+    solved: list[Solve], settings: GuildSettings, since: int
+) -> tuple[dict[Level, Times], Weeks]:
+    """The season's times by level, and the weekly times from that moment on."""
+    return (
+        progress.by_level(each for each in solved if each.season == settings.season),
+        progress.by_week((each for each in solved if each.at >= since), settings),
+    )
 
 
 async def export(

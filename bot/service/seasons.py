@@ -14,6 +14,7 @@ from bot.store import guilds
 from bot.store.database import Conflict
 from bot.store.scoring import boards, seasons
 
+#: A podium also names the champions of this many seasons before.
 _PAST_SEASONS = 5
 #: Gives a player a role, or with False takes it back. It returns False if Discord refuses.
 SetRole: TypeAlias = Callable[[int, int, bool], Awaitable[bool]]
@@ -37,20 +38,18 @@ async def guilds_due(games: Games) -> list[int]:
 
 
 async def end_month(games: Games, guild: int, locale: str | None) -> None:
-    """`locale` is the server's own, if it has one.
+    """End a monthly season that is due. If nobody scored in it, it gets no podium.
 
-    A month in which nobody scored gets no podium.
+    `locale` is the server's own, if it has one.
     """
     settings, now = await games.guilds.settings(guild), games.now()
     if settings.season_due is None or now < settings.season_due:
         return
     played = await seasons.winners(games.db, guild, settings.season)
     channel = (settings.daily_channel or settings.podium_channel) if played else None
+    ceremony = Ceremony(guild, settings.season, now, channel, locale or settings.announcer_locale)
     with suppress(Refusal):  # An admin has just ended it by hand.
-        await _end(
-            games,
-            Ceremony(guild, settings.season, now, channel, locale or settings.announcer_locale),
-        )
+        await _end(games, ceremony)
 
 
 async def _end(games: Games, ceremony: Ceremony) -> Ceremony:
@@ -69,9 +68,10 @@ async def unfinished(games: Games, guild: int | None = None) -> list[Ceremony]:
 
 
 async def podium_of(games: Games, ceremony: Ceremony) -> Podium:
-    guild, season, past = ceremony.guild, ceremony.season, {}
+    guild, season = ceremony.guild, ceremony.season
     board = await boards.board(games.db, Ranking(guild, season, date.min), asker=0)
-    for earlier in range(season - 1, max(season - 1 - _PAST_SEASONS, 0), -1):
+    past = {}
+    for earlier in reversed(range(max(season - _PAST_SEASONS, 1), season)):
         if names := await seasons.winners(games.db, guild, earlier):
             past[earlier] = list(names.values())
     return Podium(season, board.lines, past)
@@ -88,8 +88,9 @@ async def crown(games: Games, ceremony: Ceremony, role: int | None, set_role: Se
     cut short, running it again puts everything right.
     """
     db, guild = games.db, ceremony.guild
-    winners = await seasons.winners(db, guild, ceremony.season) if role else {}
-    due = {(player, role) for player in winners if role}
+    due = set()
+    if role:
+        due = {(player, role) for player in await seasons.winners(db, guild, ceremony.season)}
     for player, old_role in await seasons.roles_given(db, guild) - due:
         if await set_role(player, old_role, False):
             await db.write([seasons.drop_role(guild, player, old_role)])

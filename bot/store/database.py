@@ -1,6 +1,7 @@
 """What the queries need from a database. SQLite and PostgreSQL run the same SQL, with `$1`."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 Value: TypeAlias = int | float | str | None
@@ -29,6 +30,22 @@ class Statement(NamedTuple):
     args: tuple[Value, ...] = ()
     #: Unless this statement changes a row, its whole write is undone with `Conflict`.
     guard: bool = False
+
+
+def insert(table: str, on_conflict: str = "", /, **columns: Value) -> Statement:
+    """For a row with too many columns to match to their values by eye.
+
+    >>> insert("meta", "DO NOTHING", name="colour", value="red").sql
+    'INSERT INTO meta (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING'
+    """
+    return Statement(_insert_sql(table, tuple(columns), on_conflict), tuple(columns.values()))
+
+
+@cache
+def _insert_sql(table: str, columns: tuple[str, ...], on_conflict: str) -> str:
+    placeholders = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
+    sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({placeholders})"
+    return f"{sql} ON CONFLICT {on_conflict}" if on_conflict else sql
 
 
 class Database(Protocol):

@@ -14,27 +14,45 @@ from solver import Level
 #: Every table that holds a server's data, in the order of erasure. A player's rows are found
 #: through `players`, so that goes after them.
 TABLES = (
-    *("games", "damaged_games", "rounds", "finds", "ledger", "totals", "ratings", "best_times"),
-    *("solves", "party_members", "owed_marks", "champions", "players", "bars", "ceremonies"),
-    *("dailies", "exposed_solutions", "erased_dailies", "settings", "guilds"),
+    "games",
+    "damaged_games",
+    "rounds",
+    "finds",
+    "ledger",
+    "totals",
+    "ratings",
+    "best_times",
+    "solves",
+    "party_members",
+    "owed_marks",
+    "champions",
+    "players",
+    "bars",
+    "ceremonies",
+    "dailies",
+    "exposed_solutions",
+    "erased_dailies",
+    "settings",
+    "guilds",
 )
 
 
 async def settings(db: Database, guild: int) -> GuildSettings | None:
     """None while the server's data is partly erased."""
     rows = await db.fetch(
-        "SELECT season, name, value, erasing, season_due FROM guilds LEFT JOIN settings "
-        "USING (guild_id) WHERE guild_id = $1",
+        """SELECT season, season_due, erasing, name, value
+        FROM guilds LEFT JOIN settings USING (guild_id) WHERE guild_id = $1""",
         guild,
     )
-    if rows and rows[0][3]:
-        return None
-    chosen = {name: _read(STORED[name].type, text) for _, name, text, *_ in rows if name in STORED}
     if not rows:
         return GuildSettings()
+    season, season_due, erasing, _, _ = rows[0]
+    if erasing:
+        return None
+    chosen = {name: _read(STORED[name].type, text) for *_, name, text in rows if name in STORED}
     barred = await db.fetch("SELECT fingerprint FROM bars WHERE guild_id = $1", guild)
     bars = frozenset(fingerprint for (fingerprint,) in barred)
-    return GuildSettings(season=rows[0][0], season_due=rows[0][4], bars=bars, **chosen)
+    return GuildSettings(season=season, season_due=season_due, bars=bars, **chosen)
 
 
 def add(guild: int) -> Statement:

@@ -11,7 +11,7 @@ from bot.store.database import Database, Row, Statement, Value
 from bot.store.play.damage import SELECT_GAMES, STATE, GameRow
 from bot.store.scoring import scores
 
-#: Is given a table's name and some of a player's rows in it.
+#: A function that is given a table's name and some of a player's rows in it.
 TakeData: TypeAlias = Callable[[str, Sequence[dict[str, object]]], None]
 
 #: The columns that a player is given, for every table with both a server and a player.
@@ -29,11 +29,11 @@ COLUMNS = {
     "players": "guild_id name streak last_daily best_streak spare spared",
 }
 #: The same for the tables that know a player by their fingerprint.
-_AFTER_DELETION = {"erasures": "erased_at", "erased_dailies": "guild_id number", "bars": "guild_id"}
+_BY_FINGERPRINT = {"erasures": "erased_at", "erased_dailies": "guild_id number", "bars": "guild_id"}
 #: The same for those that know a player but no server.
 _EVERYWHERE = {"looks": "dice target seen", "learners": "level run recent"}
 #: The big tables are indexed by server first, and `players` says which servers to look in.
-_THEIRS = "player_id = $1 AND guild_id IN (SELECT guild_id FROM players WHERE player_id = $1)"
+_IN_THEIR_SERVERS = "guild_id IN (SELECT guild_id FROM players WHERE player_id = $1)"
 #: The games that may know a player. A damaged one can have lost its owner's id from its state.
 _MENTIONS = f"owner = $1 OR {STATE} LIKE $2"
 #: The tables in which one player can have a great many rows.
@@ -54,23 +54,19 @@ async def data_of(db: Database, player: int, take: TakeData) -> None:
 
     for table, names in COLUMNS.items():
         take(table, [])  # These tables are listed even if the player has no rows in them.
-        await read(table, names, _THEIRS, player)
+        await read(table, names, f"player_id = $1 AND {_IN_THEIR_SERVERS}", player)
     for table, names in _EVERYWHERE.items():
         take(table, [])
         await read(table, names, "player_id = $1", player)
     # What they did as an admin, without naming the players to whom they did it.
-    await read(
-        "ledger",
-        "guild_id entered points reason",
-        _THEIRS.replace("player_id", "admin_id", 1),
-        player,
-        title="entries_made_as_admin",
-    )
+    as_admin = f"admin_id = $1 AND {_IN_THEIR_SERVERS}"
+    names = "guild_id entered points reason"
+    await read("ledger", names, as_admin, player, title="entries_made_as_admin")
     # A game also holds other players' data, so only where it is gets handed over.
     take("games", [{"place_id": place.id} for place in await places_naming(db, player)])
     await read("damaged_games", "guild_id place_id", _MENTIONS, player, f"%{player}%")
     if fingerprint := await erasures.fingerprint(db, player):
-        for table, names in _AFTER_DELETION.items():
+        for table, names in _BY_FINGERPRINT.items():
             await read(table, names, "fingerprint = $1", fingerprint)
 
 

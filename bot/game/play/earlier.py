@@ -65,15 +65,15 @@ def apply(game: Game, action: MayBeLate, now: int) -> Result:
         return game, events
     for event in events:
         if isinstance(event, Scored) and before.id == game.id:
-            game = _carry_over(game, event.find, before.names[event.find.player])
+            game = _carry_over(game, event.find, before.player(event.find.player))
     return replace(game, before=before), events
 
 
-def _carry_over(game: Game, find: Find, name: str) -> Game:
+def _carry_over(game: Game, find: Find, finder: Player) -> Game:
     """Add a find of the same game's round before to the standings as they are now."""
-    game = replace(game, names=game.names | {find.player: name})
+    game = replace(game, names=game.names | {finder.id: finder.name})
     if game.mode.contest is Contest.SEALED:
-        game = party.arrive(game, Player(find.player, name))
+        game = party.arrive(game, finder)
     return answers.award(game, find, settled=True)
 
 

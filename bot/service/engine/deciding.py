@@ -11,9 +11,9 @@ from bot.game.play.answers import verdict_with_dice
 from bot.game.progress import LONGEST_TIME
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
-from bot.game.state import Game, Player
+from bot.game.state import Game
 from bot.game.step import step
-from bot.service.engine.records import Record, bonuses_of, record_of
+from bot.service.engine.records import Record, bonuses_of, record_of, withheld_points_of
 from bot.service.play import looks
 from bot.store import erasures
 from bot.store.database import Database
@@ -21,6 +21,9 @@ from bot.store.play import dailies, learners
 from bot.store.scoring import scores, solo, solves
 
 RightAnswer: TypeAlias = Scored | Repeated | Unscored
+
+#: A record that is not `fruitless`, which has the game stored even if its answer earns nothing.
+_COMMIT_ANYWAY = Record()
 
 
 class Decision(NamedTuple):
@@ -37,44 +40,30 @@ async def is_barred(db: Database, settings: GuildSettings, player: int) -> bool:
 async def decide(
     db: Database, settings: GuildSettings, before: Game | None, action: Action, now: int
 ) -> Decision:
-    """Raises `Refusal`."""
+    """Step the game, and work out what is to be stored with it. Raises `Refusal`."""
+    action = await _check_bar(db, settings, action)
+    if isinstance(action, Answer):
+        game, events, for_answer = await _decide_answer(db, settings, before, action, now)
+    else:
+        game, events = step(before, action, now)
+        for_answer = []
+    events, for_practice = await _follow_learner(db, events)
+    for_events = [record_of(event, settings) for event in events]
+    payments = await _closing_payments(db, settings, events)
+    return Decision(game, events, [*for_events, *for_answer, *for_practice, *payments])
+
+
+async def _check_bar(db: Database, settings: GuildSettings, action: Action) -> Action:
+    """Mark a barred player's move as theirs, and refuse them a game that would hold up others."""
     if isinstance(action, Move) and await is_barred(db, settings, action.player.id):
-        action = replace(action, barred=True)
+        return replace(action, barred=True)
     if (
         isinstance(action, Start)
         and _holds_a_channel(action.game)
         and await is_barred(db, settings, action.game.starter)
     ):
         raise Refusal(Why.BARRED)
-    game, events = step(before, action, now)
-    records: list[Record] = []
-    if isinstance(action, Answer) and (right := next(filter(_is_right, events), None)):
-        past = await solves.past_of(db, right.game, action.player.id)
-        if isinstance(right, Scored) and (look := looks.missed_look(right, past.looked, settings)):
-            # Step again, with the player sitting out first. The empty record has that stored, even
-            # though the answer then earns nothing.
-            game, events = step(step(before, look, now)[0], action, now)
-            return Decision(
-                game, events, [Record(), *(record_of(each, settings) for each in events)]
-            )
-        weighed = await _weigh(db, settings, right) if isinstance(right, Scored) else right
-        if _counts_as_solving(weighed):
-            weighed = replace(weighed, personal_best=_beats(past.best, right.game, action))
-            records.append(_solve(right.game, action, settings))
-        events = [weighed if event is right else event for event in events]
-    if isinstance(action, Answer) and events:
-        records.append(_expose(events[0].game, action))
-    for index, ended in enumerate(events):
-        if not isinstance(ended, RoundEnded):
-            continue
-        if ended.game.mode.teaches:
-            events[index], followed = await _follow(db, ended)
-            records.append(followed)
-        if ended.game.mode.contest is Contest.SEALED:
-            records.append(await bonuses_of(db, ended.game, settings))
-        if settings.solo_points is not None:
-            records.append(await _release(db, settings, ended.game))
-    return Decision(game, events, [*(record_of(event, settings) for event in events), *records])
+    return action
 
 
 def _holds_a_channel(game: Game) -> bool:
@@ -82,15 +71,44 @@ def _holds_a_channel(game: Game) -> bool:
     return not (game.mode.private or game.mode.any_roll_will_do or game.accepted)
 
 
+async def _decide_answer(
+    db: Database, settings: GuildSettings, before: Game | None, answer: Answer, now: int
+) -> Decision:
+    """What a right answer earns also depends on what its player has done in other games."""
+    game, events = step(before, answer, now)
+    records = []
+    if right := next(filter(_is_right, events), None):
+        past = await solves.past_of(db, right.game, answer.player.id)
+        if isinstance(right, Scored) and (look := looks.missed_look(right, past.looked, settings)):
+            # They have seen the solutions elsewhere. Step again, with them sitting out first.
+            sat_out, _ = step(before, look, now)
+            game, events = step(sat_out, answer, now)
+            return Decision(game, events, [_COMMIT_ANYWAY])
+        weighed = await _weigh(db, settings, right) if isinstance(right, Scored) else right
+        if _counts_as_solving(weighed):
+            weighed = replace(weighed, personal_best=_beats(past.best, right.game, answer))
+            records.append(_solve(right.game, answer, settings))
+        events = [weighed if event is right else event for event in events]
+    if events:
+        records += _exposure(events[0].game, answer)
+    return Decision(game, events, records)
+
+
 async def _weigh(db: Database, settings: GuildSettings, scored: Scored) -> Scored:
-    game, find, round_ = scored.game, scored.find, scored.game.round
+    """Take the time off a daily solution that could be copied, or points past the solo limit."""
+    game, find = scored.game, scored.find
     if game.daily:
-        scored = replace(scored, timed=not await dailies.was_exposed(db, game, find.key, find.at))
-    elif settings.solo_points is not None and round_.deal.scoring and len(round_.answered) < 2:
-        today = settings.start_of(settings.day_of(find.at))
-        left = settings.solo_points - await solo.earned_since(db, game.guild, find.player, today)
-        scored = replace(scored, solo=True, withheld=max(find.points - max(left, 0), 0))
-    return scored
+        return replace(scored, timed=not await dailies.was_exposed(db, game, find.key, find.at))
+    if settings.solo_points is None or not game.round.deal.scoring or not _is_solo(game):
+        return scored
+    today = settings.start_of(settings.day_of(find.at))
+    earned = await solo.earned_since(db, game.guild, find.player, today)
+    allowed = max(settings.solo_points - earned, 0)
+    return replace(scored, solo=True, withheld=max(find.points - allowed, 0))
+
+
+def _is_solo(game: Game) -> bool:
+    return len(game.round.answered) < 2
 
 
 def _is_right(event: Event) -> TypeGuard[RightAnswer]:
@@ -118,11 +136,14 @@ def _beats(best: int | None, game: Game, answer: Answer) -> bool:
     return answer.at - game.round.started < min(best, LONGEST_TIME)
 
 
-def _expose(game: Game, answer: Answer) -> Record:
+def _exposure(game: Game, answer: Answer) -> list[Record]:
     """A daily puzzle's solution that is typed in chat can be copied, whether or not it scored."""
-    verdict = verdict_with_dice(game, answer.text) if game.daily and not answer.direct else None
-    statements = [dailies.expose(game, key, answer.at) for key in (verdict.keys if verdict else ())]
-    return Record(statements, fruitless=not statements)
+    if not game.daily or answer.direct:
+        return []
+    verdict = verdict_with_dice(game, answer.text)
+    if verdict is None or not verdict.keys:
+        return []
+    return [Record([dailies.expose(game, key, answer.at) for key in verdict.keys])]
 
 
 def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:
@@ -130,30 +151,28 @@ def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:
     return Record([scores.lock_player(game.guild, answer.player), solve])
 
 
-async def _follow(db: Database, ended: RoundEnded) -> tuple[RoundEnded, Record]:
-    """Move the player's level of practice, unless they chose this puzzle's themselves."""
-    game = ended.game
-    if game.request.level is not None:
-        return ended, Record()
-    learner = await learners.load(db, game.starter)
-    moved = learning.after(learner, game.round)
+async def _follow_learner(db: Database, events: list[Event]) -> tuple[list[Event], list[Record]]:
+    """After a round of practice, move the player's level, unless they chose it themselves."""
+    ended = next((event for event in events if isinstance(event, RoundEnded)), None)
+    if ended is None or not ended.game.mode.teaches or ended.game.request.level is not None:
+        return events, []
+    player = ended.game.starter
+    learner = await learners.load(db, player)
+    moved = learning.after(learner, ended.game.round)
     if moved.level is not learner.level:
-        ended = replace(ended, moved_to=moved.level)
-    return ended, Record([] if moved == learner else [learners.save(game.starter, moved)])
+        told = replace(ended, moved_to=moved.level)
+        events = [told if event is ended else event for event in events]
+    return events, [] if moved == learner else [Record([learners.save(player, moved)])]
 
 
-async def _release(db: Database, settings: GuildSettings, game: Game) -> Record:
-    """The first answer of a round looks like playing alone.
-
-    If others followed, it is paid in full.
-    """
-    if len(game.round.answered) < 2:
-        return Record()
-    statements = []
-    sources = {(find.player, find.at): find.source for find in game.round.finds}
-    for player, at, points in await solo.withheld_in(db, game.aim):
-        if source := sources.get((player, at)):
-            entry = scores.Entry(player, at, points, 0, game.mode.name, source)
-            statements.append(scores.lock_player(game.guild, Player(player, game.names[player])))
-            statements += scores.enter(game.guild, settings, entry)
-    return Record([*statements, solo.release(game.aim)], for_many=True)
+async def _closing_payments(
+    db: Database, settings: GuildSettings, events: list[Event]
+) -> list[Record]:
+    """The points that are known only once a round has ended."""
+    records = []
+    for game in (event.game for event in events if isinstance(event, RoundEnded)):
+        if game.mode.contest is Contest.SEALED:
+            records.append(await bonuses_of(db, game, settings))
+        if settings.solo_points is not None and not _is_solo(game):
+            records.append(await withheld_points_of(db, game, settings))
+    return records

@@ -1,7 +1,7 @@
 """Commits that failed without saying whether they were stored, as when a connection breaks."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from bot.game.state import Game, Place
 from bot.service.engine.outcome import Outcome
@@ -13,37 +13,39 @@ from bot.store.play.games import Stored
 _EVERY, _SETTLED_AFTER = 1_000, 20_000
 
 
-class _Doubt(NamedTuple):
+@dataclass(slots=True)
+class _Doubt:
     #: What the place's row is if the commit was stored, and what is then still to be told.
     stored: Stored
     outcome: Outcome
     since: int
+    #: When it was last looked into.
+    checked: int
 
 
 class Doubts:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._doubts: dict[Place, _Doubt] = {}
-        self._checked: dict[Place, int] = {}
 
     def __contains__(self, place: Place) -> bool:
         return place in self._doubts
 
     def add(self, place: Place, stored: Stored, outcome: Outcome, now: int) -> None:
-        self._doubts[place], self._checked[place] = _Doubt(stored, outcome, now), now
+        self._doubts[place] = _Doubt(stored, outcome, since=now, checked=now)
 
     def drop(self, place: Place) -> None:
         self._doubts.pop(place, None)
-        self._checked.pop(place, None)
 
     def due(self, now: int) -> Iterator[tuple[Place, Game]]:
         for place, doubt in self._doubts.items():
-            if doubt.stored.game and now - self._checked[place] >= _EVERY:
+            if doubt.stored.game and now - doubt.checked >= _EVERY:
                 yield place, doubt.stored.game
 
     async def resolve(self, place: Place, now: int) -> tuple[Stored, Outcome] | None:
         """The commit's result, if it turns out to be stored. Call this in the place's turn."""
-        doubt, self._checked[place] = self._doubts[place], now
+        doubt = self._doubts[place]
+        doubt.checked = now
         found = await games.load(self._db, place)
         if found.version >= doubt.stored.version or now - doubt.since > _SETTLED_AFTER:
             self.drop(place)

@@ -30,7 +30,7 @@ from bot.store.play import games
 from bot.store.play.games import Stored
 from bot.store.scoring.scores import name_of
 
-#: How often an action is tried again on a game that another process keeps changing.
+#: How many times an action is tried on a game that another process keeps changing.
 _TRIES = 3
 #: The most finished games that are let go at a time, so that it never takes long.
 _LET_GO = 2_000
@@ -75,10 +75,11 @@ class Games:
 
     async def act(self, place: Place, action: Action, *also: Statement) -> Outcome:
         """`also` is written with the game. Raises `Refusal` or `StoreError`."""
-        arrived, action = perf_counter(), self._with_chatter(place, action)
+        arrived = perf_counter()
+        action = self._with_chatter(place, action)
         held_up = isinstance(action, Answer) and self.now() - action.at > IN_FLIGHT
         async with self.turns.at(place):
-            await self._catch_up(place)
+            await self._bring_up_to_date(place)
             if held_up and isinstance(action, Answer) and await self._is_erased(action):
                 return nothing()
             outcome, records = await self._apply(place, action, also)
@@ -108,9 +109,10 @@ class Games:
         return deal(request, settings, self.rng, scoring=scoring)
 
     def overdue(self, *, private: bool = False) -> Iterator[Game]:
-        """The games that need `tick`, in channels or else in private. Use them up before an await.
+        """The games that need `tick`: those in channels, or with `private` the private ones.
 
-        Their time has come, or they have answers to catch up, or a commit is in doubt.
+        Their time has come, or they are behind, or a commit is in doubt. This walks collections
+        that other tasks change, so the caller must not await until it has stopped iterating.
         """
         now = self.now()
         for place in self._live.ringing(now, private=private):
@@ -131,7 +133,7 @@ class Games:
 
     async def tick(self, place: Place) -> Outcome:
         async with self.turns.at(place):
-            await self._catch_up(place)
+            await self._bring_up_to_date(place)
             game = self.game_at(place)
             if game is None or place in self.behind:
                 return nothing()
@@ -161,7 +163,8 @@ class Games:
         wrote = self.chatter.others_wrote(place.id, player)
         return action if wrote is None else replace(action, others_wrote=wrote)
 
-    async def _catch_up(self, place: Place) -> None:
+    async def _bring_up_to_date(self, place: Place) -> None:
+        """Look into a commit that is in doubt, and apply the answers that the game has missed."""
         if place in self._doubts and (landed := await self._doubts.resolve(place, self.now())):
             stored, outcome = landed
             self._live.put(place, stored)
@@ -175,7 +178,8 @@ class Games:
         """Finish a `hand_over` whose write, which seemed to fail, has deleted the challenge."""
         for moved in filter(None, (game, game and game.queued)):
             aside = replace(moved, waits_aside=True).place
-            if moved.accepted and (left := self.game_at(aside)) and left.id == moved.id:
+            challenge = self.game_at(aside)
+            if moved.accepted and challenge and challenge.id == moved.id:
                 self._let_go(aside)
 
     async def _apply_missed(self, place: Place, answer: Answer) -> Outcome:
@@ -219,33 +223,33 @@ class Games:
         outcome = Outcome(events, settings)
         if game is stored.game:
             # A right answer that is too late changes no game, but counts in its player's stats.
-            if statements := [each for record in records for each in record.statements]:
+            if statements := _statements_of(records):
                 await self.db.write(statements)
-        else:
-            version = stored.version
-            # Another process deletes a player's data from what is stored, and cannot see a name
-            # that is only in this one's memory.
-            new_name = stored.game is None or game.names.keys() != stored.game.names.keys()
-            if not _history_holds(action, records) or (new_name and not self._alone):
-                version += 1
-                try:
-                    await self._commit(game, stored.version, [*records, Record(also)], settings)
-                except StoreError as error:
-                    if not isinstance(error, Conflict) and not isinstance(action, Forget):
-                        self._doubts.add(place, Stored(game, version), outcome, self.now())
-                    raise
-            # Forgetting reaches into the games of other processes, which must not be taken over.
-            if place in self._live or not isinstance(action, Forget):
-                self._live.put(place, Stored(game, version))
+            return outcome, records
+
+        version = stored.version
+        if not _history_holds(action, records) or self._must_share_names(stored.game, game):
+            version += 1
+            try:
+                await self._commit(game, stored.version, [*records, Record(also)], settings)
+            except StoreError as error:
+                if not isinstance(error, Conflict) and not isinstance(action, Forget):
+                    self._doubts.add(place, Stored(game, version), outcome, self.now())
+                raise
+        # Forgetting reaches into the games of other processes, which must not be taken over.
+        if place in self._live or not isinstance(action, Forget):
+            self._live.put(place, Stored(game, version))
         return outcome, records
+
+    def _must_share_names(self, before: Game | None, game: Game) -> bool:
+        """Another process can delete a player's name only if it is stored, not just in memory."""
+        return not self._alone and (before is None or game.names.keys() != before.names.keys())
 
     async def _commit(
         self, game: Game, version: int, records: list[Record], settings: GuildSettings
     ) -> None:
         began = perf_counter()
-        statements = [games.save(game, version)]
-        for record in records:
-            statements += record.statements
+        statements = [games.save(game, version), *_statements_of(records)]
         if any(record.for_many for record in records):
             # A player can finish rounds in two channels at once, and each rating must build on the
             # other. Two such writes could also each lock a player for whom the other then waits.
@@ -256,6 +260,10 @@ class Games:
         else:
             await self.db.write(statements)
         self.meter.committed(perf_counter() - began)
+
+
+def _statements_of(records: list[Record]) -> list[Statement]:
+    return [statement for record in records for statement in record.statements]
 
 
 def _history_holds(action: Action, records: list[Record]) -> bool:

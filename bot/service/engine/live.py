@@ -12,6 +12,8 @@ from bot.store.play.games import Stored
 
 #: A finished game still hears its channel for this long, for answers that were held up.
 LINGER = 120_000
+#: The heap is rebuilt once it has this many entries for each alarm, and this many to spare.
+_ENTRIES_PER_ALARM, _SPARE_ENTRIES = 4, 1_000
 
 
 class LiveGames:
@@ -21,7 +23,7 @@ class LiveGames:
         self._alarms: dict[Place, int] = {}
         #: The same, earliest first. An entry that differs from `_alarms` is out of date.
         self._heap: list[tuple[int, Place]] = []
-        #: The places whose alarm has gone off and not been set again: channels, and private ones.
+        #: The places whose alarm has gone off and not been set again, in order, by `is_private`.
         self._ringing: dict[bool, dict[Place, None]] = {False: {}, True: {}}
 
     def __contains__(self, place: Place) -> bool:
@@ -42,7 +44,7 @@ class LiveGames:
             if alarm is not None:
                 self._alarms[place] = alarm
                 heapq.heappush(self._heap, (alarm, place))
-        if len(self._heap) > 4 * len(self._alarms) + 1_000:
+        if len(self._heap) > _ENTRIES_PER_ALARM * len(self._alarms) + _SPARE_ENTRIES:
             self._heap = sorted((alarm, place) for place, alarm in self._alarms.items())
 
     def drop(self, place: Place) -> None:
@@ -55,7 +57,7 @@ class LiveGames:
             places.pop(place, None)
 
     def ringing(self, now: int, *, private: bool) -> Iterator[Place]:
-        """The places whose time has come, earliest first. Use them up before the next await."""
+        """The places whose time has come, earliest first. Do not await while iterating."""
         while self._heap and self._heap[0][0] <= now:
             alarm, place = heapq.heappop(self._heap)
             if self._alarms.get(place) == alarm:

@@ -2,7 +2,7 @@
 
 
 class Meter:
-    """This one ignores all that it is told."""
+    """Ignores all that it is told. A subclass takes its place when metrics are turned on."""
 
     def judged(self, verdict: str, seconds: float) -> None:
         """What became of an answer, and how long that took, with its wait and its commit."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, assert_never
 from bot.game import events, rating
 from bot.game.events import Event
 from bot.game.settings import GuildSettings
-from bot.game.state import NOBODY, Find, Game, Player
+from bot.game.state import NOBODY, Find, Game
 from bot.service.play import looks
 from bot.store import guilds
 from bot.store.database import Database, Statement
@@ -23,7 +23,7 @@ class Record(NamedTuple):
     statements: Sequence[Statement] = ()
     #: The game, if its round has just ended and moves its players' ratings.
     to_rate: Game | None = None
-    #: It writes rows of several players.
+    #: It writes rows of several players, so it takes its turn with other such writes.
     for_many: bool = False
     #: What became of an answer, as the metrics name it.
     verdict: str | None = None
@@ -75,7 +75,7 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
 def _scored(scored: events.Scored, settings: GuildSettings) -> list[Statement]:
     game, find = scored.game, scored.find
     statements = [
-        scores.set_name(game.guild, Player(find.player, game.names[find.player])),
+        scores.set_name(game.guild, game.player(find.player)),
         games.add_find(scored, settings.season),
     ]
     if not game.round.deal.scoring:
@@ -107,26 +107,38 @@ def _round_ended(game: Game) -> Record:
     round_, statements = game.round, []
     if round_.win is None:
         # The end of such a round shows a solution.
-        statements += looks.notes_of(
-            game, [game.starter, *round_.out, *round_.answered], game.wakes
-        )
+        shown_to = [game.starter, *round_.out, *round_.answered]
+        statements = looks.notes_of(game, shown_to, game.wakes)
     to_rate = game if rating.merits(game) else None
     return Record(statements, to_rate, for_many=bool(to_rate or statements))
 
 
 async def bonuses_of(db: Database, game: Game, settings: GuildSettings) -> Record:
     """What a sealed round's end adds to its finds: in the season of each, and not if it is void."""
-    seasons, statements = await parties.seasons_of_finds(db, game.aim), []
+    seasons = await parties.seasons_of_finds(db, game.aim)
+    statements = []
     for find in game.round.finds:
-        # The find that has ended the round is not stored yet.
+        # The find that has ended the round is not stored yet, and belongs to the current season.
         season = seasons.get(find.player, settings.season)
         if find.player != NOBODY and season and (find.won or find.bonuses):
-            statements.append(
-                scores.lock_player(game.guild, Player(find.player, game.names[find.player]))
-            )
-            statements.append(parties.settle_find(game, find))
-            statements += _pay(game, find, len(find.bonuses), replace(settings, season=season))
+            statements += [
+                scores.lock_player(game.guild, game.player(find.player)),
+                parties.settle_find(game, find),
+                *_pay(game, find, len(find.bonuses), replace(settings, season=season)),
+            ]
     return Record(statements, for_many=bool(statements))
+
+
+async def withheld_points_of(db: Database, game: Game, settings: GuildSettings) -> Record:
+    """Pay in full a first answer that looked like playing alone, now that others have followed."""
+    sources = {(find.player, find.at): find.source for find in game.round.finds}
+    statements = []
+    for player, at, points in await solo.withheld_in(db, game.aim):
+        if source := sources.get((player, at)):
+            entry = scores.Entry(player, at, points, 0, game.mode.name, source)
+            statements.append(scores.lock_player(game.guild, game.player(player)))
+            statements += scores.enter(game.guild, settings, entry)
+    return Record([*statements, solo.release(game.aim)], for_many=True)
 
 
 async def new_ratings(db: Database, game: Game, season: int) -> list[Statement]:
@@ -136,10 +148,7 @@ async def new_ratings(db: Database, game: Game, season: int) -> list[Statement]:
         after = rating.rate(merit, before)
     else:
         after = await asyncio.to_thread(rating.rate, merit, before)
-    return [
-        statement
-        for player, skill in after.items()
-        for statement in scores.set_skill(
-            game.guild, season, Player(player, game.names[player]), skill
-        )
-    ]
+    statements = []
+    for player, skill in after.items():
+        statements += scores.set_skill(game.guild, season, game.player(player), skill)
+    return statements

@@ -34,7 +34,9 @@ class Turns:
 
         The queue is joined before anything is awaited, which is what keeps the order of arrival.
         """
-        queue = self._queues.get(key) or self._queues.setdefault(key, _Queue())
+        if key not in self._queues:
+            self._queues[key] = _Queue()
+        queue = self._queues[key]
         if queue.length >= MAX_WAITING:
             raise Refusal(Why.BUSY)
         queue.length += 1

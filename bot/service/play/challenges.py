@@ -9,8 +9,11 @@ from bot.service.visit import Visit
 
 #: What starting a game can be refused with, when the channel is taken.
 _CHANNEL_TAKEN = (
-    *(Why.OTHER_GAME_RUNNING, Why.OTHER_GAME_QUEUED, Why.NEXT_ROUND_SOON),
-    *(Why.IN_LOBBY, Why.CHALLENGE_PENDING),
+    Why.OTHER_GAME_RUNNING,
+    Why.OTHER_GAME_QUEUED,
+    Why.NEXT_ROUND_SOON,
+    Why.IN_LOBBY,
+    Why.CHALLENGE_PENDING,
 )
 
 

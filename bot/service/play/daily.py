@@ -58,9 +58,9 @@ async def start_daily(games: Games, visit: Visit) -> Game:
 async def _has_had_a_go(games: Games, visit: Visit, daily: Daily) -> bool:
     """For a player with no game to show it: they have deleted their data, or it was damaged."""
     db, guild, player = games.db, visit.guild, visit.player.id
-    return await erasures.saw_daily(db, player, guild, daily.number) or await dailies.has_solved(
-        db, guild, player, daily.number
-    )
+    if await erasures.saw_daily(db, player, guild, daily.number):
+        return True
+    return await dailies.has_solved(db, guild, player, daily.number)
 
 
 async def result_of(games: Games, visit: Visit, game: Game) -> DailyResult | None:
@@ -69,7 +69,7 @@ async def result_of(games: Games, visit: Visit, game: Game) -> DailyResult | Non
         return None
     settings = await games.guilds.settings(game.guild)
     latest = await dailies.latest(games.db, game.guild)
-    timed, shareable = await dailies.standing_of(games.db, game)
+    timed, shareable = await dailies.timed_and_shareable(games.db, game)
     assert latest is not None
     # After midnight the next puzzle is out already, whether or not anybody has asked for it.
     day = latest.day if latest.number == game.daily else settings.day_of(game.round.started)
@@ -123,21 +123,21 @@ async def open_day(games: Games, guild: int) -> Announcement | None:
     The server then stays due until `finish_opening`, so a crash cannot lose the announcement.
     """
     db, now = games.db, games.now()
-    daily, settings = await todays(games, guild, now), await games.guilds.settings(guild)
+    daily = await todays(games, guild, now)
+    settings = await games.guilds.settings(guild)
     if settings.daily_channel is None or daily.announced:
         await finish_opening(games, guild, daily, announced=False)
         return None
     before = await dailies.latest(db, guild, before=daily.number)
     when = settings.start_of(min(daily.day, settings.day_of(now)), settings.daily_hour)
     if before and await dailies.has_unfinished(db, guild, before.number):
-        # The recap gives solutions away.
+        # The recap gives solutions away, so it waits for those who can still finish.
         when = max(when, settings.end_of(before.day) + DAILY_OVERTIME)
     if now < when:
         await db.write([dailies.set_due(guild, when)])
         return None
-    return Announcement(
-        daily, settings.daily_channel, before and await dailies.recap(db, guild, before), when
-    )
+    recap = await dailies.recap(db, guild, before) if before else None
+    return Announcement(daily, settings.daily_channel, recap, when)
 
 
 async def finish_opening(games: Games, guild: int, daily: Daily, *, announced: bool) -> None:

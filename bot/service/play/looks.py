@@ -9,18 +9,18 @@ from collections.abc import Iterable
 from bot.game.actions import Look
 from bot.game.events import Scored
 from bot.game.settings import GuildSettings
-from bot.game.state import NOBODY, TERMINAL, Game, Player
+from bot.game.state import NOBODY, TERMINAL, Game
 from bot.store.database import Statement
 from bot.store.play import looks
 
-#: Longer than any daily puzzle stays open.
+#: How long a look is kept: longer than any daily puzzle stays open.
 KEPT = 48 * 3_600_000
 
 
 def notes_of(game: Game, players: Iterable[int], at: int) -> list[Statement]:
-    """For a game that has shown the players a hint or a solution.
+    """Note that the game has shown the players a hint or a solution, if it was set by hand.
 
-    Only a roll that was set by hand can be a deliberate copy of one that is open elsewhere.
+    Only such a roll can be a deliberate copy of one that is open elsewhere.
     """
     if not game.request.by_hand or game.guild == TERMINAL:
         return []
@@ -29,10 +29,10 @@ def notes_of(game: Game, players: Iterable[int], at: int) -> list[Statement]:
 
 
 def missed_look(scored: Scored, seen: int | None, settings: GuildSettings) -> Look | None:
-    """The look that should have sat the player out, if their latest, `seen`, is one."""
+    """`seen` is when the player last looked. None unless that should have sat them out."""
     game, find, started = scored.game, scored.find, scored.game.round.started
     # The others have been playing a daily puzzle since long before this player's round of it.
     opened = settings.start_of(settings.day_of(started)) if game.daily else started
     if seen is None or not game.round.deal.scoring or not opened <= seen <= find.at:
         return None
-    return Look(Player(find.player, game.names[find.player]), seen, game.aim)
+    return Look(game.player(find.player), seen, game.aim)

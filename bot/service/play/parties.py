@@ -15,30 +15,29 @@ from bot.store.scoring import scores
 
 
 async def rating_of(games: Games, visit: Visit) -> int:
-    season, player = (await games.guilds.settings(visit.guild)).season, visit.player.id
-    return (
-        (await scores.skills(games.db, visit.guild, season, [player])).get(player, Skill()).rating
-    )
+    settings, player = await games.guilds.settings(visit.guild), visit.player.id
+    skills = await scores.skills(games.db, visit.guild, settings.season, [player])
+    return skills.get(player, Skill()).rating
 
 
 async def join(games: Games, visit: Visit, party: int) -> Outcome:
-    _require(games, visit, party)
+    _require_party(games, visit, party)
     action = Join(visit.player, visit.at, game=party, rating=await rating_of(games, visit))
     return await games.act(visit.place(), action)
 
 
 async def leave(games: Games, visit: Visit, party: int) -> Outcome:
-    _require(games, visit, party)
+    _require_party(games, visit, party)
     return await games.act(visit.place(), Leave(visit.player, visit.at, game=party))
 
 
 async def begin(games: Games, visit: Visit, party: int) -> Outcome:
-    _require(games, visit, party)
+    _require_party(games, visit, party)
     action = Begin(visit.player, visit.at, game=party, moderator=visit.moderator)
     return await games.act(visit.place(), action)
 
 
-def _require(games: Games, visit: Visit, party: int) -> None:
+def _require_party(games: Games, visit: Visit, party: int) -> None:
     game = games.game_at(visit.place())
     if game is None or game.id != party:
         raise Refusal(Why.PARTY_OVER)

@@ -35,16 +35,23 @@ def overhearing(games: Games, guild: int, channel: int, player: int, text: str) 
             if verdict or public is None or public.phase is Phase.OVER:
                 return game.place
         elif mode.overheard and is_correct(verdict):
-            return None if public and is_correct(verdict_with_dice(public, text)) else game.place
+            solves_public_roll = public and is_correct(verdict_with_dice(public, text))
+            return None if solves_public_roll else game.place
     return None
 
 
 async def hint(games: Games, visit: Visit, pressed: Pressed | None = None) -> Outcome:
-    with_hints = sorted(_all_running(games, visit), key=lambda game: not game.mode.hints)
-    if (practice := practice_in_hand(games, visit)) and practice.phase is Phase.OPEN:
-        with_hints.insert(0, practice)
-    slot, aim = pressed or (with_hints[0].mode.slot if with_hints else 0, None)
+    slot, aim = pressed or (_slot_to_hint(games, visit), None)
     return await _act(games, visit, slot, actions.Hint(visit.player, visit.at, aim))
+
+
+def _slot_to_hint(games: Games, visit: Visit) -> int:
+    """The practice in hand, or else the first game that has hints, or else any that is running."""
+    practice = practice_in_hand(games, visit)
+    if practice and practice.phase is Phase.OPEN:
+        return practice.mode.slot
+    running = sorted(_all_running(games, visit), key=lambda game: not game.mode.hints)
+    return running[0].mode.slot if running else 0
 
 
 def practice_in_hand(games: Games, visit: Visit) -> Game | None:
@@ -109,7 +116,7 @@ def open_round(games: Games, visit: Visit, pressed: Pressed) -> Game:
 
 
 def _slot_answered(games: Games, visit: Visit, text: str) -> int:
-    """That of the game whose dice the answer comes closest to using.
+    """The slot of the game whose dice the answer comes closest to using.
 
     Nothing is awaited here, so that answers keep the order in which they arrived.
     """

@@ -13,7 +13,7 @@ from bot.game.state import TERMINAL, Aim, Game, Phase
 from bot.service.engine.games import Games
 from bot.service.play.daily import start_daily
 from bot.service.play.playing import practice_in_hand
-from bot.service.play.starting import daily_of, is_public_to, open_with
+from bot.service.play.starting import is_public_to, open_with, playable_daily
 from bot.service.visit import Visit
 from bot.store.play import games as stored_games
 from bot.store.play import looks
@@ -53,6 +53,7 @@ async def subject_of(games: Games, visit: Visit, round_: Aim) -> Subject:
 
 async def list_solutions(games: Games, visit: Visit, subject: Subject) -> Listing:
     secret, sat_out, here = await look(games, visit, subject.puzzle)
+    # Who gave which solution stays hidden while a sealed round is open.
     rounds = open_with(games, subject.puzzle, visit.at)
     sealed = {game.aim for game in rounds if game.mode.contest is Contest.SEALED}
     finders = {}
@@ -67,8 +68,8 @@ async def would_sit_out(games: Games, visit: Visit, puzzle: Puzzle) -> bool:
     rounds = _within_reach(games, visit, puzzle)
     if any(has_a_chance(game, visit.player.id, visit.at) for game in rounds):
         return True
-    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
-    if daily is None or not is_todays:
+    daily = await playable_daily(games, visit, puzzle)
+    if daily is None or not daily.is_todays:
         return False
     theirs = (await games.load(visit.place(DAILY.slot))).game
     return theirs is None or theirs.daily != daily.number
@@ -81,24 +82,34 @@ def _within_reach(games: Games, visit: Visit, puzzle: Puzzle) -> list[Game]:
 
 
 async def look(games: Games, visit: Visit, puzzle: Puzzle) -> Peek:
-    """Sit the player out wherever the puzzle is open. For the rest, see `service.looks`."""
+    """Sit the player out of the puzzle's open rounds.
+
+    Those that this process cannot reach find the stored look later: see `service.play.looks`.
+    """
     if visit.guild != TERMINAL:
         await games.db.write([looks.note(visit.player.id, puzzle, visit.at)])
     rounds = _within_reach(games, visit, puzzle)
     in_channel = (game for game in rounds if game.place == visit.place())
     here = next((game for game in in_channel if game.phase is Phase.OPEN), None)
-    daily, is_todays = await daily_of(games, visit, puzzle) or (None, False)
-    if is_todays:
-        try:
-            # Their game of it has to exist, to remember that they are out.
-            theirs = await start_daily(games, visit)
-            rounds += [theirs] if theirs.round.deal.puzzle == puzzle else []
-        except Refusal as refusal:
-            if refusal.why is not Why.DAILY_ALREADY_SEEN:
-                raise
+    daily = await playable_daily(games, visit, puzzle)
+    if daily and daily.is_todays:
+        # Their game of it has to exist, to remember that they are out.
+        theirs = await _open_daily(games, visit)
+        if theirs and theirs.round.deal.puzzle == puzzle:
+            rounds.append(theirs)
     sat_out = [await _sit_out(games, visit, game) for game in rounds]
     secret = daily is not None or any(not game.mode.teaches for game in rounds)
     return Peek(secret, any(sat_out), here)
+
+
+async def _open_daily(games: Games, visit: Visit) -> Game | None:
+    """None if the player has had their go, and there is no game left to show for it."""
+    try:
+        return await start_daily(games, visit)
+    except Refusal as refusal:
+        if refusal.why is Why.DAILY_ALREADY_SEEN:
+            return None
+        raise
 
 
 async def _sit_out(games: Games, visit: Visit, game: Game) -> bool:

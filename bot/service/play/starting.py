@@ -1,6 +1,7 @@
-"""Starting a game."""
+"""Starting a game, unless it would give away a puzzle that is open."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.game import learning
 from bot.game.actions import Start
@@ -8,7 +9,6 @@ from bot.game.modes import DAILY_OVERTIME, Opening
 from bot.game.play import party
 from bot.game.play.moves import takes_answers
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import Daily
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Player, Request, Side
 from bot.service.engine.games import Games
 from bot.service.engine.outcome import Outcome
@@ -39,9 +39,8 @@ async def start(games: Games, visit: Visit, request: Request, *opponents: Player
 
 async def _practise(games: Games, visit: Visit, request: Request) -> Outcome:
     player, settings = visit.player.id, await games.guilds.settings(visit.guild)
-    deal, learner = learning.deal_for(
-        await learners.load(games.db, player), request, settings, games.rng
-    )
+    learner = await learners.load(games.db, player)
+    deal, learner = learning.deal_for(learner, request, settings, games.rng)
     game = new_game(visit, request, deal)
     return await games.act(game.place, Start(game, visit.at), learners.save(player, learner))
 
@@ -84,25 +83,32 @@ def is_public_to(visit: Visit, game: Game) -> bool:
     return game.guild != DIRECT_MESSAGES or game.channel == visit.channel
 
 
-async def daily_of(games: Games, visit: Visit, puzzle: Puzzle) -> tuple[Daily, bool] | None:
-    """The daily puzzle that this is, if it can still be played, and whether it is today's."""
+class PlayableDaily(NamedTuple):
+    number: int
+    #: If false it is yesterday's, which those who have opened it can still finish.
+    is_todays: bool
+
+
+async def playable_daily(games: Games, visit: Visit, puzzle: Puzzle) -> PlayableDaily | None:
+    """The daily puzzle that this is, if it can still be played."""
     settings = await games.guilds.settings(visit.guild)
     daily = await dailies.latest(games.db, visit.guild)
-    if (
-        daily
-        and daily.puzzle != puzzle
-        and visit.at < settings.start_of(daily.day) + DAILY_OVERTIME
-    ):
+    if daily is None:
+        return None
+    just_after_midnight = visit.at < settings.start_of(daily.day) + DAILY_OVERTIME
+    if daily.puzzle != puzzle and just_after_midnight:
         daily = await dailies.latest(games.db, visit.guild, before=daily.number)
     if daily is None or daily.puzzle != puzzle:
         return None
     ends = settings.end_of(daily.day)
-    return (daily, visit.at < ends) if visit.at < ends + DAILY_OVERTIME else None
+    if visit.at >= ends + DAILY_OVERTIME:
+        return None
+    return PlayableDaily(daily.number, is_todays=visit.at < ends)
 
 
 async def _refuse_spoiler(games: Games, visit: Visit, puzzle: Puzzle) -> None:
     """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
     rounds = open_with(games, puzzle, visit.at)
     for_points = any(game.round.deal.scoring and is_public_to(visit, game) for game in rounds)
-    if for_points or await daily_of(games, visit, puzzle):
+    if for_points or await playable_daily(games, visit, puzzle):
         raise Refusal(Why.WOULD_SPOIL)

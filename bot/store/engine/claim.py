@@ -14,6 +14,8 @@ from bot.store.engine.errors import AlreadyRunning, SetupError, StillRunning
 #: Seconds to wait for the lock. With no wait, two processes that start in the same instant could
 #: block each other and both give up.
 _PATIENCE = 0.25
+#: A lock's name has this many digits of the hash of its bot's token.
+_DIGITS = 8
 
 
 @contextmanager
@@ -31,8 +33,8 @@ def claim(url: str, token: str) -> Iterator[None]:
         yield
         return
     sqlite_file.make_room(path)
-    fingerprint = hashlib.sha256(token.encode(errors="replace")).hexdigest()[:8]
-    with _locked(Path(f"{path}.{fingerprint}.lock"), AlreadyRunning(str(path))):
+    bot = hashlib.sha256(token.encode(errors="replace")).hexdigest()[:_DIGITS]
+    with _locked(Path(f"{path}.{bot}.lock"), AlreadyRunning(str(path))):
         yield
 
 
@@ -43,13 +45,13 @@ def keeping_bots_out(path: Path) -> Iterator[None]:
     Raises `StillRunning` if one of them is running already.
     """
     with ExitStack() as held:
-        for lock in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.lock"):
+        for lock in path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * _DIGITS}.lock"):
             held.enter_context(_locked(lock, StillRunning(str(path))))
         yield
 
 
 @contextmanager
-def _locked(lock: Path, refusal: SetupError) -> Iterator[None]:
+def _locked(lock: Path, if_taken: SetupError) -> Iterator[None]:
     with sqlite_file.explained(lock):
         connection = sqlite_file.connect(lock, "rwc", _PATIENCE)
     with closing(connection):
@@ -59,6 +61,6 @@ def _locked(lock: Path, refusal: SetupError) -> Iterator[None]:
                 connection.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
                 if sqlite_file.error_code(error) == sqlite3.SQLITE_BUSY:
-                    raise refusal from None
+                    raise if_taken from None
                 raise
         yield

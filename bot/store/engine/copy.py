@@ -100,5 +100,5 @@ def _checksum(source: sqlite3.Connection, table: str) -> str:
     columns = source.execute("SELECT name, type FROM pragma_table_info(?)", (table,))
     whole = [quoted(name) for name, kind in columns if "INT" in kind.upper()]
     # The high and low 32 bits are summed separately, since a sum of Discord ids overflows 64 bits.
-    sums = [f"sum({name} {half} 4294967296)" for name in whole for half in "/%"]
+    sums = [f"sum({name} {operator} {2**32})" for name in whole for operator in "/%"]
     return f"SELECT {', '.join(['count(*)', *sums])} FROM {quoted(table)}"

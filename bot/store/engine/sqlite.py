@@ -201,7 +201,7 @@ def _commit(
         with connection:
             connection.execute("BEGIN IMMEDIATE")
             if len(writes) > 1:
-                return [_attempt(connection, statements) for statements in writes]
+                return [_apply_or_undo(connection, statements) for statements in writes]
             _apply(connection, writes[0])
             return [None]
     except (Conflict, *_FAILURES) as error:
@@ -212,7 +212,9 @@ def _commit(
         return [_as_store_error(error) for _ in writes]
 
 
-def _attempt(connection: sqlite3.Connection, statements: Sequence[Statement]) -> StoreError | None:
+def _apply_or_undo(
+    connection: sqlite3.Connection, statements: Sequence[Statement]
+) -> StoreError | None:
     """Apply one write of several, undoing only that one if it fails."""
     outcome = None
     connection.execute("SAVEPOINT write")

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 #: How long a process that is starting waits for another one's upgrade.
 STARTUP_PATIENCE = 30.0
+#: Seconds between two tries at a file that is locked.
+_PAUSE = 0.02
 
 
 def connect(path: Path, mode: str, timeout: float = STARTUP_PATIENCE) -> sqlite3.Connection:
@@ -174,7 +176,7 @@ def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
         except sqlite3.OperationalError as error:
             if error_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
-            time.sleep(0.02)
+            time.sleep(_PAUSE)
 
 
 def _migrate(

@@ -8,9 +8,14 @@ from bot.store.database import Database, Statement
 from bot.store.play.games import puzzle_columns, read_puzzle
 from bot.store.scoring.boards import PAGE
 
+#: The largest number that a puzzle's column can hold.
+_LAST_NUMBER = 2**31 - 1
+#: How many of the fastest solvers a recap names.
+_FASTEST_IN_RECAP = 3
 
-async def latest(db: Database, guild: int, before: int = 2**31 - 1) -> Daily | None:
-    """`before` is a puzzle's number."""
+
+async def latest(db: Database, guild: int, before: int = _LAST_NUMBER) -> Daily | None:
+    """The server's latest puzzle, or the latest before the one with that number."""
     rows = await db.fetch(
         """SELECT number, day, announced, dice, target, fractions, negatives FROM dailies
         WHERE guild_id = $1 AND number < $2 ORDER BY number DESC LIMIT 1""",
@@ -39,6 +44,7 @@ async def has_solved(db: Database, guild: int, player: int, number: int) -> bool
 
 
 async def first_end(db: Database, guild: int, number: int) -> int | None:
+    """When the puzzle's day ended in the time zone that it was made in; None unless it moved."""
     sql = "SELECT first_end FROM dailies WHERE guild_id = $1 AND number = $2"
     ((end,),) = await db.fetch(sql, guild, number)
     return None if end is None else int(end)
@@ -64,10 +70,13 @@ async def was_exposed(db: Database, game: Game, solution: str, before: int) -> b
     return bool(await db.fetch(sql, game.guild, game.daily, solution, before))
 
 
-async def standing_of(db: Database, game: Game) -> tuple[bool, bool]:
+async def timed_and_shareable(db: Database, game: Game) -> tuple[bool, bool]:
     """Whether the game's find has a time on the boards, and whether it can still be shared."""
-    rows = await db.fetch("SELECT timed, shared + voided FROM finds WHERE game_id = $1", game.id)
-    return (bool(rows[0][0]), not rows[0][1]) if rows else (False, False)
+    rows = await db.fetch("SELECT timed, shared, voided FROM finds WHERE game_id = $1", game.id)
+    if not rows:
+        return False, False
+    timed, shared, voided = rows[0]
+    return bool(timed), not shared and not voided
 
 
 def share(game: Game) -> Statement:
@@ -107,13 +116,18 @@ async def guilds_due(db: Database, now: int) -> list[int]:
 async def streak(db: Database, guild: int, player: int) -> Streak:
     sql = """SELECT streak, best_streak, spare, spared, last_daily FROM players
         WHERE guild_id = $1 AND player_id = $2"""
-    for days, best, spare, spared, latest in await db.fetch(sql, guild, player):
-        return Streak(days, max(best, days), bool(spare), spared == latest > 0)
-    return Streak()
+    rows = await db.fetch(sql, guild, player)
+    if not rows:
+        return Streak()
+    days, best, spare, spared_on, last_daily = rows[0]
+    just_spared = last_daily > 0 and spared_on == last_daily
+    return Streak(days, max(best, days), bool(spare), just_spared)
 
 
-_SOLVES = """FROM rounds r JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
-    WHERE r.guild_id = $1 AND voided = 0 AND r.daily ="""
+def _solves_of(number: str) -> str:
+    """FROM and WHERE for a daily puzzle's finds that are not void. `number` is SQL."""
+    return f"""FROM rounds r JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
+        WHERE r.guild_id = $1 AND voided = 0 AND r.daily = {number}"""
 
 
 async def has_unfinished(db: Database, guild: int, number: int) -> bool:
@@ -125,21 +139,21 @@ async def has_unfinished(db: Database, guild: int, number: int) -> bool:
 
 async def recap(db: Database, guild: int, daily: Daily) -> Recap:
     solutions = await db.fetch(
-        f"""SELECT min(expression), count(*) AS finders {_SOLVES} $2
+        f"""SELECT min(expression), count(*) AS finders {_solves_of("$2")}
         GROUP BY solution ORDER BY finders DESC, min(found)""",
         guild,
         daily.number,
     )
     unsolved = await db.fetch(
         f"""SELECT number FROM dailies d WHERE guild_id = $1 AND number <= $2
-        AND NOT EXISTS (SELECT 1 {_SOLVES} d.number) ORDER BY number DESC LIMIT 1""",
+        AND NOT EXISTS (SELECT 1 {_solves_of("d.number")}) ORDER BY number DESC LIMIT 1""",
         guild,
         daily.number,
     )
     return Recap(
         daily,
         solvers=sum(count for _, count in solutions),
-        fastest=(await board(db, guild, daily.number, asker=0)).lines[:3],
+        fastest=(await board(db, guild, daily.number, asker=0)).lines[:_FASTEST_IN_RECAP],
         solutions=[(expression, count) for expression, count in solutions],
         run=daily.number - (unsolved[0][0] if unsolved else 0),
     )
@@ -162,4 +176,4 @@ async def board(db: Database, guild: int, number: int, asker: int) -> Board:
     )
     lines = [Line(rank, player, name, time, False) for rank, player, name, time, _ in rows]
     own = next((line for line in lines if line.player == asker), None)
-    return Board(lines[:PAGE], own, 0, False)
+    return Board(lines[:PAGE], own, page=0, more=False)

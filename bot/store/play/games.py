@@ -8,14 +8,13 @@ from bot.game.events import Scored
 from bot.game.modes import MODES
 from bot.game.reports import Subject
 from bot.game.state import Aim, Game, Phase, Place
-from bot.store.database import Database, Row, Statement, StoreError
+from bot.store.database import Database, Row, Statement, StoreError, insert
 from bot.store.play import codec, damage
 from bot.store.play.damage import SELECT_GAMES, GameRow
 from solver import Puzzle, Rules
 from solver.keys.stored_keys import current_key
 
 log = logging.getLogger(__name__)
-
 
 _AT_PLACE = "place_id = $1 AND owner = $2 AND slot = $3"
 
@@ -78,31 +77,44 @@ def delete_rounds(guild: int, channel: int) -> Statement:
 
 
 def add_round(game: Game) -> Statement:
-    round_, deal = game.round, game.round.deal
-    return Statement(
-        """INSERT INTO rounds (game_id, number, guild_id, channel_id, mode, daily,
-            dice, target, fractions, negatives, level, scoring, started)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)""",
-        (
-            *(game.id, round_.number, game.guild, game.channel, game.mode.name, game.daily),
-            *puzzle_columns(deal.puzzle, deal.rules),
-            *(deal.level.value, int(deal.scoring), round_.started),
-        ),
+    deal = game.round.deal
+    return insert(
+        "rounds",
+        game_id=game.id,
+        number=game.round.number,
+        guild_id=game.guild,
+        channel_id=game.channel,
+        mode=game.mode.name,
+        daily=game.daily,
+        dice=dice_column(deal.puzzle),
+        target=deal.puzzle.target,
+        fractions=int(deal.rules.fractions),
+        negatives=int(deal.rules.negatives),
+        level=deal.level.value,
+        scoring=int(deal.scoring),
+        started=game.round.started,
     )
 
 
 def add_find(scored: Scored, season: int) -> Statement:
     game, find, round_ = scored.game, scored.find, scored.game.round
     points = scored.earned if round_.deal.scoring else 0
-    return Statement(
-        """INSERT INTO finds (game_id, number, player_id, solution, guild_id, season,
-            expression, found, solve_time, points, won, timed, solo, withheld)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)""",
-        (
-            *(game.id, round_.number, find.player, find.key, game.guild, season),
-            *(find.expression, find.at, round_.time_of(find), points, int(find.won)),
-            *(int(scored.timed), points if scored.solo else 0, scored.withheld),
-        ),
+    return insert(
+        "finds",
+        game_id=game.id,
+        number=round_.number,
+        player_id=find.player,
+        solution=find.key,
+        guild_id=game.guild,
+        season=season,
+        expression=find.expression,
+        found=find.at,
+        solve_time=round_.time_of(find),
+        points=points,
+        won=int(find.won),
+        timed=int(scored.timed),
+        solo=points if scored.solo else 0,
+        withheld=scored.withheld,
     )
 
 
@@ -123,7 +135,11 @@ async def latest_round(db: Database, guild: int, channel: int) -> Subject | None
 
 
 def _subject(rows: Sequence[Row]) -> Subject | None:
-    return Subject(*read_puzzle(rows[0][2:]), Aim(*rows[0][:2])) if rows else None
+    if not rows:
+        return None
+    game, number, *columns = rows[0]
+    puzzle, rules = read_puzzle(columns)
+    return Subject(puzzle, rules, Aim(game, number))
 
 
 async def finders(db: Database, round_: Aim) -> dict[str, list[str]]:

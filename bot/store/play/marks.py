@@ -8,7 +8,7 @@ from bot.store.database import Database, Statement
 
 
 def owe(game: Game, find: Find) -> Statement:
-    """One message can score again, after an edit."""
+    """Does nothing if the message is owed one already: it can score again after an edit."""
     return Statement(
         """INSERT INTO owed_marks (message_id, channel_id, guild_id, player_id)
         VALUES ($1, $2, $3, $4) ON CONFLICT (message_id) DO NOTHING""",

@@ -2,7 +2,7 @@
 
 from bot.game.play.sides import team_of
 from bot.game.reports import PartyResult, Solver
-from bot.game.state import Aim, Find, Game, Player
+from bot.game.state import Aim, Find, Game
 from bot.store.database import Database, Statement
 from bot.store.scoring import scores
 
@@ -11,7 +11,7 @@ def add_members(game: Game) -> list[Statement]:
     sql = "INSERT INTO party_members (game_id, player_id, guild_id, team) VALUES ($1, $2, $3, $4)"
     statements = []
     for player in game.members:
-        statements.append(scores.lock_player(game.guild, Player(player, game.names[player])))
+        statements.append(scores.lock_player(game.guild, game.player(player)))
         statements.append(Statement(sql, (game.id, player, game.guild, team_of(game, player))))
     return statements
 

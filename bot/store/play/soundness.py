@@ -58,8 +58,9 @@ def _check_players(game: Game) -> None:
     _require(all(side.team in range(MAX_TEAMS + 1) for side in game.sides), "a team is unknown")
     # In format 1, two deleted players of a finished duel left only one side.
     if not mode.open_to_all and game.phase is not Phase.OVER:
-        seats = 2 if mode.opening is Opening.CHALLENGE else 1
-        _require(sum(bool(side.players) for side in game.sides) >= seats, "a side is missing")
+        sides_needed = 2 if mode.opening is Opening.CHALLENGE else 1
+        sides = sum(bool(side.players) for side in game.sides)
+        _require(sides >= sides_needed, "a side is missing")
     if game.request.teams and round_:
         _require(len(game.sides) == game.request.teams, "a team is missing")
         in_teams = {player for side in game.sides for player in side.players}

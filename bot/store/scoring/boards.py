@@ -8,6 +8,8 @@ from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore
 from bot.store.database import Database, Row, Value
 
 PAGE = 10
+#: Where, in a row of `_Source.select`, the value that is ranked stands.
+_VALUE = 2
 #: The board of daily puzzles ranks by one number: `_A_PUZZLE` for each that was solved, less the
 #: time taken. A puzzle with no time counts as `_UNTIMED`, more than years of real times add up to.
 _A_PUZZLE, _UNTIMED = 10**15, 10**11
@@ -22,6 +24,8 @@ class _Source(NamedTuple):
     args: tuple[Value, ...]
     lowest_first: bool = False
     provisional: str = "0"
+    #: The table is a query that adds the board up on the spot.
+    slow: bool = False
 
     def select(self, rest: str) -> str:
         """A query for the fields of a `Line` but its rank, with `rest` after its conditions."""
@@ -49,8 +53,7 @@ def _source(ranking: Ranking) -> _Source:
             args = (guild, season)
             return _Source("best_times", "solve_time", "season = $2", args, lowest_first=True)
         case Measure.STREAK:
-            # A streak lives until a puzzle of an earlier day has gone by unsolved, or two with a
-            # spare.
+            # A streak lives until one earlier day's puzzle goes unsolved, or two with a spare day.
             yesterday = "SELECT max(number) FROM dailies WHERE guild_id = $1 AND day < $2"
             where = f"streak > 0 AND last_daily + spare >= coalesce(({yesterday}), 0)"
             return _Source("players", "streak", where, (guild, str(ranking.today)))
@@ -62,12 +65,12 @@ def _source(ranking: Ranking) -> _Source:
                 WHERE d.guild_id = $1 AND season = $2 AND day >= $3 AND voided = 0
                 GROUP BY d.guild_id, player_id)"""
             since = str(ranking.period.first_day(ranking.today))
-            return _Source(table, "merit", "merit > 0", (guild, season, since))
+            return _Source(table, "merit", "merit > 0", (guild, season, since), slow=True)
 
 
 async def _read(db: Database, source: _Source, sql: str, *args: Value) -> Sequence[Row]:
-    """A board that is added up on the spot is kept off the reader that answers need."""
-    if not source.table.startswith("("):
+    """A slow board is read by a scan, so that it does not hold up the reads that answers need."""
+    if not source.slow:
         return await db.fetch(sql, *source.args, *args)
     rows: list[Row] = []
     await db.scan(rows.extend, sql, *source.args, *args)
@@ -81,12 +84,17 @@ async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Bo
     sql = source.select(f"{order} LIMIT {PAGE + 1} OFFSET {source.next_argument}")
     rows = await _read(db, source, sql, page * PAGE)
     lines: list[Line] = []
+    previous = None
     for position, row in enumerate(rows[:PAGE], page * PAGE + 1):
-        if lines:
-            rank = lines[-1].rank if rows[len(lines) - 1][2] == row[2] else position
+        value = row[_VALUE]
+        if value == previous:
+            rank = lines[-1].rank
+        elif page and not lines:
+            rank = await _rank(db, source, value)  # It may tie with lines of the page before.
         else:
-            rank = await _rank(db, source, row[2]) if page else 1
+            rank = position
         lines.append(_line(ranking, rank, row))
+        previous = value
     own = next((line for line in lines if line.player == asker), None)
     return Board(lines, own or await line_of(db, ranking, asker), page, len(rows) > PAGE)
 
@@ -94,15 +102,14 @@ async def board(db: Database, ranking: Ranking, asker: int, page: int = 0) -> Bo
 async def line_of(db: Database, ranking: Ranking, player: int) -> Line | None:
     source = _source(ranking)
     rows = await _read(db, source, source.select(f"AND player_id = {source.next_argument}"), player)
-    return _line(ranking, await _rank(db, source, rows[0][2]), rows[0]) if rows else None
+    return _line(ranking, await _rank(db, source, rows[0][_VALUE]), rows[0]) if rows else None
 
 
 async def _rank(db: Database, source: _Source, value: int) -> int:
     better = f"{source.column} {'<' if source.lowest_first else '>'} {source.next_argument}"
     # `better` comes first so that SQLite bounds its index scan by it, and not by "> 0".
-    sql = (
-        f"SELECT count(*) FROM {source.table} s WHERE guild_id = $1 AND {better} AND {source.where}"
-    )
+    where = f"guild_id = $1 AND {better} AND {source.where}"
+    sql = f"SELECT count(*) FROM {source.table} s WHERE {where}"
     ((ahead,),) = await _read(db, source, sql, value)
     return int(ahead) + 1
 
@@ -111,7 +118,7 @@ def _line(ranking: Ranking, rank: int, row: Row) -> Line:
     player, name, value, provisional = row
     if ranking.by is not Measure.DAILIES:
         return Line(rank, player, name, value, bool(provisional))
-    solved = -(-value // _A_PUZZLE)
+    solved = (value + _A_PUZZLE - 1) // _A_PUZZLE  # Rounded up, since the time was taken off.
     time = solved * _A_PUZZLE - value
     return Line(rank, player, name, solved, False, time if time < _UNTIMED else None)
 

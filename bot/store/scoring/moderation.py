@@ -11,7 +11,8 @@ from bot.store.database import Database, Statement
 from bot.store.scoring.scores import Entry
 
 #: The reasons of the ledger entries that admins make. Any other is the name of a mode.
-CORRECTION, VOID, RESET, BAR, UNBAR = REASONS = ("correction", "void", "reset", "bar", "unbar")
+CORRECTION, VOID, RESET, BAR, UNBAR = "correction", "void", "reset", "bar", "unbar"
+_BY_ADMINS = f"'{CORRECTION}', '{VOID}', '{RESET}', '{BAR}', '{UNBAR}'"
 
 _THEIRS = "guild_id = $1 AND season = $2 AND player_id = $3"
 _FINDS = """FROM finds f JOIN rounds r ON r.game_id = f.game_id AND r.number = f.number
@@ -37,31 +38,30 @@ async def results(db: Database, who: Who, skip: int, count: int) -> list[Result]
     rows = await db.fetch(
         f"""SELECT f.game_id, f.number, found, channel_id, solve_time, points, won, mode, voided
         {_FINDS} ORDER BY found DESC LIMIT $4 OFFSET $5""",
-        *(*who, count, skip),
+        *who,
+        count,
+        skip,
     )
     return [
-        Result(
-            Aim(game, number),
-            at,
-            channel,
-            time,
-            points,
-            bool(won and MODES[mode].counts_wins),
-            bool(voided),
-        )
+        Result(Aim(game, number), at, channel, time, points, _is_win(won, mode), bool(voided))
         for game, number, at, channel, time, points, won, mode, voided in rows
     ]
 
 
+def _is_win(won: int, mode: str) -> bool:
+    return bool(won) and MODES[mode].counts_wins
+
+
 async def corrections(db: Database, who: Who, count: int) -> list[Correction]:
     """Newest first, in any season. A reset has an entry for each day, and is given as one."""
-    reasons = ", ".join(f"'{reason}'" for reason in REASONS)
     rows = await db.fetch(
         f"""SELECT entered, reason, sum(points), name FROM ledger l
         LEFT JOIN players p ON p.guild_id = l.guild_id AND p.player_id = l.admin_id
-        WHERE l.guild_id = $1 AND l.player_id = $2 AND reason IN ({reasons})
+        WHERE l.guild_id = $1 AND l.player_id = $2 AND reason IN ({_BY_ADMINS})
         GROUP BY source, entered, reason, name ORDER BY entered DESC, source DESC LIMIT $3""",
-        *(who.guild, who.player, count),
+        who.guild,
+        who.player,
+        count,
     )
     return [Correction(*row) for row in rows]
 
@@ -72,11 +72,14 @@ async def earned_by(db: Database, who: Who, played_in: Aim, at: int) -> Earned |
         f"""SELECT points, won, mode, (
             SELECT min(day) FROM ledger WHERE {_THEIRS} AND entered = found AND reason = mode
         ) {_FINDS} AND f.game_id = $4 AND f.number = $5 AND found = $6 AND voided = 0""",
-        *(*who, *played_in, at),
+        *who,
+        *played_in,
+        at,
     )
-    for points, won, mode, day in rows:
-        return Earned(points, int(won and MODES[mode].counts_wins), date.fromisoformat(day))
-    return None
+    if not rows:
+        return None
+    points, won, mode, day = rows[0]
+    return Earned(points, int(_is_win(won, mode)), date.fromisoformat(day))
 
 
 def void(who: Who, played_in: Aim, at: int) -> list[Statement]:
@@ -84,8 +87,8 @@ def void(who: Who, played_in: Aim, at: int) -> list[Statement]:
     in_round = f"{_THEIRS} AND game_id = $4 AND number = $5"
     return [
         Statement(
-            f"UPDATE finds SET voided = 1, timed = 0 WHERE {in_round} "
-            "AND found = $6 AND voided = 0",
+            f"""UPDATE finds SET voided = 1, timed = 0
+            WHERE {in_round} AND found = $6 AND voided = 0""",
             (*who, *played_in, at),
             guard=True,
         ),
@@ -101,10 +104,7 @@ def void(who: Who, played_in: Aim, at: int) -> list[Statement]:
 
 
 def reset(who: Who, entry: Entry) -> list[Statement]:
-    """Take the player off every board.
-
-    The ledger gets an entry against each day that they scored.
-    """
+    """Take the player off every board, with a ledger entry against each day that they scored."""
     return [
         Statement(
             f"""INSERT INTO ledger

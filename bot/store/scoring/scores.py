@@ -13,7 +13,7 @@ from bot.game.rating import Skill
 from bot.game.reports import Period
 from bot.game.settings import GuildSettings
 from bot.game.state import Player
-from bot.store.database import Database, Statement
+from bot.store.database import Database, Statement, insert
 
 
 class Entry(NamedTuple):
@@ -31,32 +31,33 @@ class Entry(NamedTuple):
 def enter(guild: int, settings: GuildSettings, entry: Entry) -> list[Statement]:
     """A ledger entry, and the totals of its day, week, month and season."""
     day = entry.day or settings.day_of(entry.at)
-    who = (guild, settings.season, entry.player)
-    return [
-        Statement(
-            """INSERT INTO ledger
-                (guild_id, season, player_id, entered, day, points, wins, reason, source, admin_id)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)""",
-            (
-                *who,
-                entry.at,
-                str(day),
-                entry.points,
-                entry.wins,
-                entry.reason,
-                entry.source,
-                entry.admin,
-            ),
-        ),
-        Statement(
-            """INSERT INTO totals (guild_id, season, player_id, points, wins, period)
-            VALUES ($1, $2, $3, $4, $5, $6), ($1, $2, $3, $4, $5, $7),
-                ($1, $2, $3, $4, $5, $8), ($1, $2, $3, $4, $5, $9)
-            ON CONFLICT (guild_id, player_id, season, period) DO UPDATE
-            SET points = totals.points + excluded.points, wins = totals.wins + excluded.wins""",
-            (*who, entry.points, entry.wins, *(period.key(day) for period in Period)),
-        ),
-    ]
+    periods = (period.key(day) for period in Period)
+    totals = Statement(
+        """INSERT INTO totals (guild_id, season, player_id, points, wins, period)
+        VALUES ($1, $2, $3, $4, $5, $6), ($1, $2, $3, $4, $5, $7),
+            ($1, $2, $3, $4, $5, $8), ($1, $2, $3, $4, $5, $9)
+        ON CONFLICT (guild_id, player_id, season, period) DO UPDATE
+        SET points = totals.points + excluded.points, wins = totals.wins + excluded.wins""",
+        (guild, settings.season, entry.player, entry.points, entry.wins, *periods),
+    )
+    return [add_to_ledger(guild, settings, entry._replace(day=day)), totals]
+
+
+def add_to_ledger(guild: int, settings: GuildSettings, entry: Entry) -> Statement:
+    """This leaves the totals alone, so an entry with any points or wins goes through `enter`."""
+    return insert(
+        "ledger",
+        guild_id=guild,
+        season=settings.season,
+        player_id=entry.player,
+        entered=entry.at,
+        day=str(entry.day or settings.day_of(entry.at)),
+        points=entry.points,
+        wins=entry.wins,
+        reason=entry.reason,
+        source=entry.source,
+        admin_id=entry.admin,
+    )
 
 
 def set_name(guild: int, player: Player) -> Statement:
@@ -109,30 +110,33 @@ def offer_time(guild: int, season: int, player: int, solve_time: int) -> Stateme
 
 
 def extend_streak(guild: int, player: int, daily: int) -> list[Statement]:
-    """A spare day covers one missed puzzle.
+    """Count a solved daily puzzle toward the player's streak.
 
-    Every seventh day in a row earns one, if none is held.
+    A spare day covers one missed puzzle. Every seventh day in a row earns one, if none is held.
     """
-    unsolved = "guild_id = $1 AND player_id = $2 AND last_daily < $3"
+    not_yet_counted = "guild_id = $1 AND player_id = $2 AND last_daily < $3"
+    in_a_row = "last_daily + 1 = $3"
     covered = "spare = 1 AND last_daily + 2 = $3"
-    steps = (
-        f"""streak = CASE WHEN last_daily + 1 = $3 OR {covered} THEN streak + 1 ELSE 1 END,
+    extend = f"""UPDATE players SET
+        streak = CASE WHEN {in_a_row} OR {covered} THEN streak + 1 ELSE 1 END,
         spared = CASE WHEN {covered} THEN $3 ELSE spared END,
-        spare = CASE WHEN last_daily + 1 = $3 THEN spare ELSE 0 END""",
-        f"""last_daily = $3, spare = CASE WHEN streak % {SPARE_EVERY} = 0 THEN 1 ELSE spare END,
-        best_streak = CASE WHEN streak > best_streak THEN streak ELSE best_streak END""",
-    )
-    sql = "UPDATE players SET {} WHERE " + unsolved
-    return [Statement(sql.format(step), (guild, player, daily)) for step in steps]
+        spare = CASE WHEN {in_a_row} THEN spare ELSE 0 END
+        WHERE {not_yet_counted}"""
+    # A statement of its own, because it needs the new streak.
+    reward = f"""UPDATE players SET last_daily = $3,
+        spare = CASE WHEN streak % {SPARE_EVERY} = 0 THEN 1 ELSE spare END,
+        best_streak = CASE WHEN streak > best_streak THEN streak ELSE best_streak END
+        WHERE {not_yet_counted}"""
+    return [Statement(sql, (guild, player, daily)) for sql in (extend, reward)]
 
 
 async def skills(
     db: Database, guild: int, season: int, players: Collection[int]
 ) -> dict[int, Skill]:
-    marks = ", ".join(f"${number}" for number in range(3, len(players) + 3))
+    placeholders = ", ".join(f"${number}" for number in range(3, len(players) + 3))
     rows = await db.fetch(
         f"""SELECT player_id, mu, sigma FROM ratings
-        WHERE guild_id = $1 AND season = $2 AND player_id IN ({marks})""",
+        WHERE guild_id = $1 AND season = $2 AND player_id IN ({placeholders})""",
         guild,
         season,
         *players,

@@ -44,11 +44,12 @@ _CEREMONY = "WHERE guild_id = $1 AND season = $2"
 
 
 def set_posted(ceremony: Ceremony) -> Statement:
-    return Statement(f"UPDATE ceremonies SET channel_id = NULL {_CEREMONY}", ceremony[:2])
+    sql = f"UPDATE ceremonies SET channel_id = NULL {_CEREMONY}"
+    return Statement(sql, (ceremony.guild, ceremony.season))
 
 
 def finish(ceremony: Ceremony) -> Statement:
-    return Statement(f"DELETE FROM ceremonies {_CEREMONY}", ceremony[:2])
+    return Statement(f"DELETE FROM ceremonies {_CEREMONY}", (ceremony.guild, ceremony.season))
 
 
 async def winners(db: Database, guild: int, season: int) -> dict[int, str]:
@@ -65,13 +66,13 @@ async def winners(db: Database, guild: int, season: int) -> dict[int, str]:
 
 
 async def roles_given(db: Database, guild: int) -> set[tuple[int, int]]:
-    """Each player and role."""
+    """Each player who holds a champion's role in the server, and the role."""
     rows = await db.fetch("SELECT player_id, role_id FROM champions WHERE guild_id = $1", guild)
     return {(player, role) for player, role in rows}
 
 
 async def roles_of(db: Database, player: int) -> list[tuple[int, int]]:
-    """Each server and role."""
+    """Each server in which the player holds a champion's role, and the role."""
     rows = await db.fetch("SELECT guild_id, role_id FROM champions WHERE player_id = $1", player)
     return [(guild, role) for guild, role in rows]
 

@@ -5,10 +5,8 @@ from typing import NamedTuple
 from bot.game.state import Aim
 from bot.store.database import Database, Statement
 
-_SINCE = (
-    "SELECT coalesce(sum(solo), 0) FROM finds WHERE guild_id = "
-    "$1 AND player_id = $2 AND found >= $3"
-)
+_SINCE = """SELECT coalesce(sum(solo), 0) FROM finds
+    WHERE guild_id = $1 AND player_id = $2 AND found >= $3"""
 
 
 class Withheld(NamedTuple):
@@ -24,10 +22,8 @@ async def earned_since(db: Database, guild: int, player: int, since: int) -> int
 
 def require_within(guild: int, player: int, since: int, limit: int) -> Statement:
     """The whole write is refused if one in another channel has used up the same allowance."""
-    sql = (
-        "UPDATE players SET name = name WHERE guild_id = $1 AND "
-        f"player_id = $2 AND ({_SINCE}) <= $4"
-    )
+    sql = f"""UPDATE players SET name = name
+        WHERE guild_id = $1 AND player_id = $2 AND ({_SINCE}) <= $4"""
     return Statement(sql, (guild, player, since, limit), guard=True)
 
 
@@ -40,6 +36,6 @@ async def withheld_in(db: Database, round_: Aim) -> list[Withheld]:
 
 
 def release(round_: Aim) -> Statement:
-    """The round turned out not to be played alone."""
+    """Give its finds their points in full, since the round turned out not to be played alone."""
     sql = f"UPDATE finds SET points = points + withheld, solo = 0, withheld = 0 WHERE {_IN_ROUND}"
     return Statement(sql, round_)

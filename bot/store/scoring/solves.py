@@ -1,10 +1,11 @@
 """Right answers and their times, whether or not they scored: a player's progress."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.game.progress import Solve
 from bot.game.state import Game
-from bot.store.database import Database, Statement
+from bot.store.database import Database, Row, Statement, insert
 from bot.store.play.games import dice_column
 from solver import Level
 
@@ -20,54 +21,60 @@ class Past(NamedTuple):
 def add(game: Game, player: int, at: int, season: int) -> Statement:
     """Does nothing if they have already solved the round."""
     round_ = game.round
-    return Statement(
-        """INSERT INTO solves
-        (game_id, number, player_id, guild_id, season, practice, level, solved, solve_time, aided)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING""",
-        (
-            *(*game.aim, player, game.guild, season, int(not round_.deal.scoring)),
-            *(
-                round_.deal.level.value,
-                at,
-                max(at - round_.started, 0),
-                int(round_.is_aided(player)),
-            ),
-        ),
+    return insert(
+        "solves",
+        "DO NOTHING",
+        game_id=game.id,
+        number=round_.number,
+        player_id=player,
+        guild_id=game.guild,
+        season=season,
+        practice=int(not round_.deal.scoring),
+        level=round_.deal.level.value,
+        solved=at,
+        solve_time=max(at - round_.started, 0),
+        aided=int(round_.is_aided(player)),
     )
 
 
 async def past_of(db: Database, game: Game, player: int) -> Past:
-    """One query for both, since every ✅ waits for it."""
+    """It is a single query, since every ✅ waits for it."""
     deal = game.round.deal
     (row,) = await db.fetch(
-        """SELECT (SELECT seen FROM looks WHERE player_id = $1 AND dice = $2 AND target = $3),
-            (SELECT min(solve_time) FROM solves
-            WHERE guild_id = $4 AND player_id = $1 AND practice = $5 AND level = $6 AND aided =
-            0)""",
-        *(player, dice_column(deal.puzzle), deal.puzzle.target),
-        *(game.guild, int(not deal.scoring), deal.level.value),
+        """SELECT
+            (SELECT seen FROM looks WHERE player_id = $1 AND dice = $2 AND target = $3),
+            (SELECT min(solve_time) FROM solves WHERE guild_id = $4 AND player_id = $1
+                AND practice = $5 AND level = $6 AND aided = 0)""",
+        player,
+        dice_column(deal.puzzle),
+        deal.puzzle.target,
+        game.guild,
+        int(not deal.scoring),
+        deal.level.value,
     )
     return Past(*row)
 
 
 async def since(db: Database, guild: int, player: int, season: int, moment: int) -> list[Solve]:
-    """Those of the season, and any others from that moment on."""
+    """The player's solves of the season, and any others from that moment on."""
     where = "guild_id = $1 AND player_id = $2 AND (season = $3 OR solved >= $4)"
     return await _where(db, where, guild, player, season, moment)
 
 
 async def practice_of(db: Database, player: int) -> list[Solve]:
-    """In every server, and in direct messages."""
+    """The player's practice in every server, and in direct messages."""
     theirs = "SELECT guild_id FROM players WHERE player_id = $1"
     return await _where(db, f"guild_id IN ({theirs}) AND player_id = $1 AND practice = 1", player)
 
 
 async def _where(db: Database, condition: str, *values: int) -> list[Solve]:
     found: list[Solve] = []
+
+    def take(rows: Sequence[Row]) -> None:
+        for practice, level, season, at, time in rows:
+            found.append(Solve(bool(practice), Level(level), season, at, time))
+
     # It is a scan because a keen player has tens of thousands.
-    await db.scan(
-        lambda rows: found.extend(Solve(bool(row[0]), Level(row[1]), *row[2:]) for row in rows),
-        f"SELECT practice, level, season, solved, solve_time FROM solves WHERE {condition}",
-        *values,
-    )
+    sql = f"SELECT practice, level, season, solved, solve_time FROM solves WHERE {condition}"
+    await db.scan(take, sql, *values)
     return found

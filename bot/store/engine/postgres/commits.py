@@ -9,8 +9,9 @@ from bot.store.database import Conflict, Statement, StoreError, Unconfirmed
 from bot.store.engine.address import Server
 from bot.store.engine.postgres.connections import FAILURES, Pooled, transaction
 
-#: Seconds to keep asking, and between two tries.
+#: Seconds to keep asking what became of a commit.
 PATIENCE = 3.0
+#: Seconds between two tries.
 _PAUSE = 0.1
 
 # A ticket is a transaction's id, when it began, and when its server started. It comes as a notice,
@@ -23,13 +24,13 @@ _SEND_TICKET = (
 # After a crash or a failover, an id that never reached the disk is given out again. Until then it
 # lies in the future, and afterwards its status is another transaction's. A crash that the main
 # process survives shows only in the statistics, which recovery resets.
-_ASK = """
+_READ_STATUS = """
     SELECT CASE WHEN $1 >= txid_current() THEN 'aborted' ELSE txid_status($1) END,
         abs(date_part('epoch', pg_postmaster_start_time()) - $3) < 0.001
         AND coalesce(date_part('epoch', stats_reset), 0) < $2
     FROM pg_stat_bgwriter"""
 # The server may not know that the connection is gone, and go on waiting for the COMMIT.
-_END = """
+_END_TRANSACTION = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE backend_xid::text = ($1::bigint % 4294967296)::text
         AND state = 'idle in transaction' AND usename = session_user"""
@@ -85,15 +86,16 @@ class Write:
             self._ticket = notice.message.removeprefix(_TICKET).split()
 
     async def _status(self) -> str | None:
-        """The answer "in progress" means ask again, and None that there will never be one."""
-        id, *times = self._ticket
+        """What became of the commit: "in progress" if it is too soon to say, None if unknowable."""
+        transaction_id, *times = self._ticket
         status: str | None = "in progress"
         with suppress(StoreError):
             # Not from the pool, whose connections may all be waiting for this transaction's locks.
             async with transaction(self._server) as connection:
-                [(status, same_run)] = await connection.fetch(_ASK, int(id), *map(float, times))
+                ticket = (int(transaction_id), *map(float, times))
+                [(status, same_run)] = await connection.fetch(_READ_STATUS, *ticket)
                 if not same_run and status != "aborted":
                     status = None
                 if status == "in progress":
-                    await connection.execute(_END, int(id))
+                    await connection.execute(_END_TRANSACTION, int(transaction_id))
         return status

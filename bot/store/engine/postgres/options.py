@@ -70,9 +70,9 @@ def read_options(query: str) -> Options:
     pairs = _pairs(query)
     given = dict(pairs)
     ignored = [name for name in given if name in _FOR_OTHERS]
-    ignored += [
-        n for n in ("channel_binding", "gssencmode") if given.get(n, "disable") != "disable"
-    ]
+    for name in ("channel_binding", "gssencmode"):
+        if given.get(name, "disable") != "disable":
+            ignored.append(name)
     if given.get("sslaccept") == "accept_invalid_certs":
         ignored.append("sslaccept")
     for_asyncpg = {name: value for name, value in given.items() if name in _FOR_ASYNCPG}

@@ -57,7 +57,7 @@ async def upgrade(server: Server, connection: Connection, migrations: Sequence[M
     try:
         if schema := await _schema_to_create(server, connection):
             await connection.execute(f"CREATE SCHEMA {quoted(schema)}")
-        backup = await _set_aside(connection, version) if version and missing else None
+        backup = await _back_up(connection, version) if version and missing else None
         for migration in missing:
             await connection.execute(migration.script)
     except asyncpg.PostgresError as error:
@@ -69,7 +69,7 @@ async def upgrade(server: Server, connection: Connection, migrations: Sequence[M
         )
 
 
-async def _set_aside(connection: Connection, version: int) -> str:
+async def _back_up(connection: Connection, version: int) -> str:
     """Copy every table's rows into a new schema, and return its name.
 
     That guards against a migration that does the wrong thing. It does not guard against losing
