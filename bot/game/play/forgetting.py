@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from bot.game.events import CalledOff, Event, InvitationUpdated, Result, Updated
+from bot.game.play.invitations import after_leaving
 from bot.game.play.moves import halt
 from bot.game.play.party import everybody_is_done
 from bot.game.play.rounds import end_sealed_round
@@ -28,13 +29,15 @@ def forget(game: Game, player: int, now: int) -> Result:
     # The events are stored and shown, so they must not know the player either.
     events = [replace(each, game=_scrub(each.game, player)) for each in events]
     if player in game.members:
-        return _go_on_without(_scrub(game, player), now)
+        return _go_on_without(game, player, now)
     return _scrub(game, player), events
 
 
-def _go_on_without(game: Game, now: int) -> Result:
+def _go_on_without(party: Game, player: int, now: int) -> Result:
     """A party has lost a member, who may be the only one that its round was waiting for."""
+    game = _scrub(party, player)
     if game.phase is Phase.WAITING:
+        game = after_leaving(party, game)
         return game, [InvitationUpdated(game)]
     if game.phase is not Phase.OPEN:
         return game, []

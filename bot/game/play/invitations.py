@@ -91,12 +91,20 @@ def _require_lobby(game: Game, meant: int) -> None:
 def leave(game: Game, action: Leave) -> Result:
     _require_lobby(game, action.game)
     gone = action.player.id
-    game = replace(
+    without = replace(
         game,
         members={player: member for player, member in game.members.items() if player != gone},
         sides=tuple(side for side in game.sides if gone not in side.players),
     )
+    game = after_leaving(game, without)
     return game, [Left(game)]
+
+
+def after_leaving(lobby: Game, without: Game) -> Game:
+    """A lobby that has lost its last guest gets back the time that an empty one has."""
+    if has_guests(lobby) and not has_guests(without):
+        return replace(without, wakes=lobby.wakes - LOBBY_LASTS + EMPTY_LOBBY_LASTS)
+    return without
 
 
 def begin(game: Game, action: Begin) -> Result:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from bot.game.actions import Forget, Leave
 from bot.game.events import CalledOff, GameEnded, NoPoints, Rolled, RoundEnded, Scored
 from bot.game.play.party import MAX_MEMBERS, present
 from bot.game.rating import merits
@@ -44,6 +45,23 @@ class TestLobby:
         table.join(ALICE)
         assert table.run_until(299) == []
         assert kinds(table.run_until(300)) == [CalledOff]
+
+    @pytest.fixture(params=["leaves", "deletes their data"])
+    def only_guest_gone(self, request, table):
+        table.at(5).join(BOB)
+        leave = Leave(BOB, table.now, game=table.game.id)
+        table.do(leave if request.param == "leaves" else Forget(BOB.id))
+
+    def test_it_keeps_its_five_minutes_when_it_is_empty_again(self, table, only_guest_gone):
+        assert table.run_until(299) == []
+        assert kinds(table.run_until(300)) == [CalledOff]
+
+    def test_a_guest_who_has_gone_does_not_shorten_the_next_ones_minute(
+        self, table, only_guest_gone
+    ):
+        table.at(10).join(CAROL)
+        assert table.run_until(59) == []
+        assert kinds(table.run_until(60)) == [Rolled]
 
     def test_it_has_room_for_two_hundred(self, table):
         for number in range(1, MAX_MEMBERS):
