@@ -1,6 +1,7 @@
 """A server's settings, and the end of its data."""
 
-from collections.abc import Callable, Container
+from collections.abc import AsyncIterator, Callable, Container
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from time import monotonic
 from typing import Any
@@ -39,12 +40,30 @@ class Guilds:
             # Read in turn with changes. Otherwise a slow read could finish after a change, and
             # cache the settings from before it.
             async with self._turns.at(guild):
-                while (settings := await guilds.settings(self._db, guild)) is None:
-                    await guilds.erase(self._db, guild)
-                if len(self._cache) >= _CACHED:
-                    del self._cache[next(iter(self._cache))]
-                self._cache[guild] = settings
+                settings = await self._read(guild)
         return settings
+
+    async def _read(self, guild: int) -> GuildSettings:
+        """Call this in the server's turn."""
+        while (settings := await guilds.settings(self._db, guild)) is None:
+            await guilds.erase(self._db, guild)
+        if len(self._cache) >= _CACHED:
+            del self._cache[next(iter(self._cache))]
+        self._cache[guild] = settings
+        return settings
+
+    @asynccontextmanager
+    async def changing(self, guild: int) -> AsyncIterator[GuildSettings]:
+        """For a write that changes what `settings` returns. It gives them as they stand.
+
+        Nothing else changes them during the block, so what it writes can safely depend on them.
+        The block must not itself call `settings`, which may wait for it.
+        """
+        async with self._turns.at(guild):
+            try:
+                yield self._cache.get(guild) or await self._read(guild)
+            finally:
+                self._cache.pop(guild, None)
 
     def known(self, guild: int) -> GuildSettings:
         """The settings as last read, or the defaults: for when the database is failing."""
@@ -55,8 +74,9 @@ class Guilds:
         for name, value in changes.items():
             if not STORED[name].allows(value):
                 raise ValueError(f"{name} cannot be {value}")
-        if changes:
-            old = await self.settings(guild)
+        if not changes:
+            return await self.settings(guild)
+        async with self.changing(guild) as old:
             # A new hour or channel changes the next announcement at once. After a new time zone,
             # its recap must still wait for those who are finishing the old zone's last puzzle.
             moved = "time_zone" in changes and old.daily_channel is not None
@@ -66,7 +86,7 @@ class Guilds:
                 *await self._move_calendar(guild, old, replace(old, **changes), now),
                 dailies.set_due_if_played(guild, now + DAILY_OVERTIME if moved else 0),
             ]
-            await self.write(guild, statements)
+            await self._db.write(statements)
         return await self.settings(guild)
 
     async def _move_calendar(
@@ -107,18 +127,14 @@ class Guilds:
         """
         deadline, long_ago = monotonic() + ERASING_AT_A_TIME, now - KEPT_AFTER_LEAVING
         for guild in filter(concerns, await guilds.left_before(self._db, long_ago)):
-            await self._write(guild, [guilds.begin_erasure(guild, long_ago)])
+            await self._begin_erasure(guild, long_ago)
         begun = await guilds.being_erased(self._db)
         return [guild for guild in begun if await guilds.erase(self._db, guild, deadline)]
 
-    async def write(self, guild: int, statements: list[Statement]) -> None:
-        """For statements that change what `settings` returns."""
-        await self.settings(guild)  # An unfinished erasure would take the change with it.
-        await self._write(guild, statements)
-
-    async def _write(self, guild: int, statements: list[Statement]) -> None:
+    async def _begin_erasure(self, guild: int, left_before: int) -> None:
+        # Not `changing`: if another process has just begun, that would wait for the whole erasure.
         async with self._turns.at(guild):
             try:
-                await self._db.write(statements)
+                await self._db.write([guilds.begin_erasure(guild, left_before)])
             finally:
                 self._cache.pop(guild, None)

@@ -126,4 +126,5 @@ async def set_bar(games: Games, visit: Visit, player: int, *, barred: bool) -> N
                 scores.add_to_ledger(guild, settings, entry),
             ]
         with suppress(Conflict):
-            await games.guilds.write(guild, [guilds.add(guild), *statements])
+            async with games.guilds.changing(guild):
+                await games.db.write([guilds.add(guild), *statements])

@@ -53,12 +53,12 @@ async def end_month(games: Games, guild: int, locale: str | None) -> None:
 
 
 async def _end(games: Games, ceremony: Ceremony) -> Ceremony:
-    guild, settings = ceremony.guild, await games.guilds.settings(ceremony.guild)
-    due = settings.season_due and max(settings.season_due, settings.next_month(ceremony.ended))
-    try:
-        await games.guilds.write(guild, [guilds.add(guild), *seasons.end(ceremony, due)])
-    except Conflict:
-        raise Refusal(Why.OUT_OF_DATE) from None
+    async with games.guilds.changing(ceremony.guild) as settings:
+        due = settings.season_due and max(settings.season_due, settings.next_month(ceremony.ended))
+        try:
+            await games.db.write([guilds.add(ceremony.guild), *seasons.end(ceremony, due)])
+        except Conflict:
+            raise Refusal(Why.OUT_OF_DATE) from None
     return ceremony
 
 

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from bot.game.settings import Seasons
@@ -26,6 +28,31 @@ async def test_a_monthly_season_ends_once_at_the_servers_midnight_whatever_its_z
     assert [each.channel for each in await seasons.unfinished(club.games)] == [club.channel, None]
     await club.configure(seasons=Seasons.BY_HAND)
     assert await turn_calendar(club, "2026-01-01T00:00Z") == 3
+
+
+async def test_a_setting_that_is_changed_as_the_month_ends_does_not_end_it_twice(club, monkeypatch):
+    await club.configure(seasons=Seasons.MONTHLY)
+    club.set_clock("2025-04-01T00:00Z")
+    write, changes = club.db.write, []
+
+    async def change_meanwhile(statements):
+        monkeypatch.undo()
+        changes.append(asyncio.create_task(club.configure(grace=5)))
+        await write(statements)
+
+    monkeypatch.setattr(club.db, "write", change_meanwhile)
+    await seasons.end_month(club.games, GUILD, None)
+    await changes[0]
+    assert await turn_calendar(club, "2025-04-01T00:01Z") == 2
+
+
+async def test_monthly_seasons_that_are_turned_off_as_one_ends_stay_off(club):
+    await club.configure(seasons=Seasons.MONTHLY)
+    await asyncio.gather(
+        club.configure(seasons=Seasons.BY_HAND),
+        seasons.end_season(club.games, club.visit(ALICE), 1),
+    )
+    assert await turn_calendar(club, "2025-06-01T00:00Z") == 2
 
 
 async def test_the_role_ends_up_right_when_its_handing_over_is_cut_short(club):
