@@ -6,8 +6,9 @@ from bot.game.events import NoPoints
 from bot.game.refusals import Why
 from bot.game.reports import Measure, Period
 from bot.service import moderation, seasons
+from bot.store.database import Statement
 from tests.support.club import rows_with
-from tests.support.table import ALICE, BOB, CAROL, DAVE, refused
+from tests.support.table import ALICE, BOB, CAROL, DAVE, refused, right
 
 DAY = 86_400
 
@@ -67,6 +68,16 @@ async def test_voiding_what_was_already_corrected_away_leaves_no_total_below_zer
     await void(club, (await dossier(club)).results[0])
     assert (await dossier(club)).total == 0
     assert not any((await boards(club)).values())
+
+
+async def test_a_win_in_a_duel_that_was_open_during_the_upgrade_can_be_voided(club):
+    await club.start(ALICE, against=BOB, rounds=3)
+    await club.accept(BOB)
+    # Format 1 stored a duel's round as a match's.
+    await club.db.write([Statement("UPDATE rounds SET mode = 'match'")])
+    await club.solve(BOB)
+    await void(club, (await dossier(club)).results[0])
+    assert await club.board() == {}
 
 
 async def test_a_party_answer_that_is_voided_in_its_round_gains_no_bonus_or_win_at_the_end(club):
@@ -154,6 +165,29 @@ async def test_a_first_answer_that_others_follow_is_paid_in_full_when_the_round_
     await club.win(BOB)
     assert await club.board() == {"Bob": 4}
     assert await ledger_explains_every_total(club)
+
+
+async def test_so_is_one_that_is_followed_in_a_grace_period_behind_the_next_roll(club):
+    await club.configure(solo_points=1)
+    await club.start(BOB)
+    in_grace = right(club.game, 1)
+    await club.solve(BOB)
+    club.wait(1)
+    await club.start(BOB)
+    club.wait(1)
+    await club.act(club.answer(CAROL, in_grace))
+    assert await club.board() == {"Bob": 3, "Carol": 1}
+    assert await ledger_explains_every_total(club)
+
+
+async def test_withheld_points_are_paid_into_the_season_of_their_answer(club):
+    await club.configure(solo_points=1)
+    await club.start(ALICE)
+    await club.solve(BOB)
+    await club.miss(CAROL)
+    await seasons.end_season(club.games, club.visit(DAVE), 1)
+    await club.tick(12)
+    assert [await club.board(season=season) for season in (1, 2)] == [{"Bob": 3}, {}]
 
 
 async def test_two_channels_at_once_cannot_pass_the_limit(club):

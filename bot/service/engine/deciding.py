@@ -83,18 +83,28 @@ async def _decide_answer(
             # They have seen the solutions elsewhere. Step again, with them sitting out first.
             sat_out, _ = step(before, look, now)
             game, events = step(sat_out, answer, now)
-            return Decision(game, events, [_COMMIT_ANYWAY])
-        weighed = await _weigh(db, settings, right) if isinstance(right, Scored) else right
-        if _counts_as_solving(weighed):
-            weighed = replace(weighed, personal_best=_beats(past.best, right.game, answer))
-            records.append(_solve(right.game, answer, settings))
-        events = [weighed if event is right else event for event in events]
+            records.append(_COMMIT_ANYWAY)
+        else:
+            weighed, records = await _weigh_right(db, settings, right, answer, past.best)
+            events = [weighed if event is right else event for event in events]
     if events:
         records += _exposure(events[0].game, answer)
     return Decision(game, events, records)
 
 
-async def _weigh(db: Database, settings: GuildSettings, scored: Scored) -> Scored:
+async def _weigh_right(
+    db: Database, settings: GuildSettings, right: RightAnswer, answer: Answer, best: int | None
+) -> tuple[RightAnswer, list[Record]]:
+    """Complete the event, and keep the answer's time for its player's stats."""
+    if isinstance(right, Scored):
+        right = await _apply_limits(db, settings, right)
+    if not _counts_as_solving(right):
+        return right, []
+    right = replace(right, personal_best=_beats(best, right.game, answer))
+    return right, [_solve(right.game, answer, settings)]
+
+
+async def _apply_limits(db: Database, settings: GuildSettings, scored: Scored) -> Scored:
     """Take the time off a daily solution that could be copied, or points past the solo limit."""
     game, find = scored.game, scored.find
     if game.daily:
@@ -170,9 +180,12 @@ async def _closing_payments(
 ) -> list[Record]:
     """The points that are known only once a round has ended."""
     records = []
-    for game in (event.game for event in events if isinstance(event, RoundEnded)):
-        if game.mode.contest is Contest.SEALED:
-            records.append(await bonuses_of(db, game, settings))
-        if settings.solo_points is not None and not _is_solo(game):
-            records.append(await withheld_points_of(db, game, settings))
+    ended = next((event.game for event in events if isinstance(event, RoundEnded)), None)
+    if ended and ended.mode.contest is Contest.SEALED:
+        records.append(await bonuses_of(db, ended, settings))
+    # A find can also come after its round's end, and be the first sign of a second player.
+    scored_in = next((event.game for event in events if isinstance(event, Scored)), None)
+    game = ended or scored_in
+    if settings.solo_points is not None and game and game.round.ending and not _is_solo(game):
+        records.append(await withheld_points_of(db, game, settings))
     return records

@@ -133,11 +133,11 @@ async def withheld_points_of(db: Database, game: Game, settings: GuildSettings) 
     """Pay in full a first answer that looked like playing alone, now that others have followed."""
     sources = {(find.player, find.at): find.source for find in game.round.finds}
     statements = []
-    for player, at, points in await solo.withheld_in(db, game.aim):
+    for player, at, points, season in await solo.withheld_in(db, game.aim):
         if source := sources.get((player, at)):
             entry = scores.Entry(player, at, points, 0, game.mode.name, source)
             statements.append(scores.lock_player(game.guild, game.player(player)))
-            statements += scores.enter(game.guild, settings, entry)
+            statements += scores.enter(game.guild, replace(settings, season=season), entry)
     return Record([*statements, solo.release(game.aim)], for_many=True)
 
 

@@ -70,7 +70,8 @@ async def earned_by(db: Database, who: Who, played_in: Aim, at: int) -> Earned |
     """What a result that has not been voided put in the ledger."""
     rows = await db.fetch(
         f"""SELECT points, won, mode, (
-            SELECT min(day) FROM ledger WHERE {_THEIRS} AND entered = found AND reason = mode
+            SELECT min(day) FROM ledger
+            WHERE {_THEIRS} AND entered = found AND reason NOT IN ({_BY_ADMINS})
         ) {_FINDS} AND f.game_id = $4 AND f.number = $5 AND found = $6 AND voided = 0""",
         *who,
         *played_in,

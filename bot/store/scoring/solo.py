@@ -13,6 +13,7 @@ class Withheld(NamedTuple):
     player: int
     at: int
     points: int
+    season: int
 
 
 async def earned_since(db: Database, guild: int, player: int, since: int) -> int:
@@ -31,7 +32,8 @@ _IN_ROUND = "game_id = $1 AND number = $2 AND voided = 0"
 
 
 async def withheld_in(db: Database, round_: Aim) -> list[Withheld]:
-    sql = f"SELECT player_id, found, withheld FROM finds WHERE {_IN_ROUND} AND withheld > 0"
+    sql = f"""SELECT player_id, found, withheld, season FROM finds
+        WHERE {_IN_ROUND} AND withheld > 0"""
     return [Withheld(*row) for row in await db.fetch(sql, *round_)]
 
 

@@ -37,6 +37,16 @@ async def test_it_covers_a_daily_puzzle_that_the_player_has_not_opened_yet(club)
     assert (await club.solve_daily(BOB))[0].why is NoPoints.SITTING_OUT
 
 
+async def test_a_daily_solution_typed_in_chat_after_a_look_gives_its_copiers_no_time(club):
+    elsewhere = (await club.restarted()).elsewhere(DIRECT_MESSAGES)
+    game = await club.open_daily(BOB)
+    await see(elsewhere, game.round.deal.puzzle, "solutions")
+    club.wait(1)
+    (typed,) = await club.act(club.answer(BOB, right(game)), game.place)
+    copied, *_ = await club.solve_daily(ALICE)
+    assert (typed.why, copied.timed) == (NoPoints.SITTING_OUT, False)
+
+
 async def test_a_look_from_before_the_roll_or_after_the_answer_costs_nothing(club):
     await club.start(ALICE)
     puzzle, answer = club.game.round.deal.puzzle, club.answer(BOB, right(club.game))
