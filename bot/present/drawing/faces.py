@@ -13,6 +13,10 @@ PIPS: dict[int, tuple[tuple[int, int], ...]] = {
     5: _CORNERS + _CENTRE,
     6: (*_CORNERS, (-1, 0), (1, 0)),
 }
+#: As shares of a die's side: the length of one such step, and the radius of the die's corners.
+PIP_STEP, CORNER_RADIUS = 0.26, 0.17
+#: Likewise, the size of the numerals on a black die.
+NUMERAL_SIZE = 0.62
 
 
 def black_dice(target: int) -> tuple[int, int]:

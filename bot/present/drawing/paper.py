@@ -7,14 +7,22 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from bot.present.drawing.faces import PIPS
+from bot.present.drawing.faces import CORNER_RADIUS, NUMERAL_SIZE, PIP_STEP, PIPS
 from bot.present.drawing.fonts import is_japanese, readers_font
 
-#: Lengths are in points. Shades run from 0, black, to 1, white.
+# Lengths are in points, and shades run from 0 to 1.
+BLACK, GREY, FAINT, WHITE = 0, 0.35, 0.7, 1
+#: Where a line of text lies, as the share of it that is left of its `x`.
+STARTS_AT, CENTRED_ON, ENDS_AT = 0, 0.5, 1
 DIE = 27
-GREY, FAINT = 0.35, 0.7
+#: How far below the bottom margin the foot of a page is written.
+FOOT = 14
 
 _MARGIN = 42
+_PAGE_NUMBER_SIZE = 9
+_RULE_LINE, _FRAME_LINE, _DIE_LINE = 0.6, 0.8, 1.1
+_FRAME_RADIUS = 6
+_PIP_RADIUS, _NUMERAL_BASELINE = DIE * 0.09, DIE * 0.72
 _SIZES = {"a4": A4, "letter": LETTER}
 
 
@@ -43,14 +51,11 @@ class Paper:
         size: float,
         *,
         bold: bool = False,
-        grey: float = 0,
-        align: float = 0,
+        grey: float = BLACK,
+        align: float = STARTS_AT,
         room: float | None = None,
     ) -> float:
-        """Write one line, shrunk if need be to fit `room`, and give its width.
-
-        `align` is the share of the line that lies left of `x`: 0.5 centres it, and 1 ends it there.
-        """
+        """Write one line, shrunk if need be to fit `room`, and give its width."""
         # Some Japanese fonts have no digits or signs, so those are always in Helvetica.
         latin = "Helvetica-Bold" if bold else "Helvetica"
         runs = [
@@ -68,27 +73,28 @@ class Paper:
         return width
 
     def rule(self, left: float, right: float, y: float, grey: float = FAINT) -> None:
-        self._pen(grey, 0.6)
+        self._pen(grey, _RULE_LINE)
         self._canvas.line(*self._at(left, y), *self._at(right, y))
 
     def frame(self, x: float, y: float, width: float, height: float) -> None:
-        self._pen(GREY, 0.8)
-        self._canvas.roundRect(*self._at(x, y + height), width, height, 6)
+        self._pen(GREY, _FRAME_LINE)
+        self._canvas.roundRect(*self._at(x, y + height), width, height, _FRAME_RADIUS)
 
     def white_die(self, x: float, y: float, face: int) -> None:
         self._die(x, y, filled=False)
         for across, down in PIPS[face]:
-            centre = self._at(x + DIE * (0.5 + 0.26 * across), y + DIE * (0.5 + 0.26 * down))
-            self._canvas.circle(*centre, DIE * 0.09, stroke=0, fill=1)
+            centre = x + DIE * (0.5 + PIP_STEP * across), y + DIE * (0.5 + PIP_STEP * down)
+            self._canvas.circle(*self._at(*centre), _PIP_RADIUS, stroke=0, fill=1)
 
     def black_die(self, x: float, y: float, face: int) -> None:
         self._die(x, y, filled=True)
-        self.text(x + DIE / 2, y + DIE * 0.72, str(face), DIE * 0.62, bold=True, grey=1, align=0.5)
+        middle, baseline, size = x + DIE / 2, y + _NUMERAL_BASELINE, DIE * NUMERAL_SIZE
+        self.text(middle, baseline, str(face), size, bold=True, grey=WHITE, align=CENTRED_ON)
 
     def _die(self, x: float, y: float, *, filled: bool) -> None:
-        self._pen(0, 1.1)
-        self._canvas.setFillGray(0)
-        self._canvas.roundRect(*self._at(x, y + DIE), DIE, DIE, DIE * 0.17, fill=filled)
+        self._pen(BLACK, _DIE_LINE)
+        self._canvas.setFillGray(BLACK)
+        self._canvas.roundRect(*self._at(x, y + DIE), DIE, DIE, DIE * CORNER_RADIUS, fill=filled)
 
     def _pen(self, grey: float, width: float) -> None:
         self._canvas.setStrokeGray(grey)
@@ -96,7 +102,9 @@ class Paper:
 
     def end_page(self) -> None:
         number = str(self._canvas.getPageNumber())
-        self.text(self.width, self.height + 14, number, 9, grey=GREY, align=1)
+        self.text(
+            self.width, self.height + FOOT, number, _PAGE_NUMBER_SIZE, grey=GREY, align=ENDS_AT
+        )
         self._canvas.showPage()
 
     def finish(self) -> bytes:

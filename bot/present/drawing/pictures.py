@@ -9,19 +9,26 @@ from functools import cache, lru_cache
 from PIL import Image, ImageDraw
 
 from bot.present.drawing.canvas import FELT, INK, OVERSAMPLING, WHITE, Colour, font, mix, png
-from bot.present.drawing.faces import PIPS, black_dice
+from bot.present.drawing.faces import CORNER_RADIUS, NUMERAL_SIZE, PIP_STEP, PIPS, black_dice
 from solver.puzzle import Puzzle
 
+#: In pixels.
 _DIE, _GAP, _MARGIN = 128, 16, 24
+#: The side of a die while it is being drawn, before it is scaled down.
 _LARGE = _DIE * OVERSAMPLING
+#: As shares of a die's side. The one pip of a 1 is larger, as on Japanese dice.
+_PIP_RADIUS, _LONE_PIP_RADIUS, _NUMERAL_BASELINE = 0.098, 0.14, 0.715
+#: The font has no bold, so characters are thickened with an outline this wide.
+_SUM_OUTLINE, _NUMERAL_OUTLINE = _LARGE // 70, _LARGE // 80
+_SHADES_IN_A_BLEND = 12
 
 # The three colours, and the blends along their edges. Dice lie on felt because neither white
 # nor black dice would stand out on both of Discord's themes.
 _PALETTE = bytes(
     channel
     for start, end in ((FELT, WHITE), (FELT, INK), (INK, WHITE))
-    for step in range(12)
-    for channel in mix(start, end, step / 11)
+    for step in range(_SHADES_IN_A_BLEND)
+    for channel in mix(start, end, step / (_SHADES_IN_A_BLEND - 1))
 )
 
 
@@ -52,12 +59,12 @@ def _target(target: int) -> Image.Image:
 
 
 def _on_felt(text: str, *, width: float, size: float) -> Image.Image:
-    """White characters, as high as a die. Their width and size are in dice too."""
+    """White characters on a tile as high as a die. Its `width` and their `size` are in dice."""
     large = Image.new("RGB", (round(_DIE * width) * OVERSAMPLING, _LARGE), FELT)
-    pen, letters, weight = ImageDraw.Draw(large), font(round(_LARGE * size)), _LARGE // 70
+    pen, letters = ImageDraw.Draw(large), font(round(_LARGE * size))
     left, top, right, bottom = pen.textbbox((0, 0), text, letters)
     corner = ((large.width - left - right) / 2, (large.height - top - bottom) / 2)
-    pen.text(corner, text, WHITE, letters, stroke_width=weight)
+    pen.text(corner, text, WHITE, letters, stroke_width=_SUM_OUTLINE)
     return _sprite(large)
 
 
@@ -65,29 +72,30 @@ def _on_felt(text: str, *, width: float, size: float) -> Image.Image:
 def _white_die(face: int) -> Image.Image:
     die, pen = _blank_die(WHITE)
     for x, y in PIPS[face]:
-        centre = (_LARGE * (0.5 + 0.26 * x), _LARGE * (0.5 + 0.26 * y))
-        pen.circle(centre, _LARGE * (0.14 if face == 1 else 0.098), fill=INK)
+        centre = (_LARGE * (0.5 + PIP_STEP * x), _LARGE * (0.5 + PIP_STEP * y))
+        pen.circle(centre, _LARGE * (_LONE_PIP_RADIUS if face == 1 else _PIP_RADIUS), fill=INK)
     return _sprite(die)
 
 
 @lru_cache(maxsize=12)
 def _black_die(face: int) -> Image.Image:
     die, pen = _blank_die(INK)
-    baseline = (_LARGE / 2, _LARGE * 0.715)
-    numerals = font(round(_LARGE * 0.62))
-    pen.text(baseline, str(face), WHITE, numerals, anchor="ms", stroke_width=_LARGE // 80)
+    baseline = (_LARGE / 2, _LARGE * _NUMERAL_BASELINE)
+    numerals = font(round(_LARGE * NUMERAL_SIZE))
+    pen.text(baseline, str(face), WHITE, numerals, anchor="ms", stroke_width=_NUMERAL_OUTLINE)
     return _sprite(die)
 
 
 def _blank_die(colour: Colour) -> tuple[Image.Image, ImageDraw.ImageDraw]:
     die = Image.new("RGB", (_LARGE, _LARGE), FELT)
     pen = ImageDraw.Draw(die)
-    pen.rounded_rectangle((0, 0, _LARGE - 1, _LARGE - 1), _LARGE * 0.17, fill=colour)
+    pen.rounded_rectangle((0, 0, _LARGE - 1, _LARGE - 1), _LARGE * CORNER_RADIUS, fill=colour)
     return die, pen
 
 
-def _sprite(die: Image.Image) -> Image.Image:
-    return die.reduce(OVERSAMPLING).quantize(palette=_palette(), dither=Image.Dither.NONE)
+def _sprite(large: Image.Image) -> Image.Image:
+    """Scaled down and put in the palette's colours, ready to be pasted."""
+    return large.reduce(OVERSAMPLING).quantize(palette=_palette(), dither=Image.Dither.NONE)
 
 
 @cache

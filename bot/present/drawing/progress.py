@@ -7,13 +7,36 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.present.drawing.canvas import BAND_HEIGHT, FELT, INK, WHITE, Colour, font, framed, mix, png
+from bot.present.drawing.canvas import (
+    BAND_HEIGHT,
+    FELT,
+    INK,
+    WHITE,
+    Colour,
+    font,
+    framed,
+    mix,
+    png,
+    with_few_colours,
+)
 from solver import Level
 
-#: Below the frame's band. It is drawn at twice this size and scaled down, to smooth Pillow's jagged
-#: edges.
-_WIDTH, _HEIGHT = 800, 420
-_LEFT, _TOP, _RIGHT, _BOTTOM = 100, 76, 750, 360
+#: The chart is drawn this many times too large and scaled down, to smooth Pillow's jagged edges.
+_SCALE = 2
+# Lengths are in pixels of that large drawing, which goes below the frame's band.
+_WIDTH, _HEIGHT = 1_600, 840
+_LEFT, _TOP, _RIGHT, _BOTTOM = 200, 152, 1_500, 720
+_FONT_SIZE = 48
+#: From an axis to its labels.
+_SECONDS_GAP, _DATES_GAP = 28, 32
+_GRID_LINE, _THIN_LINE, _THICK_LINE = 2, 4, 10
+_DOT_RADIUS, _DOT_OUTLINE = 15, 5
+#: The centre of the legend's first dot.
+_LEGEND_X, _LEGEND_Y = 64.0, 64
+_LEGEND_DOT_TO_LABEL, _LEGEND_LABEL_TO_DOT = 30, 70
+_MOST_GRIDLINES, _MOST_DATES = 6, 5
+
+_GRID = mix(WHITE, INK, 0.2)
 _COLOURS: dict[Level, Colour] = {
     Level.EASY: FELT,
     Level.MEDIUM: (36, 104, 200),
@@ -32,67 +55,90 @@ class _Curve(NamedTuple):
     points: list[tuple[date, float]]
 
 
+class _Axes:
+    """Weeks across and seconds up, over just enough of each to hold the curves."""
+
+    def __init__(self, curves: list[_Curve]) -> None:
+        mondays = [monday for curve in curves for monday, _ in curve.points]
+        self._first, self._last = min(mondays), max(mondays)
+        self._gridlines = _gridlines(max(time for curve in curves for _, time in curve.points))
+
+    def x(self, monday: date) -> float:
+        return _LEFT + (monday - self._first) / (self._last - self._first) * (_RIGHT - _LEFT)
+
+    def y(self, seconds: float) -> float:
+        return _BOTTOM - seconds / self._gridlines[-1] * (_BOTTOM - _TOP)
+
+    def draw(self, pen: ImageDraw.ImageDraw) -> None:
+        letters = font(_FONT_SIZE)
+        for seconds in self._gridlines:
+            y = self.y(seconds)
+            pen.line([(_LEFT, y), (_RIGHT, y)], _GRID, _GRID_LINE)
+            pen.text((_LEFT - _SECONDS_GAP, y), f"{seconds:,}", INK, letters, anchor="rm")
+        for monday in self._labelled_mondays():
+            below = self.x(monday), _BOTTOM + _DATES_GAP
+            pen.text(below, f"{monday:%m-%d}", INK, letters, anchor="mt")
+
+    def _labelled_mondays(self) -> list[date]:
+        """Evenly spaced, counting back from the latest."""
+        weeks = (self._last - self._first).days // 7
+        stride = weeks // _MOST_DATES + 1
+        return [self._last - timedelta(weeks=back) for back in range(0, weeks + 1, stride)]
+
+
 def progress_chart(played: Weeks, practised: Weeks) -> bytes:
     """A PNG. At least one level must have two weeks."""
-    curves = [
-        _Curve(
-            _COLOURS[level], weeks is practised, [(monday, time / 1000) for monday, time in medians]
-        )
-        for weeks in (practised, played)
+    # Practice comes first, so that the lines of play are drawn over it.
+    curves = _curves(practised, practice=True) + _curves(played, practice=False)
+    levels = [level for level in Level if level in played or level in practised]
+    large = Image.new("RGB", (_WIDTH, _HEIGHT), WHITE)
+    pen, axes = ImageDraw.Draw(large), _Axes(curves)
+    _draw_legend(pen, levels, practice=bool(practised))
+    axes.draw(pen)
+    for curve in curves:
+        _draw_curve(pen, axes, curve)
+    chart = large.reduce(_SCALE)
+    size = chart.width, BAND_HEIGHT + chart.height
+    picture, _ = framed(size, "Jamaica: typical seconds, by week")
+    picture.paste(chart, (0, BAND_HEIGHT))
+    return png(with_few_colours(picture))
+
+
+def _curves(weeks: Weeks, *, practice: bool) -> list[_Curve]:
+    return [
+        _Curve(_COLOURS[level], practice, [(monday, time / 1000) for monday, time in medians])
         for level, medians in weeks.items()
     ]
-    mondays, times = zip(*(point for curve in curves for point in curve.points), strict=True)
-    first, span, gridlines = (
-        min(mondays),
-        (max(mondays) - min(mondays)).days,
-        _gridlines(max(times)),
-    )
-
-    def position(monday: date, seconds: float) -> tuple[float, float]:
-        across, up = (monday - first).days / span, seconds / gridlines[-1]
-        return 2 * (_LEFT + across * (_RIGHT - _LEFT)), 2 * (_BOTTOM - up * (_BOTTOM - _TOP))
-
-    chart = Image.new("RGB", (2 * _WIDTH, 2 * _HEIGHT), WHITE)
-    pen = ImageDraw.Draw(chart)
-    _legend(
-        pen,
-        [level for level in Level if level in played or level in practised],
-        practice=bool(practised),
-    )
-    for seconds in gridlines:
-        left, y = position(first, seconds)
-        pen.line([(left, y), (2 * _RIGHT, y)], mix(WHITE, INK, 0.2), 2)
-        pen.text((left - 28, y), f"{seconds:,}", INK, font(48), anchor="rm")
-    for days in range(span, -1, -7 * (span // 35 + 1)):
-        monday = first + timedelta(days=days)
-        pen.text(
-            (position(monday, 0)[0], 2 * _BOTTOM + 32),
-            f"{monday:%m-%d}",
-            INK,
-            font(48),
-            anchor="mt",
-        )
-    for curve in curves:
-        dots = [position(*point) for point in curve.points]
-        pen.line(dots, curve.colour, 4 if curve.practice else 10, joint="curve")
-        for dot in dots:
-            pen.circle(dot, 15, WHITE if curve.practice else curve.colour, curve.colour, 5)
-    picture, _ = framed((_WIDTH, BAND_HEIGHT + _HEIGHT), "Jamaica: typical seconds, by week")
-    picture.paste(chart.reduce(2), (0, BAND_HEIGHT))
-    return png(picture.quantize(96, Image.Quantize.MAXCOVERAGE))
 
 
-def _legend(pen: ImageDraw.ImageDraw, levels: list[Level], *, practice: bool) -> None:
-    entries = [(level.value, _COLOURS[level], _COLOURS[level]) for level in levels]
-    left, y = 64.0, 64
-    for label, fill, outline in entries + [("practice", WHITE, INK)] * practice:
-        pen.circle((left, y), 15, fill, outline, 5)
-        pen.text((left + 30, y), label, INK, font(48), anchor="lm")
-        left += font(48).getlength(label) + 100
+def _draw_curve(pen: ImageDraw.ImageDraw, axes: _Axes, curve: _Curve) -> None:
+    centres = [(axes.x(monday), axes.y(seconds)) for monday, seconds in curve.points]
+    pen.line(centres, curve.colour, _THIN_LINE if curve.practice else _THICK_LINE, joint="curve")
+    for centre in centres:
+        _draw_dot(pen, centre, curve.colour, hollow=curve.practice)
+
+
+def _draw_dot(
+    pen: ImageDraw.ImageDraw, centre: tuple[float, float], colour: Colour, *, hollow: bool
+) -> None:
+    pen.circle(centre, _DOT_RADIUS, WHITE if hollow else colour, colour, _DOT_OUTLINE)
+
+
+def _draw_legend(pen: ImageDraw.ImageDraw, levels: list[Level], *, practice: bool) -> None:
+    entries = [(level.value, _COLOURS[level], False) for level in levels]
+    if practice:
+        entries.append(("practice", INK, True))
+    x, y = _LEGEND_X, _LEGEND_Y
+    letters = font(_FONT_SIZE)
+    for label, colour, hollow in entries:
+        _draw_dot(pen, (x, y), colour, hollow=hollow)
+        x += _LEGEND_DOT_TO_LABEL
+        pen.text((x, y), label, INK, letters, anchor="lm")
+        x += letters.getlength(label) + _LEGEND_LABEL_TO_DOT
 
 
 def _gridlines(highest: float) -> range:
-    """At most six round numbers, from 0 to `highest` or just over."""
+    """A few round numbers, from 0 to just over `highest`."""
     steps = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     spans = (range(0, int(highest) + step + 1, step) for step in steps)
-    return next(span for span in spans if len(span) <= 6)
+    return next(span for span in spans if len(span) <= _MOST_GRIDLINES)

@@ -1,11 +1,12 @@
 """A printable worksheet: puzzles with room to write, then an answer key on pages of its own."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.game.worksheets import Criteria, Exercise, Line, Worksheet
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.fonts import is_japanese
-from bot.present.drawing.paper import DIE, FAINT, GREY, Paper
+from bot.present.drawing.paper import BLACK, CENTRED_ON, DIE, ENDS_AT, FOOT, GREY, Paper
 from bot.present.language import Language
 from bot.present.puzzle.levels import level_name
 from solver import Puzzle
@@ -15,10 +16,36 @@ from solver.puzzle import WHITE_DICE
 _COLUMNS, _ROWS, _ANSWERS_A_PAGE = 2, 3, 18
 _STEPS = WHITE_DICE - 1
 
-# Lengths are in points, measured from the top left corner inside the margins.
-_EXAMPLE_TOP, _EXAMPLE_HEIGHT, _PUZZLES_TOP, _ANSWERS_TOP = 96, 82, 194, 84
-_DIE_PITCH, _ARROW, _NUMBER = DIE + 2.5, 18, 22
-_PUZZLE_WIDTH = _NUMBER + 6 * _DIE_PITCH + _ARROW + DIE
+# Lengths are in points, measured from the top left corner inside the margins. Text is placed by
+# its baseline. A small number added to a position below is only a nudge, chosen by eye.
+_HEADING_Y, _TITLE_WIDTH = 20, 125
+_CODE_TOP, _CODE_WIDTH, _CODE_HEIGHT = 3, 78, 22
+_NAME_END, _DATE_START = 315, 323
+_INSTRUCTIONS_Y, _INSTRUCTION_PITCH = 48, 18
+_EXAMPLE_TOP, _EXAMPLE_HEIGHT, _EXAMPLE_PITCH = 96, 82, 17.5
+_PUZZLES_TOP, _PUZZLE_GAP = 194, 18
+_DIE_PITCH, _ARROW_WIDTH, _NUMBER_WIDTH = DIE + 2.5, 18, 22
+#: Its number, the white dice, the arrow, and the two black dice.
+_PUZZLE_WIDTH = _NUMBER_WIDTH + WHITE_DICE * _DIE_PITCH + _ARROW_WIDTH + _DIE_PITCH + DIE
+_NOTES_Y, _ANSWERS_TOP, _KEY_PITCH = 44, 84, 14
+_PAGE_NUMBER_WIDTH = 30
+
+# Font sizes.
+_TITLE, _TARGET, _WORKING, _NUMBER, _BODY, _CAPTION = 22, 16, 14, 13, 12.5, 12
+_LABEL, _NOTE, _KEY_STEPS, _COMMAND = 11, 10.5, 9.5, 8
+
+
+class _Column(NamedTuple):
+    """Of the answer key."""
+
+    x: float
+    width: float
+
+
+_SOLUTION_COLUMN = _Column(140, 215)
+#: For the number, the puzzle, the solution and the level. The count of solutions comes after them.
+_KEY_COLUMNS = (_Column(0, 30), _Column(34, 100), _SOLUTION_COLUMN, _Column(365, 62))
+_COUNT_X = 432
 
 
 def needs_japanese_font(t: Language) -> bool:
@@ -43,20 +70,27 @@ def worksheet_pdf(
 
 
 def _heading(t: Language, paper: Paper, title: str, code: str) -> None:
-    paper.text(0, 20, title, 22, bold=True, room=125)
-    paper.frame(paper.width - 78, 3, 78, 22)
-    label = t("Sheet {code}", code=code)
-    paper.text(paper.width - 39, 18, label, 11, bold=True, align=0.5, room=70)
+    paper.text(0, _HEADING_Y, title, _TITLE, bold=True, room=_TITLE_WIDTH)
+    paper.frame(paper.width - _CODE_WIDTH, _CODE_TOP, _CODE_WIDTH, _CODE_HEIGHT)
+    label, middle = t("Sheet {code}", code=code), paper.width - _CODE_WIDTH / 2
+    room = _CODE_WIDTH - 8
+    paper.text(middle, _HEADING_Y - 2, label, _LABEL, bold=True, align=CENTRED_ON, room=room)
+
+
+def _blank(paper: Paper, label: str, left: float, right: float) -> None:
+    """A label in the heading, and a line after it for the pupil to write on."""
+    width = paper.text(left, _HEADING_Y, label, _LABEL)
+    paper.rule(left + width + 5, right, _HEADING_Y + 3, GREY)
 
 
 def _puzzle_page(
     t: Language, paper: Paper, sheet: Worksheet, exercises: Sequence[tuple[int, Exercise]]
 ) -> None:
     _heading(t, paper, t("Jamaica"), sheet.code)
-    for label, left, right in ((t("Name"), 125, 315), (t("Date"), 323, paper.width - 88)):
-        paper.rule(left + paper.text(left, 20, label, 11) + 5, right, 23, GREY)
+    _blank(paper, t("Name"), _TITLE_WIDTH, _NAME_END)
+    _blank(paper, t("Date"), _DATE_START, paper.width - _CODE_WIDTH - 10)
     for line, sentence in enumerate(_instructions(t, sheet.criteria)):
-        paper.text(0, 48 + 18 * line, sentence, 12.5)
+        paper.text(0, _INSTRUCTIONS_Y + _INSTRUCTION_PITCH * line, sentence, _BODY)
     if sheet.example:
         _example(t, paper, sheet.example)
     height = (paper.height - _PUZZLES_TOP) / _ROWS
@@ -87,38 +121,41 @@ def _instructions(t: Language, criteria: Criteria) -> tuple[str, str, str]:
 
 
 def _example(t: Language, paper: Paper, example: Exercise) -> None:
-    top, puzzle = _EXAMPLE_TOP, example.puzzle
-    paper.frame(0, top, paper.width, _EXAMPLE_HEIGHT)
-    paper.text(_NUMBER, top + 19, t("Example"), 12.5, bold=True)
-    _dice(paper, _NUMBER, top + 27, puzzle)
+    """A solved puzzle in a frame: its dice on the left, and its working on the right."""
+    puzzle, first_line = example.puzzle, _EXAMPLE_TOP + 19
+    paper.frame(0, _EXAMPLE_TOP, paper.width, _EXAMPLE_HEIGHT)
+    paper.text(_NUMBER_WIDTH, first_line, t("Example"), _BODY, bold=True)
+    _dice(paper, _NUMBER_WIDTH, first_line + 8, puzzle)
     tens, units = black_dice(puzzle.target)
     target = t("Black dice: {sum}", sum=f"{tens} + {units} = {puzzle.target}")
-    paper.text(_PUZZLE_WIDTH, top + 72, target, 12, align=1)
-    left = paper.width - _PUZZLE_WIDTH + _NUMBER
-    left += paper.text(left, top + 19, t("White dice:"), 12) + 10
+    paper.text(_PUZZLE_WIDTH, _EXAMPLE_TOP + _EXAMPLE_HEIGHT - 10, target, _CAPTION, align=ENDS_AT)
+    left = paper.width - _PUZZLE_WIDTH + _NUMBER_WIDTH
+    left += paper.text(left, first_line, t("White dice:"), _CAPTION) + 10
     for row, line in enumerate(example.working):
-        paper.text(left, top + 19 + 17.5 * row, _written(line), 14, bold=row == _STEPS - 1)
+        y = first_line + _EXAMPLE_PITCH * row
+        paper.text(left, y, _written(line), _WORKING, bold=row == _STEPS - 1)
 
 
 def _exercise(paper: Paper, x: float, y: float, height: float, number: int, puzzle: Puzzle) -> None:
-    paper.text(x, y + DIE * 0.68, f"{number}.", 13, bold=True, room=_NUMBER - 3)
-    left, right = x + _NUMBER, x + _PUZZLE_WIDTH
+    """The dice, over a line for each step. The last line ends with the target."""
+    paper.text(x, y + DIE * 0.68, f"{number}.", _NUMBER, bold=True, room=_NUMBER_WIDTH - 3)
+    left, right = x + _NUMBER_WIDTH, x + _PUZZLE_WIDTH
     _dice(paper, left, y, puzzle)
-    spacing = (height - DIE - 18) / _STEPS
+    spacing = (height - DIE - _PUZZLE_GAP) / _STEPS
     for line in range(1, _STEPS):
         paper.rule(left, right, y + DIE + line * spacing)
     last = y + DIE + _STEPS * spacing
-    target = paper.text(right, last - 2, f"= {puzzle.target}", 16, align=1)
-    paper.rule(left, right - target - 6, last)
+    target_width = paper.text(right, last - 2, f"= {puzzle.target}", _TARGET, align=ENDS_AT)
+    paper.rule(left, right - target_width - 6, last)
 
 
 def _dice(paper: Paper, x: float, y: float, puzzle: Puzzle) -> None:
     for column, face in enumerate(puzzle.dice):
         paper.white_die(x + column * _DIE_PITCH, y, face)
     arrow = x + WHITE_DICE * _DIE_PITCH
-    paper.text(arrow + _ARROW / 2 - 1, y + DIE * 0.64, "→", 14, align=0.5)
+    paper.text(arrow + _ARROW_WIDTH / 2 - 1, y + DIE * 0.64, "→", _WORKING, align=CENTRED_ON)
     for column, face in enumerate(black_dice(puzzle.target)):
-        paper.black_die(arrow + _ARROW + column * _DIE_PITCH, y, face)
+        paper.black_die(arrow + _ARROW_WIDTH + column * _DIE_PITCH, y, face)
 
 
 def _key_page(
@@ -129,36 +166,63 @@ def _key_page(
     command: str,
 ) -> None:
     _heading(t, paper, t("Answer key"), sheet.code)
-    restricted = sheet.criteria.restricted
-    note = t("Each row shows one solution. Any other that follows the rules is right too.")
-    paper.text(0, 44, note, 10.5)
-    if restricted:
-        note = t(
-            "The levels are for all four signs. The solutions here use only:  {signs}",
-            signs="  ".join(sheet.criteria.operators),
-        )
-        paper.text(0, 58, note, 10.5)
+    for line, note in enumerate(_key_notes(t, sheet.criteria)):
+        paper.text(0, _NOTES_Y + _KEY_PITCH * line, note, _NOTE)
     # The number of solutions is for all four operators, so it would mislead on a sheet with fewer.
-    columns = ((0, 30), (34, 100), (140, 215), (365, 62), (432, paper.width - 432))
-    columns_shown = columns[:-1] if restricted else columns
-
-    def row(y: float, cells: Sequence[str], *, bold: bool = False) -> None:
-        for (x, room), cell in zip(columns_shown, cells, strict=False):
-            paper.text(x, y, cell, 11, bold=bold, room=room)
-
+    columns = _KEY_COLUMNS if sheet.criteria.restricted else (*_KEY_COLUMNS, _count_column(paper))
     headings = ("#", t("Puzzle"), t("Solution and steps"), t("Level"), t("Solutions in all"))
-    row(_ANSWERS_TOP - 6, headings, bold=True)
-    paper.rule(0, paper.width, _ANSWERS_TOP, 0)
+    _cells(paper, _ANSWERS_TOP - 6, columns, headings, bold=True)
+    paper.rule(0, paper.width, _ANSWERS_TOP, BLACK)
     height = (paper.height - _ANSWERS_TOP) / _ANSWERS_A_PAGE
     for index, (number, exercise) in enumerate(exercises):
-        y, level = _ANSWERS_TOP + index * height, level_name(t, exercise.level)
-        answer = f"{show(exercise.answer)} = {exercise.puzzle.target}"
-        row(y + 14, (f"{number}.", str(exercise.puzzle), answer, level, str(exercise.solutions)))
-        steps, x = ",   ".join(map(_written, exercise.working)), columns[2][0]
-        paper.text(x, y + 28, steps, 9.5, grey=GREY, room=paper.width - x)
-        paper.rule(0, paper.width, y + height, FAINT)
-    paper.text(0, paper.height + 14, command, 8, grey=GREY, room=paper.width - 30)
+        top = _ANSWERS_TOP + index * height
+        _answer(t, paper, top, columns, number, exercise)
+        paper.rule(0, paper.width, top + height)
+    room = paper.width - _PAGE_NUMBER_WIDTH
+    paper.text(0, paper.height + FOOT, command, _COMMAND, grey=GREY, room=room)
     paper.end_page()
+
+
+def _key_notes(t: Language, criteria: Criteria) -> list[str]:
+    notes = [t("Each row shows one solution. Any other that follows the rules is right too.")]
+    if criteria.restricted:
+        notes.append(
+            t(
+                "The levels are for all four signs. The solutions here use only:  {signs}",
+                signs="  ".join(criteria.operators),
+            )
+        )
+    return notes
+
+
+def _count_column(paper: Paper) -> _Column:
+    """It takes what the other columns leave of the page's width."""
+    return _Column(_COUNT_X, paper.width - _COUNT_X)
+
+
+def _answer(
+    t: Language,
+    paper: Paper,
+    top: float,
+    columns: Sequence[_Column],
+    number: int,
+    exercise: Exercise,
+) -> None:
+    """One row of the key, with the solution's steps on a second line."""
+    solution = f"{show(exercise.answer)} = {exercise.puzzle.target}"
+    level = level_name(t, exercise.level)
+    cells = (f"{number}.", str(exercise.puzzle), solution, level, str(exercise.solutions))
+    _cells(paper, top + _KEY_PITCH, columns, cells)
+    steps, x = ",   ".join(map(_written, exercise.working)), _SOLUTION_COLUMN.x
+    paper.text(x, top + 2 * _KEY_PITCH, steps, _KEY_STEPS, grey=GREY, room=paper.width - x)
+
+
+def _cells(
+    paper: Paper, y: float, columns: Sequence[_Column], cells: Sequence[str], *, bold: bool = False
+) -> None:
+    """A cell with no column is left out."""
+    for column, cell in zip(columns, cells, strict=False):
+        paper.text(column.x, y, cell, _LABEL, bold=bold, room=column.width)
 
 
 def _written(line: Line) -> str:
