@@ -13,6 +13,7 @@ _SCALE = 2
 # Lengths are in pixels of that large drawing.
 _WIDTH, _HEIGHT = 1_600, 1_120
 _TITLE_Y, _TITLE_SIZE = 100, 96
+_SUBTITLE_Y, _SUBTITLE_SIZE = 210, 56
 _BLOCK_WIDTH, _BLOCK_GAP, _CORNER_RADIUS = 464, 24, 32
 _DIE, _DIE_GAP, _PIP_RADIUS, _LONE_PIP_RADIUS = 192, 12, 19, 27
 #: From a block's top down to the middle of its name, of its points, and of points with no name.
@@ -34,6 +35,7 @@ def podium_picture(season: int, lines: Sequence[Line]) -> bytes:
     large = Image.new("RGB", (_WIDTH, _HEIGHT), FELT)
     pen, middle = ImageDraw.Draw(large), _WIDTH // 2
     _write(pen, middle, _TITLE_Y, f"Jamaica - Season {season}", _TITLE_SIZE, WHITE)
+    _write(pen, middle, _SUBTITLE_Y, "Final points", _SUBTITLE_SIZE, WHITE)
     for line, column in zip(lines, _COLUMNS, strict=False):
         _draw_player(pen, line, middle + column * (_BLOCK_WIDTH + _BLOCK_GAP))
     return png(with_few_colours(large.reduce(_SCALE)))

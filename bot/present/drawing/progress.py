@@ -26,17 +26,18 @@ _SCALE = 2
 # Lengths are in pixels of that large drawing, which goes below the frame's band.
 _WIDTH, _HEIGHT = 1_600, 840
 _LEFT, _TOP, _RIGHT, _BOTTOM = 200, 152, 1_500, 720
-_FONT_SIZE = 48
+#: Once scaled down, the labels are as large as those of the charts of chances.
+_FONT_SIZE = 56
 #: From an axis to its labels.
 _SECONDS_GAP, _DATES_GAP = 28, 32
-_GRID_LINE, _THIN_LINE, _THICK_LINE = 2, 4, 10
+_GRID_LINE, _THIN_LINE, _THICK_LINE = 4, 4, 10
 _DOT_RADIUS, _DOT_OUTLINE = 15, 5
 #: The centre of the legend's first dot.
 _LEGEND_X, _LEGEND_Y = 64.0, 64
 _LEGEND_DOT_TO_LABEL, _LEGEND_LABEL_TO_DOT = 30, 70
 _MOST_GRIDLINES, _MOST_DATES = 6, 5
 
-_GRID = mix(WHITE, INK, 0.2)
+_GRID = mix(WHITE, INK, 0.15)
 _COLOURS: dict[Level, Colour] = {
     Level.EASY: FELT,
     Level.MEDIUM: (36, 104, 200),
