@@ -7,36 +7,47 @@ from bot.game.reports import Listing, Subject
 from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases
+from bot.present.play.pages import Page
 from bot.present.presses import SolutionsPage
 from bot.present.puzzle.levels import level_name
-from bot.present.reply import Button, Reply
+from bot.present.reply import Button, Reply, fits
 from solver import Puzzle, Rules, Solution, difficulty, solve
 
 #: Solutions on a page, without their steps and with them.
 PAGE, PAGE_WITH_STEPS = 20, 6
+#: The most players who are named beside one solution.
+_FINDERS_SHOWN = 3
 
 
 def page_count(listing: Listing, *, steps: bool = False) -> int:
-    found = solve(listing.subject.puzzle, listing.subject.rules)
-    return max(-(-len(found) // _page_size(steps)), 1)
+    return _nearest_page(listing.subject, 0, steps=steps).pages
 
 
-def solutions(t: Language, listing: Listing, page: int, *, steps: bool = False) -> Reply:
-    puzzle, rules, finders = listing.subject.puzzle, listing.subject.rules, listing.finders
-    found, pages, size = solve(puzzle, rules), page_count(listing, steps=steps), _page_size(steps)
-    page = max(min(page, pages - 1), 0)
-    lines = [f"## {puzzle}", _summary(t, puzzle, rules)]
-    for solution in found[page * size : (page + 1) * size]:
-        names = ", ".join(phrases.short(name) for name in finders.get(solution.key, ())[:3])
-        lines.append(code(solution) + (f" ✅ {names}" if names else ""))
-        if steps:
-            lines.append(f"-# {_steps(solution)}")
-    if pages > 1:
-        lines.append(t("-# Page {page} of {pages}", page=page + 1, pages=pages))
-    if not rules.fractions and (more := len(solve(puzzle, Rules(fractions=True))) - len(found)):
-        lines.append(_fractions_help(t, more, solvable=bool(found)))
-    to_page = partial(_press, listing.subject, steps=steps)
-    return Reply("\n".join(lines), buttons=buttons.paging(t, to_page, page, more=page + 1 < pages))
+def solutions(
+    t: Language, listing: Listing, page: int, *, steps: bool = False, preface: str = ""
+) -> Reply:
+    """One page of the list. `preface` is a line to go above it."""
+    subject, puzzle, rules = listing.subject, listing.subject.puzzle, listing.subject.rules
+    nearest = _nearest_page(subject, page, steps=steps)
+    shown = nearest.part_of(solve(puzzle, rules))
+    head = [preface, f"## {puzzle}", _summary(t, puzzle, rules)]
+    foot = [*nearest.footer(t), _fractions_help(t, puzzle, rules)]
+    # After a big party every solution can have finders. If so many names do not fit, show fewer.
+    for most in range(_FINDERS_SHOWN, 0, -1):
+        entries = [
+            _entry(each, listing.finders.get(each.key, [])[:most], steps=steps) for each in shown
+        ]
+        text = "\n".join(filter(None, [*head, *entries, *foot]))
+        if fits(text):
+            break
+    return Reply(text, buttons=nearest.buttons(t, partial(_press, subject, steps=steps)))
+
+
+def _entry(solution: Solution, finders: list[str], *, steps: bool) -> str:
+    entry = code(solution)
+    if finders:
+        entry += " ✅ " + ", ".join(map(phrases.short, finders))
+    return f"{entry}\n-# {_steps(solution)}" if steps else entry
 
 
 def step_by_step(t: Language, solution: Solution) -> str:
@@ -46,13 +57,13 @@ def step_by_step(t: Language, solution: Solution) -> str:
 
 def secret_solutions(t: Language, listing: Listing, page: int, *, steps: bool = False) -> Reply:
     """The list of a puzzle that is still being played, with why it is private."""
-    reply = solutions(t, listing, page, steps=steps)
     if listing.sat_out:
         why = t("👀 Only you can see this. The roll is still open, so you now sit it out.")
     else:
         why = t("👀 Only you can see this, since others are still playing the roll.")
     stop = (buttons.stop(t, listing.stoppable),) if listing.stoppable else ()
-    return Reply(f"{why}\n{reply.text}", buttons=reply.buttons + stop, private=True)
+    reply = solutions(t, listing, page, steps=steps, preface=why)
+    return Reply(reply.text, buttons=reply.buttons + stop, private=True)
 
 
 def confirm_look(t: Language, subject: Subject, page: int, *, steps: bool = False) -> Reply:
@@ -61,8 +72,9 @@ def confirm_look(t: Language, subject: Subject, page: int, *, steps: bool = Fals
     return Reply(text, buttons=(look, buttons.cancel(t)), private=True)
 
 
-def _page_size(steps: bool) -> int:
-    return PAGE_WITH_STEPS if steps else PAGE
+def _nearest_page(subject: Subject, page: int, *, steps: bool) -> Page:
+    count = len(solve(subject.puzzle, subject.rules))
+    return Page.nearest(page, items=count, size=PAGE_WITH_STEPS if steps else PAGE)
 
 
 def _press(subject: Subject, page: int, *, steps: bool, sure: bool = False) -> SolutionsPage:
@@ -83,8 +95,15 @@ def _summary(t: Language, puzzle: Puzzle, rules: Rules) -> str:
     return t("**No solutions** in whole numbers.")
 
 
-def _fractions_help(t: Language, count: int, *, solvable: bool) -> str:
-    if solvable:
+def _fractions_help(t: Language, puzzle: Puzzle, rules: Rules) -> str:
+    """How many more solutions there are with fractions; empty if there are none."""
+    if rules.fractions:
+        return ""
+    without = len(solve(puzzle, rules))
+    count = len(solve(puzzle, Rules(fractions=True))) - without
+    if not count:
+        return ""
+    if without:
         return t("-# Allowing fractions would add {count}.", count=count)
     return t.plural(
         "With fractions there is {n}: set `fractions` to True to see it.",

@@ -3,6 +3,7 @@ import pytest
 from bot.game.reports import Listing, Subject
 from bot.present.language import language
 from bot.present.puzzle import solutions as words
+from bot.present.reply import fits
 from solver import Puzzle, Rules, judge, solve
 
 PUZZLE = Puzzle((2, 4, 5, 6, 6), 53)
@@ -30,3 +31,15 @@ def test_a_page_of_steps_fits_a_message_with_the_longest_names(locale):
         assert (
             len(words.secret_solutions(language(locale), listing, page, steps=True).text) <= 2_000
         )
+
+
+@pytest.mark.parametrize("locale", ["en", "ja"])
+@pytest.mark.parametrize("name", ["Anne-Marie Featherstonehaugh", "_" * 32, "🎲" * 32])
+def test_a_page_fits_a_message_after_a_big_party_and_still_names_a_finder(locale, name):
+    puzzle, rules = Puzzle((2, 3, 4, 5, 6), 24), Rules()
+    finders = {each.key: [name] * 3 for each in solve(puzzle, rules)}
+    listing = Listing(Subject(puzzle, rules, None), finders, True, True, None)
+    for show in (words.solutions, words.secret_solutions):
+        text = show(language(locale), listing, 0).text
+        assert fits(text)
+        assert text.count("✅") == words.PAGE

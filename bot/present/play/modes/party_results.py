@@ -10,30 +10,40 @@ from bot.present import presses
 from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases, standings
+from bot.present.play.pages import Page
 from bot.present.reply import Button, Reply, fits
 
 PAGE = 15
+#: However many played, this many have a line of their own in the last message.
 _TOP = 10
 
 
 def podium(t: Language, game: Game, footnotes: list[str]) -> Reply:
-    """It names everybody if that fits: on a line each, or else grouped by their rounds solved."""
+    """The fullest account of the players that fits in one message.
+
+    That is a line for each; or else the top few, and the rest by how many rounds they solved: first
+    by name, then only counted, then not at all. If anybody goes unnamed, a button lists them all.
+    """
     rounds, results = game.round.number, party.results(game)
-    head = [standings.result(t, game), *(standings.podium(t, game) if game.request.teams else ())]
+    head = [standings.result(t, game)]
     if game.request.teams:
-        head.append(t("### Players"))
+        head += [*standings.podium(t, game), t("### Players")]
+
+    def message(players: list[str]) -> str:
+        return "\n".join([*head, *players, *footnotes])
+
     lines, rest = _result_lines(t, results, rounds), results[_TOP:]
-    for body in (lines, lines[:_TOP] + _by_rounds_solved(t, rest, rounds, named=True)):
-        if fits(text := "\n".join([*head, *body, *footnotes])):
-            return Reply(text, buttons=buttons.again(t, game))
-    counts = _by_rounds_solved(t, rest, rounds, named=False)
-    if not fits(text := "\n".join([*head, *lines[:_TOP], *counts, *footnotes])):
-        text = "\n".join([*head, *lines[:_TOP], *footnotes])
+    top, again = lines[:_TOP], buttons.again(t, game)
+    for players in (lines, top + _by_rounds_solved(t, rest, rounds, named=True)):
+        if fits(text := message(players)):
+            return Reply(text, buttons=again)
+    counted = message(top + _by_rounds_solved(t, rest, rounds, named=False))
     full_list = Button(t("Full list"), presses.ResultsPage(game.id, rounds, 0))
-    return Reply(text, buttons=(full_list, *buttons.again(t, game)))
+    return Reply(counted if fits(counted) else message(top), buttons=(full_list, *again))
 
 
 def _result_lines(t: Language, results: Sequence[PartyResult], rounds: int) -> list[str]:
+    # By points, the first position that has them. Players who tie share it as their rank.
     ranks: dict[int, int] = {}
     lines = []
     for position, result in enumerate(results, 1):
@@ -64,28 +74,23 @@ def results_page(
     t: Language, results: Sequence[PartyResult], party_id: int, rounds: int, page: int
 ) -> Reply:
     to_page = partial(presses.ResultsPage, party_id, rounds)
-    return _page(
-        t, t("### Everybody in the party"), _result_lines(t, results, rounds), to_page, page
-    )
+    lines = _result_lines(t, results, rounds)
+    return _page(t, t("### Everybody in the party"), lines, to_page, page)
 
 
-def solvers_page(t: Language, solvers: Sequence[Solver], round_: Aim, page: int) -> Reply:
+def solvers_page(t: Language, solvers: Sequence[Solver], aim: Aim, page: int) -> Reply:
     lines = [
         f"`{rank}.` **{phrases.short(solver.name)}** {phrases.duration(t, solver.time)} "
         f"{code(solver.expression)} +{solver.points}"
         for rank, solver in enumerate(solvers, 1)
     ]
-    title = t("### Everybody who solved round {number}", number=round_.number)
-    return _page(t, title, lines, partial(presses.SolversPage, *round_), page)
+    title = t("### Everybody who solved round {number}", number=aim.number)
+    return _page(t, title, lines, partial(presses.SolversPage, *aim), page)
 
 
 def _page(
     t: Language, title: str, lines: list[str], to_page: Callable[[int], presses.Press], page: int
 ) -> Reply:
-    pages = -(-len(lines) // PAGE)
-    page = max(min(page, pages - 1), 0)
-    shown = [title, *lines[page * PAGE : (page + 1) * PAGE]]
-    if pages > 1:
-        shown.append(t("-# Page {page} of {pages}", page=page + 1, pages=pages))
-    paging = buttons.paging(t, to_page, page, more=page + 1 < pages)
-    return Reply("\n".join(shown), buttons=paging, private=True)
+    nearest = Page.nearest(page, items=len(lines), size=PAGE)
+    text = "\n".join([title, *nearest.part_of(lines), *nearest.footer(t)])
+    return Reply(text, buttons=nearest.buttons(t, to_page), private=True)
