@@ -49,12 +49,15 @@ def _field_types(kind: type[Press]) -> list[Any]:
 
 
 def _written(value: int | str | Mode | None) -> str:
+    if value is None:
+        return ""
     if isinstance(value, Mode):
         return value.name
-    return "" if value is None else str(int(value) if isinstance(value, bool) else value)
+    return str(int(value)) if isinstance(value, bool) else str(value)
 
 
 def _read(type_: Any, text: str) -> Any:
+    """The value that `_written` wrote, for a field of this type."""
     if isinstance(type_, UnionType):
         (present,) = (each for each in get_args(type_) if each is not NoneType)
         return _read(present, text) if text else None
@@ -203,10 +206,12 @@ class SolutionsPage(Press):
     steps: bool = False
 
     @classmethod
-    def of(cls, subject: Subject, page: int, *, sure: bool = False) -> Self:
-        puzzle, rules, (game, number) = subject.puzzle, subject.rules, subject.played_in or (0, 0)
+    def of(cls, subject: Subject, page: int, *, sure: bool = False, steps: bool = False) -> Self:
+        puzzle, rules = subject.puzzle, subject.rules
+        game, number = subject.played_in or (0, 0)
         dice = int("".join(map(str, puzzle.dice)))
-        return cls(game, number, dice, puzzle.target, rules.fractions, rules.negatives, page, sure)
+        target, fractions, negatives = puzzle.target, rules.fractions, rules.negatives
+        return cls(game, number, dice, target, fractions, negatives, page, sure, steps)
 
     @property
     def subject(self) -> Subject:

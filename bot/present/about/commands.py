@@ -31,8 +31,8 @@ COMMANDS = {
     "d7": marked("Roll a fair 7-sided die, made from a 5-sided one"),
 }
 
-#: By option, or by command and option where one name means several things. The options
-#: of `settings` are described in `bot.game.settings`.
+#: By option, or by command and option where one name means several things.
+#: The options of `settings` are described in `bot.game.settings`.
 OPTIONS = {
     "seconds": marked("How long a round lasts, from 10 to 3,600 seconds"),
     "fractions": marked("Whether a step may be a fraction"),

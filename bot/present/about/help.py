@@ -29,9 +29,8 @@ def how_to_play(t: Language, settings: GuildSettings, *, in_chat: bool) -> Reply
         f"{t('`x` multiplies and `/` divides.')} {rules_in_force(t, settings.rules())}",
         t("-# ✅ scored · ❌ wrong · 🔁 already found · ⏰ too late · 👀 sitting out"),
         t(
-            "-# Also `practice` `match` `endless` `hunt` `answer` `hint` "
-            "`solutions` `stop` `leaderboard` "
-            "`stats` `odds` `privacy`, and `/prob` `/d7`"
+            "-# Also `practice` `match` `endless` `hunt` `answer` `hint` `solutions` `stop` "
+            "`leaderboard` `stats` `odds` `privacy`, and `/prob` `/d7`"
         ),
     ]
     return Reply("\n".join(lines), private=True)

@@ -22,9 +22,8 @@ def notice(t: Language) -> Reply:
             "channel's latest two rounds. For two days, also which puzzles' solutions you saw."
         ),
         t(
-            "Also the time of every right answer, your level in practice, "
-            "a champion's role that you "
-            "hold, and what admins did to your scores, or you did as an admin."
+            "Also the time of every right answer, your level in practice, a champion's role that "
+            "you hold, and what admins did to your scores, or you did as an admin."
         ),
         t(
             "If a server bars you, that stays under the scrambled code below, "
@@ -47,7 +46,7 @@ def notice(t: Language) -> Reply:
 class DataFile:
     """A player's data as JSON, with a list for each table and a line for each row.
 
-    It takes the rows a few at a time, so that a keen player's never hold up the bot.
+    It takes the rows a few at a time, so that a long history does not hold up the bot.
     """
 
     def __init__(self, player: int) -> None:
@@ -59,6 +58,7 @@ class DataFile:
         self.pieces.append((table, ",\n".join(map(_ENCODER.encode, rows)).encode()))
 
     def join(self, pieces: Sequence[tuple[str, bytes]]) -> bytes:
+        """A whole file from some of the pieces, since a long history is split into several."""
         tables: dict[str, list[bytes]] = {}
         for table, rows in pieces:
             tables.setdefault(table, []).append(rows)

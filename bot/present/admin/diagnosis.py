@@ -52,17 +52,19 @@ _COSTS = {
 
 def check(t: Language, lacks: Collection[Lack], troubles: Collection[str] = ()) -> Reply:
     """`troubles` are those of the whole server."""
-    fine = [t("✅ I have everything that I need in this channel.")]
-    lines = [t("In this channel I lack:"), *_listed(t, lacks)] if lacks else fine
-    return Reply("\n".join([*lines, *troubles]), private=True)
+    here = _listed(t, lacks) if lacks else t("✅ I have everything that I need in this channel.")
+    return Reply("\n".join([here, *troubles]), private=True)
 
 
 def cannot_play(t: Language, lacks: Collection[Lack]) -> str:
     if set(lacks) == {Lack.THREAD}:
-        return check(t, lacks).text
-    advice = t("Ask an admin to allow that, or play in another channel.")
-    return "\n".join([t("In this channel I lack:"), *_listed(t, lacks), advice])
+        # No admin is needed for this, and its own line says what to do.
+        return _listed(t, lacks)
+    return f"{_listed(t, lacks)}\n{t('Ask an admin to allow that, or play in another channel.')}"
 
 
-def _listed(t: Language, lacks: Collection[Lack]) -> list[str]:
-    return [f"{'❌' if lack in FATAL else '⚠️'} {t(_COSTS[lack])}" for lack in Lack if lack in lacks]
+def _listed(t: Language, lacks: Collection[Lack]) -> str:
+    lines = [
+        f"{'❌' if lack in FATAL else '⚠️'} {t(_COSTS[lack])}" for lack in Lack if lack in lacks
+    ]
+    return "\n".join([t("In this channel I lack:"), *lines])

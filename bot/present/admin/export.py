@@ -18,7 +18,7 @@ _NOT_PLAIN_TEXT = re.compile(
 
 
 class Sheet:
-    """Takes the rows a few at a time, so that a large server's never hold up the bot."""
+    """Takes the rows a few at a time, so that a large export does not hold up the bot."""
 
     def __init__(self, t: Language) -> None:
         self._t = t
@@ -30,6 +30,7 @@ class Sheet:
         self.pieces.append(_lines(map(_cells, rows)))
 
     def join(self, pieces: Sequence[bytes]) -> bytes:
+        """A whole file from some of the pieces, since a large export is split into several."""
         t = self._t
         heads = [t("Rank"), t("Name"), t("Discord ID"), t("Points"), t("Wins"), t("Rating")]
         # Without the byte-order mark, Excel reads the file in the computer's old code page.
@@ -60,9 +61,9 @@ def one_file_each(t: Language, text: str, files: Sequence[tuple[str, bytes]]) ->
 
 
 def _cells(row: SeasonScore) -> list[object]:
-    rank, name, player, points, wins, rating, fastest = row
-    seconds = "" if fastest is None else f"{fastest // 1000}.{fastest % 1000:03}"
-    return [rank, _text(name), _text(str(player)), points, wins, rating, seconds]
+    seconds = "" if row.fastest is None else f"{row.fastest / 1000:.3f}"
+    name, player = _text(row.name), _text(str(row.player))
+    return [row.rank, name, player, row.points, row.wins, row.rating, seconds]
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> bytes:

@@ -1,5 +1,6 @@
 """One player's season as an admin sees it, and the questions before anything is taken back."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from bot.present.markdown import escape
 from bot.present.play import buttons, phrases
 from bot.present.reply import Button, Reply
 
+#: By the reason that a correction has in the ledger.
 _DONE = {
     "correction": marked("corrected"),
     "void": marked("result voided"),
@@ -33,27 +35,24 @@ def dossier(t: Language, report: Dossier) -> Reply:
     if report.barred:
         lines.append(t("🚫 **Barred**: their answers earn and claim nothing."))
     lines.append(t("### Recent scores"))
-    lines += [_result(t, n, result) for n, result in enumerate(report.results, 1)] or [
-        t("None this season.")
-    ]
+    results = [_result(t, number, result) for number, result in enumerate(report.results, 1)]
+    lines += results or [t("None this season.")]
     if report.corrections:
         lines += [t("### Corrections"), *(_correction(t, each) for each in report.corrections)]
-    choices = [
-        Button(
-            t("Void {number}", number=n),
-            presses.Void(player.id, season, *result.played_in, result.at),
-        )
-        for n, result in enumerate(report.results, 1)
-        if not result.voided
-    ]
-    choices += buttons.paging(
-        t, partial(presses.PlayerPage, player.id), report.page, more=report.more
-    )
+    return Reply("\n".join(lines), buttons=tuple(_buttons(t, report)), private=True)
+
+
+def _buttons(t: Language, report: Dossier) -> Iterator[Button]:
+    player, season = report.player.id, report.season
+    for number, result in enumerate(report.results, 1):
+        if not result.voided:
+            void = presses.Void(player, season, *result.played_in, result.at)
+            yield Button(t("Void {number}", number=number), void)
+    yield from buttons.paging(t, partial(presses.PlayerPage, player), report.page, more=report.more)
     if report.results or report.total or report.corrections:
-        choices.append(Button(t("Reset season"), presses.Reset(player.id, season), "danger"))
+        yield Button(t("Reset season"), presses.Reset(player, season), "danger")
     label = t("Lift the bar") if report.barred else t("Bar")
-    choices.append(Button(label, presses.Bar(player.id, not report.barred), "danger"))
-    return Reply("\n".join(lines), buttons=tuple(choices), private=True)
+    yield Button(label, presses.Bar(player, not report.barred), "danger")
 
 
 def _result(t: Language, number: int, result: Result) -> str:
@@ -63,17 +62,16 @@ def _result(t: Language, number: int, result: Result) -> str:
         phrases.duration(t, result.time),
         phrases.points(t, result.points),
     ]
-    text = " · ".join(facts) + " 🏆" * result.won
+    text = " · ".join(facts) + (" 🏆" if result.won else "")
     return f"`{number}.` " + (f"~~{text}~~" if result.voided else text)
 
 
 def _correction(t: Language, correction: Correction) -> str:
     admin = t("an admin") if correction.admin is None else escape(correction.admin)
-    change = f" **{correction.points:+}**".replace("-", "−") if correction.points else ""
-    return (
-        f"{_when(correction.at)} · {t(_DONE[correction.reason])}{change} "
-        f"· {t('by {name}', name=admin)}"
-    )
+    done = t(_DONE[correction.reason])
+    if correction.points:
+        done += f" **{phrases.signed(correction.points)}**"
+    return " · ".join([_when(correction.at), done, t("by {name}", name=admin)])
 
 
 def _confirm(t: Language, text: str, label: str, press: presses.Void | presses.Reset) -> Reply:

@@ -44,8 +44,12 @@ _TROUBLES = {
 
 
 def refused(t: Language, trouble: Trouble, role: int) -> str:
-    return f"{t(_TROUBLES[trouble], role=f'<@&{role}>')} {t('Nothing was changed.')}"
+    return f"{_explained(t, trouble, role)} {t('Nothing was changed.')}"
 
 
 def warnings(t: Language, troubles: list[tuple[Trouble, int]]) -> list[str]:
-    return [f"⚠️ {t(_TROUBLES[trouble], role=f'<@&{role}>')}" for trouble, role in troubles]
+    return [f"⚠️ {_explained(t, trouble, role)}" for trouble, role in troubles]
+
+
+def _explained(t: Language, trouble: Trouble, role: int) -> str:
+    return t(_TROUBLES[trouble], role=f"<@&{role}>")

@@ -14,7 +14,7 @@ def admins_only(t: Language) -> str:
 def corrected(t: Language, name: str, points: int, total: int) -> Reply:
     text = t(
         "Entered {change} for **{name}**, who now has {total}.",
-        change=f"{points:+}".replace("-", "−"),
+        change=phrases.signed(points),
         name=escape(name),
         total=phrases.points(t, total),
     )
@@ -28,8 +28,8 @@ def bots_never_play(t: Language) -> str:
 def confirm_season(t: Language, season: int) -> Reply:
     text = t(
         "End season {number}, and post its podium here? "
-        "Points, wins, ratings and best times start afresh; daily streaks "
-        "carry on. `/jamaica leaderboard season:{number}` will still show the old boards.",
+        "Points, wins, ratings and best times start afresh; daily streaks carry on. "
+        "`/jamaica leaderboard season:{number}` will still show the old boards.",
         number=season,
     )
     start = Button(

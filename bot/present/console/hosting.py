@@ -96,8 +96,8 @@ _PROBLEMS: dict[type[StoreError], str] = {
         "{where} belongs to a database that is in use. Choose another name for the backup."
     ),
     errors.AlreadyExists: marked(
-        "{where} already exists. Give the backup a new file name, or add `--force` to replace a "
-        "file."
+        "{where} already exists. Give the backup a new file name, "
+        "or add `--force` to replace a file."
     ),
     errors.WrongDirection: marked(
         "A copy goes from SQLite to PostgreSQL: "

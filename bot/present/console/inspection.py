@@ -81,10 +81,10 @@ _PERMISSIONS = {
 def findings(t: Language, seen: Inspection) -> Iterator[tuple[str, bool]]:
     """Each sentence, and whether it says that all is well."""
     yield t("Discord accepts the token, for the app {name}.", name=escape(seen.name)), True
-    yield (
-        t("The Message Content intent is on.") if seen.reads_chat else content_intent_off(t),
-        seen.reads_chat,
-    )
+    if seen.reads_chat:
+        yield t("The Message Content intent is on."), True
+    else:
+        yield content_intent_off(t), False
     yield _installs(t, seen), seen.guild_install
     if seen.endpoint_set:
         text = t(
@@ -114,10 +114,11 @@ def _installs(t: Language, seen: Inspection) -> str:
 
 def _clock(t: Language, ahead: int | None) -> tuple[str, bool]:
     if ahead is None:
-        return t(
-            "Discord's replies have no date. Have the proxy at "
-            "DISCORD_API_URL pass on the Date header."
-        ), False
+        text = t(
+            "Discord's replies have no date. "
+            "Have the proxy at DISCORD_API_URL pass on the Date header."
+        )
+        return text, False
     if abs(ahead) <= _CLOCK_TOLERANCE:
         return t("This computer's clock agrees with Discord's."), True
     text = t(

@@ -35,6 +35,7 @@ def read_puzzle(t: Language, text: str) -> Puzzle:
                 )
             )
     *written, target = typed
+    # A single word before the target is the dice typed without spaces, so each digit is a die.
     dice = tuple(map(int, written[0] if len(written) == 1 else written))
     _check_limits(t, dice, int(target))
     return Puzzle(dice, int(target))

@@ -19,6 +19,7 @@ COMMANDS = (
     marked("quit"),
 )
 _ALIASES = {"": "", "?": "help", "leaderboard": "scores", "exit": "quit", "q": "quit"}
+_NO_ROLL_FITS = (Why.UNSOLVABLE, Why.NEEDS_FRACTIONS, Why.NO_SUCH_ROLL, Why.TOO_FEW_SOLUTIONS)
 
 
 def command(t: Language, line: str) -> str | None:
@@ -45,14 +46,17 @@ def welcome(t: Language) -> str:
 
 def roll(t: Language, game: Game, now: int) -> str:
     puzzle = game.round.deal.puzzle
+    lines = [draw(puzzle), f"**{puzzle}**", *rolls.terms(t, game), _time_left(t, game, now)]
+    return "\n" + "\n".join(lines)
+
+
+def _time_left(t: Language, game: Game, now: int) -> str:
+    if game.mode.teaches:
+        return t("Take your time, and hints are free.")
     seconds = max(round(((game.round.closes or now) - now) / 1000), 0)
+    # Under a minute, `duration` would add tenths.
     left = phrases.duration(t, seconds * 1000) if seconds >= 60 else phrases.seconds(t, seconds)
-    limit = (
-        t("Take your time, and hints are free.")
-        if game.mode.teaches
-        else t("You have {time}.", time=left)
-    )
-    return "\n".join(["", draw(puzzle), f"**{puzzle}**", *rolls.terms(t, game), limit])
+    return t("You have {time}.", time=left)
 
 
 def what_next(t: Language) -> str:
@@ -68,6 +72,7 @@ def looked(t: Language) -> str:
 
 
 def refusal(t: Language, refused: Refusal, request: Request) -> str:
+    """A few refusals give other advice in a terminal. The rest read as they do on Discord."""
     least = request.mode.min_solutions
     match refused.why:
         case Why.ROUND_OVER | Why.NO_GAME:
@@ -75,9 +80,7 @@ def refusal(t: Language, refused: Refusal, request: Request) -> str:
         case Why.NO_MORE_HINTS:
             give_up = _listed(t, "giveup")
             return t("That was the last hint. If you're stuck, type: {command}", command=give_up)
-        case Why.UNSOLVABLE | Why.NEEDS_FRACTIONS | Why.NO_SUCH_ROLL | Why.TOO_FEW_SOLUTIONS if (
-            least > 1
-        ):
+        case why if why in _NO_ROLL_FITS and least > 1:
             return t(
                 "A hunt needs a roll with at least {count} solutions. "
                 "Change or leave out --dice, --target or --difficulty.",

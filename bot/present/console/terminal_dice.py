@@ -3,7 +3,8 @@
 from bot.present.drawing.faces import PIPS, black_dice
 from solver.puzzle import Puzzle
 
-_WIDTH = 7
+#: In characters: the inside of a white die, and the whole height of any die.
+_WIDTH, _HEIGHT = 7, 5
 
 
 def draw(puzzle: Puzzle) -> str:
@@ -12,7 +13,7 @@ def draw(puzzle: Puzzle) -> str:
     black = [_black(face) for face in black_dice(puzzle.target)]
     return "\n".join(
         " ".join(die[row] for die in white) + "   " + " ".join(die[row] for die in black)
-        for row in range(5)
+        for row in range(_HEIGHT)
     )
 
 

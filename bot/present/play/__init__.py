@@ -1,1 +1,1 @@
-"""The words of a game in progress, and of the scores that it leaves."""
+"""The words of a game in progress."""

@@ -25,6 +25,7 @@ _UNSOLVED = {
 
 
 def _earned(t: Language, scored: Scored) -> str:
+    """The end of a headline, which is empty for an answer that earned no points."""
     counts = scored.game.round.deal.scoring and scored.earned
     return f" · **+{phrases.points(t, scored.earned)}**" if counts else ""
 

@@ -43,7 +43,7 @@ def lobby(t: Language, game: Game) -> tuple[Button, ...]:
 def after_round(t: Language, game: Game) -> tuple[Button, ...]:
     # A game of several rounds offers another in its own last message.
     ends_game = game.mode.length is Length.ONE_ROUND and game.round.ending is not Ending.REPLACED
-    return solutions(t, game), *(again(t, game) if ends_game else ())
+    return (solutions(t, game), *again(t, game)) if ends_game else (solutions(t, game),)
 
 
 def solutions(t: Language, game: Game) -> Button:
@@ -51,7 +51,7 @@ def solutions(t: Language, game: Game) -> Button:
 
 
 def again(t: Language, game: Game) -> tuple[Button, ...]:
-    """None for a mode that cannot be started again with one press."""
+    """One button, or none for a mode that cannot be started again with one press."""
     label = WORDS[game.mode].again
     return (Button(t(label), presses.PlayAgain.of(game.request), "primary"),) if label else ()
 

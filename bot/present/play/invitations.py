@@ -9,7 +9,7 @@ from bot.present.play import buttons, phrases
 from bot.present.play.modes import party
 from bot.present.reply import Reply
 
-#: In all, so that the longest names still fit in one message.
+#: The most members that a lobby names, over all its teams. Even the longest names then fit.
 _NAMES_SHOWN = 36
 
 
@@ -60,18 +60,17 @@ def _lobby(t: Language, game: Game) -> Reply:
     lines += _line_up(t, game)
     if game.phase is not Phase.WAITING:
         return Reply("\n".join(lines))
+    return Reply("\n".join([*lines, _when_it_starts(t, game)]), buttons=buttons.lobby(t, game))
+
+
+def _when_it_starts(t: Language, game: Game) -> str:
     when = phrases.countdown(game.wakes)
-    if game.starter == NOBODY and has_guests(game):
-        lines.append(t("-# It starts {when}.", when=when))
-    elif has_guests(game):
-        lines.append(
-            t("-# It starts {when}, or when {name} presses Start.", when=when, name=starter)
-        )
-    else:
-        lines.append(
-            t("-# Press Join to play. If nobody does, it is called off {when}.", when=when)
-        )
-    return Reply("\n".join(lines), buttons=buttons.lobby(t, game))
+    if not has_guests(game):
+        return t("-# Press Join to play. If nobody does, it is called off {when}.", when=when)
+    if game.starter == NOBODY:
+        return t("-# It starts {when}.", when=when)
+    starter = phrases.who(t, game, game.starter)
+    return t("-# It starts {when}, or when {name} presses Start.", when=when, name=starter)
 
 
 def _line_up(t: Language, game: Game) -> list[str]:
@@ -82,6 +81,7 @@ def _line_up(t: Language, game: Game) -> list[str]:
 
 
 def called_off(t: Language, game: Game, by: str | None, *, left: bool) -> Reply:
+    """`by` is who called it off, or None if it lapsed or if a player has `left`."""
     if game.mode.opening is Opening.LOBBY:
         if by is None:
             return Reply(t("Nobody joined, so the party is off."))

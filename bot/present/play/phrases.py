@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import ceil
 
 from bot.game.play.answers import IMPOSSIBLE
 from bot.game.state import Find, Game
@@ -14,6 +15,7 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def who(t: Language, game: Game, player: int) -> str:
+    """A player's whole name, ready to show."""
     return escape(game.names[player]) if player in game.names else t("a former player")
 
 
@@ -23,13 +25,31 @@ def short(name: str) -> str:
 
 
 def listed(t: Language, game: Game, player: int) -> str:
+    """Like `who`, but cut short for a list of many."""
     return short(game.names[player]) if player in game.names else t("a former player")
 
 
 def names(t: Language, game: Game, players: Sequence[int], most: int) -> str:
-    shown = ", ".join(listed(t, game, player) for player in players[:most])
-    more = len(players) - most
-    return t("{names} and {count} more", names=shown, count=more) if more > 0 else shown
+    return and_more(t, [listed(t, game, player) for player in players[:most]], len(players))
+
+
+def and_more(t: Language, shown: Sequence[str], total: int) -> str:
+    """The names that are shown, and how many of the total are left out."""
+    joined, more = ", ".join(shown), total - len(shown)
+    return t("{names} and {count} more", names=joined, count=more) if more else joined
+
+
+def signed(change: int) -> str:
+    """With a true minus sign.
+
+    >>> signed(3), signed(-3)
+    ('+3', '−3')
+    """
+    return f"{change:+}".replace("-", "−")
+
+
+def player_count(t: Language, count: int) -> str:
+    return t.plural("{n} player", "{n} players", count)
 
 
 def points(t: Language, count: int | Fraction) -> str:
@@ -70,7 +90,7 @@ def duration(t: Language, milliseconds: int) -> str:
 
 def countdown(moment: int) -> str:
     """Discord shows this as "in 2 minutes", in the reader's language, and keeps it ticking."""
-    return f"<t:{-(-moment // 1000)}:R>"
+    return f"<t:{ceil(moment / 1000)}:R>"
 
 
 def rules_in_force(t: Language, rules: Rules) -> str:
@@ -84,6 +104,7 @@ def rules_in_force(t: Language, rules: Rules) -> str:
 
 
 def working(t: Language, game: Game, find: Find) -> str:
+    """What a find claims: its arithmetic, or that the roll cannot be solved."""
     if find.key == IMPOSSIBLE:
         return t("The roll is impossible.")
     return code(f"{find.expression} = {game.round.deal.puzzle.target}")

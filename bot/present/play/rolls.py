@@ -32,6 +32,7 @@ def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = Tr
     if round_.ending is None and not round_.win:
         lines.append(_how_and_when(t, game, reads_chat=reads_chat))
     elif round_.ending and (round_.ending is not Ending.SOLVED or not round_.finds):
+        # A round that names its finders need not also say that it was solved.
         lines.append(t(_ENDINGS[round_.ending]))
     return Reply(
         "\n".join(lines),
@@ -135,20 +136,26 @@ def tally(t: Language, game: Game) -> str:
 
 
 def _progress(t: Language, game: Game) -> list[str]:
-    round_ = game.round
     if game.mode.contest is Contest.SEALED:
-        return [] if round_.ending else party.progress(t, game)
+        return [] if game.round.ending else party.progress(t, game)
     if game.mode.contest is Contest.HUNT:
         return [" · ".join(filter(None, [tally(t, game), standings.on_one_line(t, game)]))]
+    return _finders(t, game)
+
+
+def _finders(t: Language, game: Game) -> list[str]:
+    """In a race: a line for each winner, and one for all who found another solution."""
+    round_ = game.round
+    winners = [find for find in round_.finds if find.won][:_FINDERS_SHOWN]
     lines = [
         f"🏆 **{phrases.who(t, game, find.player)}** · {phrases.duration(t, round_.time_of(find))}"
-        for find in round_.finds
-        if find.won
-    ][:_FINDERS_SHOWN]
+        for find in winners
+    ]
     others = [phrases.who(t, game, find.player) for find in round_.finds if not find.won]
+    if len(others) > _FINDERS_SHOWN:
+        others = [*others[:_FINDERS_SHOWN], "…"]
     if others:
-        names = ", ".join(others[:_FINDERS_SHOWN] + ["…"] * (len(others) > _FINDERS_SHOWN))
-        lines.append(t("✅ Found another way: {names}", names=names))
+        lines.append(t("✅ Found another way: {names}", names=", ".join(others)))
     return lines
 
 
@@ -165,6 +172,7 @@ def _how_and_when(t: Language, game: Game, *, reads_chat: bool) -> str:
         when = t("No deadline: this roll waits for whoever comes by.")
     else:
         when = t("Ends {when}.", when=phrases.countdown(closes))
+    # By a game's second round, its players know how to answer.
     return f"{_how(t, game, reads_chat=reads_chat)} {when}" if game.round.number == 1 else when
 
 

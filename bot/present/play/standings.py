@@ -53,7 +53,7 @@ def podium(t: Language, game: Game) -> list[str]:
 
 
 def result(t: Language, game: Game) -> str:
-    """Who has won the game."""
+    """The headline of a finished game: who has won it, if anybody."""
     words, rounds = WORDS[game.mode], game.round.number
     if quitter := next((side for side in game.sides if side.forfeited), None):
         winner = t(words.winner, name=side_name(t, game, leaders(game)[0]), rounds=rounds)

@@ -45,16 +45,18 @@ class Telling:
     postscript: str = ""
     #: For everybody in the game's place.
     news: Reply | None = None
+    #: Set if the roll itself is to be shown.
     roll: Showing | None = None
     #: The message that shows the roll is out of date.
     outdates_roll: bool = False
     rewrite: Rewrite | None = None
-    #: A crowd can cause this all at once, so its edit may wait a moment and be made with others.
+    #: Many players can cause this in the same second, so their edits are gathered into one.
     in_crowds: bool = False
     #: It is the first that anybody sees of a round or a game.
     opens: bool = False
     ends_round: bool = False
-    #: A letter for each kind of message that a round has only one of, to prevent a second copy.
+    #: Set for a message that a round has only one of: "i" for the invitation, "r" for the roll,
+    #: "e" for the round's end and "p" for the podium. It lets Discord recognise a second copy.
     identity: str = ""
     #: An answer has just earned its ✅.
     scored: bool = False
@@ -63,7 +65,7 @@ class Telling:
 def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
     """`t` is the game's language. `asker` is the player's own, if they acted by command or button.
 
-    Nobody else has seen what such a player did, and they can be answered in private.
+    Unlike chat, a command or button is seen by nobody else, and can be answered in private.
     """
     game, own = event.game, asker or t
     sealed = game.mode.contest is Contest.SEALED
@@ -100,7 +102,8 @@ def tell(event: Event, t: Language, asker: Language | None = None) -> Telling:
         case events.Redelivered():
             return Telling(game, t, feedback.redelivered(own) if asker else Feedback(Mark.RIGHT))
         case events.Unscored() | events.Repeated() if game.is_hidden and asker is None:
-            # The usual words would repeat the solution, in a message that its player cannot delete.
+            # The daily puzzle's solution was typed in chat. The usual words would repeat it, in a
+            # message that the player cannot delete.
             return Telling(game, t, feedback.spoiler(t))
         case events.Missed():
             return Telling(game, t, feedback.missed(own, game, event.verdict))
@@ -151,12 +154,10 @@ def _scored(event: events.Scored, t: Language, own: Language) -> Telling:
         line = party.solved_in_chat(t) if event.in_chat else party.solved(own, event)
         return _party_changed(replace(told, feedback=right(line)))
     if game.mode.teaches:
-        # The round's end, which follows at once, says the rest.
-        return (
-            replace(told, feedback=right())
-            if event.in_chat
-            else replace(told, postscript="\n".join(remarks))
-        )
+        # In practice the round ends at once, and the lesson at its end shows the answer.
+        if event.in_chat:
+            return replace(told, feedback=right())
+        return replace(told, postscript="\n".join(remarks))
     if not event.in_chat:
         return replace(told, news=announcements.find_told(t, event), postscript="\n".join(remarks))
     if game.mode.overheard:

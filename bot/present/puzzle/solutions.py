@@ -1,6 +1,5 @@
 """The list of a puzzle's distinct solutions."""
 
-from dataclasses import replace
 from functools import partial
 
 from bot.game.reports import Listing, Subject
@@ -40,7 +39,7 @@ def solutions(
         text = "\n".join(filter(None, [*head, *entries, *foot]))
         if fits(text):
             break
-    return Reply(text, buttons=nearest.buttons(t, partial(_press, subject, steps=steps)))
+    return Reply(text, buttons=nearest.buttons(t, partial(SolutionsPage.of, subject, steps=steps)))
 
 
 def _entry(solution: Solution, finders: list[str], *, steps: bool) -> str:
@@ -68,17 +67,14 @@ def secret_solutions(t: Language, listing: Listing, page: int, *, steps: bool = 
 
 def confirm_look(t: Language, subject: Subject, page: int, *, steps: bool = False) -> Reply:
     text = t("This puzzle is still open. If you look at its solutions, you can't score on it.")
-    look = Button(t("Look, and sit out"), _press(subject, page, steps=steps, sure=True), "danger")
+    press = SolutionsPage.of(subject, page, sure=True, steps=steps)
+    look = Button(t("Look, and sit out"), press, "danger")
     return Reply(text, buttons=(look, buttons.cancel(t)), private=True)
 
 
 def _nearest_page(subject: Subject, page: int, *, steps: bool) -> Page:
     count = len(solve(subject.puzzle, subject.rules))
     return Page.nearest(page, items=count, size=PAGE_WITH_STEPS if steps else PAGE)
-
-
-def _press(subject: Subject, page: int, *, steps: bool, sure: bool = False) -> SolutionsPage:
-    return replace(SolutionsPage.of(subject, page, sure=sure), steps=steps)
 
 
 def _steps(solution: Solution) -> str:

@@ -33,24 +33,30 @@ _ANY_WAY_IN = marked("Win a `/jamaica roll` to get on it.")
 
 
 def leaderboard(t: Language, report: Leaderboard) -> Reply:
-    ranking, board, asker, past = report
-    by = ranking.by
-    title = [t(MEASURES[by])]
-    if by.has_period and not past:
-        title.append(t(PERIODS[ranking.period]))
-    if (past or ranking.season > 1) and by is not Measure.STREAK:
-        title.append(t("Season {number}", number=ranking.season))
-    lines = [f"## 🏆 {' · '.join(title)}", *board_lines(t, by, board)]
-    way_in = "" if past else t(_WAY_IN.get(by, _ANY_WAY_IN))
+    ranking, board, by = report.ranking, report.board, report.ranking.by
+    lines = [f"## 🏆 {_title(t, report)}", *board_lines(t, by, board)]
+    way_in = "" if report.past else t(_WAY_IN.get(by, _ANY_WAY_IN))
     if not board.lines:
         lines.append(f"{t('Nobody is on this board.')} {way_in}".strip())
     elif board.own is None:
-        lines.append(f"-# {t('{name} is not on this board.', name=escape(asker))} {way_in}".strip())
+        missing = t("{name} is not on this board.", name=escape(report.asker))
+        lines.append(f"-# {missing} {way_in}".strip())
     if any(line and line.provisional for line in [*board.lines, board.own]):
         lines.append(t("-# A provisional rating rests on only a few rounds."))
     to_page = partial(BoardPage, by, ranking.period, ranking.season)
     paging = buttons.paging(t, to_page, board.page, more=board.more)
     return Reply("\n".join(lines), buttons=paging)
+
+
+def _title(t: Language, report: Leaderboard) -> str:
+    ranking = report.ranking
+    parts = [t(MEASURES[ranking.by])]
+    if ranking.by.has_period and not report.past:
+        parts.append(t(PERIODS[ranking.period]))
+    # Streaks carry on from one season to the next.
+    if (report.past or ranking.season > 1) and ranking.by is not Measure.STREAK:
+        parts.append(t("Season {number}", number=ranking.season))
+    return " · ".join(parts)
 
 
 def board_lines(t: Language, by: Measure, board: Board) -> list[str]:

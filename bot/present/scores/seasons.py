@@ -1,38 +1,37 @@
 """The podium with which a season ends."""
 
-from bot.game.reports import Podium
+from bot.game.reports import Line, Podium
 from bot.present.drawing.podium import podium_picture
 from bot.present.language import Language
 from bot.present.play import phrases
 from bot.present.reply import Attachment, Reply
 
-_NAMED_TOGETHER = 3
-
-
-def _together(t: Language, names: list[str]) -> str:
-    shown, more = (
-        ", ".join(map(phrases.short, names[:_NAMED_TOGETHER])),
-        len(names) - _NAMED_TOGETHER,
-    )
-    return t("{names} and {count} more", names=shown, count=more) if more > 0 else shown
+_ON_THE_PODIUM = 3
+#: The most champions who are named for one past season, if its win was shared.
+_CHAMPIONS_NAMED = 3
 
 
 def podium(t: Language, report: Podium) -> Reply:
     """This draws a picture, so it belongs off the event loop."""
-    season, top = report.season, report.lines[:3]
+    season = report.season
     lines = [t("## 🏆 Season {number} is over", number=season)]
-    lines += [
-        f"{phrases.rank_mark(line.rank)} **{phrases.short(line.name)}** "
-        f"· {phrases.points(t, line.value)}"
-        for line in report.lines
-    ] or [t("Nobody scored.")]
+    lines += [_ranked(t, line) for line in report.lines] or [t("Nobody scored.")]
     if report.past:
         lines.append(t("### Past champions"))
-        lines += [
-            f"{t('Season {number}', number=n)} · {_together(t, names)}"
-            for n, names in report.past.items()
-        ]
+        lines += [_champions(t, number, names) for number, names in report.past.items()]
     lines.append(t("Season {number} starts now, with everybody at 0.", number=season + 1))
+    if not report.lines:
+        return Reply("\n".join(lines))
+    picture = podium_picture(season, report.lines[:_ON_THE_PODIUM])
     alt = t("The podium of season {number}.", number=season)
-    files = (Attachment("podium.png", podium_picture(season, top), alt),) if top else ()
-    return Reply("\n".join(lines), files)
+    return Reply("\n".join(lines), (Attachment("podium.png", picture, alt),))
+
+
+def _ranked(t: Language, line: Line) -> str:
+    mark, name = phrases.rank_mark(line.rank), phrases.short(line.name)
+    return f"{mark} **{name}** · {phrases.points(t, line.value)}"
+
+
+def _champions(t: Language, season: int, names: list[str]) -> str:
+    shown = [phrases.short(name) for name in names[:_CHAMPIONS_NAMED]]
+    return f"{t('Season {number}', number=season)} · {phrases.and_more(t, shown, len(names))}"

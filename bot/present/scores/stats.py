@@ -1,10 +1,9 @@
 """One player's figures, and how their times have changed."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from bot.game.reports import Measure, Stats, Times
-from bot.present.drawing.progress import progress_chart
+from bot.present.drawing.progress import Weeks, progress_chart
 from bot.present.language import Language
 from bot.present.markdown import escape
 from bot.present.play import phrases
@@ -13,43 +12,47 @@ from bot.present.reply import Attachment, Reply
 from bot.present.scores.boards import MEASURES, value_of
 from solver import Level
 
-Weeks = dict[Level, list[tuple[date, int]]]
+#: Discord takes a little more than this as the description of a picture.
+_MAX_ALT = 1_000
 
 
 def stats(t: Language, name: str, figures: Stats) -> Reply:
-    lines = [f"## {escape(name)}"]
-    if not (figures.lines or figures.times or figures.practice):
-        lines.append(
-            t("Nothing solved this season yet. `/jamaica practice` is a gentle way to start.")
-        )
-    lines += [
-        t(
-            "{measure}: **{value}** · rank {rank}",
-            measure=t(MEASURES[by]),
-            value=line.value if by.has_period else value_of(t, by, line),
-            rank=line.rank,
-        )
-        for by, line in figures.lines.items()
-    ]
-    if figures.lines and Measure.RATING not in figures.lines:
-        lines.append(t("No rating yet: it comes from rounds that somebody else answers too."))
-    if figures.lines and Measure.STREAK not in figures.lines:
-        lines.append(t("No daily streak: `/jamaica daily` starts one."))
-    if best := figures.streak.best:
-        lines.append(t.plural("Best streak: **{n} day**", "Best streak: **{n} days**", best))
+    """This may draw a chart, so it belongs off the event loop."""
+    lines = [f"## {escape(name)}", *_standing(t, figures)]
     if figures.times:
         lines += [t("### Right answers"), *_times(t, figures.times)]
     if figures.practice:
         lines += [t("### Practice"), *_times(t, figures.practice)]
-    played, practised = (_with_a_trend(weeks) for weeks in (figures.weeks, figures.practice_weeks))
+    played, practised = _with_a_trend(figures.weeks), _with_a_trend(figures.practice_weeks)
     if not played and not practised:
         return Reply("\n".join(lines))
-    trends = _trends(t, played) + [
-        t("Practice, {trend}", trend=each) for each in _trends(t, practised)
-    ]
+    trends = _trends(t, played)
+    trends += [t("Practice, {trend}", trend=each) for each in _trends(t, practised)]
     lines += [t("### Typical time, week by week"), *trends]
-    chart = Attachment("progress.png", progress_chart(played, practised), " ".join(trends)[:1_000])
+    alt = " ".join(trends)[:_MAX_ALT]
+    chart = Attachment("progress.png", progress_chart(played, practised), alt)
     return Reply("\n".join(lines), (chart,))
+
+
+def _standing(t: Language, figures: Stats) -> Iterator[str]:
+    """Where the player is on each board, and how to get on those that they are missing from."""
+    if not (figures.lines or figures.times or figures.practice):
+        yield t("Nothing solved this season yet. `/jamaica practice` is a gentle way to start.")
+    for by, line in figures.lines.items():
+        # The measures that have periods are plain counts, and their name says of what.
+        value = line.value if by.has_period else value_of(t, by, line)
+        yield t(
+            "{measure}: **{value}** · rank {rank}",
+            measure=t(MEASURES[by]),
+            value=value,
+            rank=line.rank,
+        )
+    if figures.lines and Measure.RATING not in figures.lines:
+        yield t("No rating yet: it comes from rounds that somebody else answers too.")
+    if figures.lines and Measure.STREAK not in figures.lines:
+        yield t("No daily streak: `/jamaica daily` starts one.")
+    if best := figures.streak.best:
+        yield t.plural("Best streak: **{n} day**", "Best streak: **{n} days**", best)
 
 
 def _times(t: Language, by_level: dict[Level, Times]) -> Iterator[str]:
@@ -72,13 +75,16 @@ def _with_a_trend(weeks: Weeks) -> Weeks:
 
 
 def _trends(t: Language, weeks: Weeks) -> list[str]:
-    return [
-        t(
-            "{level}: from {first} in the week of {day} to {last}.",
-            level=level_name(t, level),
-            first=phrases.duration(t, medians[0][1]),
-            day=medians[0][0],
-            last=phrases.duration(t, medians[-1][1]),
+    trends = []
+    for level, medians in weeks.items():
+        (monday, first), (_, last) = medians[0], medians[-1]
+        trends.append(
+            t(
+                "{level}: from {first} in the week of {day} to {last}.",
+                level=level_name(t, level),
+                first=phrases.duration(t, first),
+                day=monday,
+                last=phrases.duration(t, last),
+            )
         )
-        for level, medians in weeks.items()
-    ]
+    return trends

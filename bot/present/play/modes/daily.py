@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.game.modes import DAILY_OVERTIME
 from bot.game.reports import Board, DailyResult, Measure, Recap, Streak
-from bot.game.state import Game
+from bot.game.state import Find, Game
 from bot.present import presses
 from bot.present.language import Language
 from bot.present.markdown import code
@@ -31,7 +31,9 @@ def announcement(t: Language, number: int, recap: Recap | None, role: int | None
         "and your clock starts when you do.",
         number=number,
     )
-    lines = [f"{text} <@&{role}>" if role else text, *(_recap(t, recap) if recap else ())]
+    lines = [f"{text} <@&{role}>" if role else text]
+    if recap:
+        lines += _recap(t, recap)
     choices = (_play(t), _board(t, number))
     return Reply("\n".join(lines), buttons=choices, role_pings=(role,) if role else ())
 
@@ -48,7 +50,7 @@ def _recap(t: Language, recap: Recap) -> list[str]:
     ]
     lines += board_lines(t, Measure.FASTEST, Board(recap.fastest, None, 0, more=False))
     lines += [
-        f"{code(expression)} · {t.plural('{n} player', '{n} players', count)}"
+        f"{code(expression)} · {phrases.player_count(t, count)}"
         for expression, count in recap.solutions[:_SOLUTIONS_SHOWN]
     ]
     if (more := len(recap.solutions) - _SOLUTIONS_SHOWN) > 0:
@@ -60,7 +62,8 @@ def _recap(t: Language, recap: Recap) -> list[str]:
 
 def puzzle(t: Language, game: Game, now: int) -> Reply:
     reply = rolls.roll(t, game)
-    if now <= (game.round.closes or 0) - DAILY_OVERTIME:
+    midnight = (game.round.closes or 0) - DAILY_OVERTIME
+    if now <= midnight:
         return reply
     why = t(
         "-# This is yesterday's puzzle. Solve it or give up, and `/jamaica daily` opens today's."
@@ -70,47 +73,45 @@ def puzzle(t: Language, game: Game, now: int) -> Reply:
 
 def result(t: Language, report: DailyResult) -> Reply:
     """For a player who has solved today's puzzle, or is out of it."""
-    game, streak = report.game, report.streak
-    round_, win = game.round, game.round.win
-    choices = [buttons.solutions(t, game)]
-    if win:
-        lines = [
-            t(
-                "✅ **Daily puzzle {number}** solved in {time} · **+{points}**",
-                number=game.daily,
-                time=phrases.duration(t, round_.time_of(win)),
-                points=phrases.points(t, win.points),
-            ),
-            phrases.working(t, game, win),
-            _streak(t, streak),
-        ]
-        if streak.spared:
-            lines.append(t("🛟 You missed a day, and your spare day covered it."))
-        if streak.spare:
-            lines.append(t("-# You hold a spare day, which covers one missed puzzle."))
-        if not report.timed:
-            lines.append(
-                t(
-                    "-# Your time is not on the boards: "
-                    "that solution was already public, or was voided."
-                )
-            )
-        if report.shareable:
-            choices.append(Button(t("Share"), presses.ShareDaily(game.daily), "primary"))
-    else:
-        lines = [
-            t(
-                "📅 You're out of **daily puzzle {number}**, {puzzle}.",
-                number=game.daily,
-                puzzle=code(round_.deal.puzzle),
-            )
-        ]
-    lines += [todays_board(t, game.daily, report.board).text]
+    game, win = report.game, report.game.round.win
+    lines = _solved(t, report, win) if win else [_out(t, game)]
+    lines.append(todays_board(t, game.daily, report.board).text)
     if report.next_at is None:
         lines.append(t("-# Today's puzzle is ready: `/jamaica daily` opens it."))
     else:
         lines.append(t("-# The next puzzle opens {when}.", when=phrases.countdown(report.next_at)))
+    choices = [buttons.solutions(t, game)]
+    if win and report.shareable:
+        choices.append(Button(t("Share"), presses.ShareDaily(game.daily), "primary"))
     return Reply("\n".join(lines), buttons=tuple(choices), private=True)
+
+
+def _solved(t: Language, report: DailyResult, win: Find) -> list[str]:
+    game, streak = report.game, report.streak
+    headline = t(
+        "✅ **Daily puzzle {number}** solved in {time} · **+{points}**",
+        number=game.daily,
+        time=phrases.duration(t, game.round.time_of(win)),
+        points=phrases.points(t, win.points),
+    )
+    lines = [headline, phrases.working(t, game, win), _streak(t, streak)]
+    if streak.spared:
+        lines.append(t("🛟 You missed a day, and your spare day covered it."))
+    if streak.spare:
+        lines.append(t("-# You hold a spare day, which covers one missed puzzle."))
+    if not report.timed:
+        lines.append(
+            t("-# Your time is not on the boards: that solution was already public, or was voided.")
+        )
+    return lines
+
+
+def _out(t: Language, game: Game) -> str:
+    return t(
+        "📅 You're out of **daily puzzle {number}**, {puzzle}.",
+        number=game.daily,
+        puzzle=code(game.round.deal.puzzle),
+    )
 
 
 def todays_board(t: Language, number: int, board: Board) -> Reply:

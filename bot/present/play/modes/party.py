@@ -1,13 +1,11 @@
 """What a party's members are told in private, and the message that ends each round."""
 
-from collections import Counter
-
 from bot.game.events import Scored
 from bot.game.play import party
 from bot.game.play.sides import team_of
 from bot.game.state import NOBODY, Bonus, Find, Game, Phase
 from bot.present import presses
-from bot.present.language import Language, marked
+from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases, standings
 from bot.present.reply import Button, Reply, fits
@@ -15,7 +13,9 @@ from solver import solve
 
 #: With more solvers than this, the end of a round shows counts and the fastest few.
 _ALL_SHOWN = 25
-_FASTEST_SHOWN, _SOLUTIONS_COUNTED, _DONE_SHOWN, _TEAM_NAMES_SHOWN = 10, 5, 15, 16
+_FASTEST_SHOWN, _SOLUTIONS_COUNTED = 10, 5
+#: The most names on a roll: of those who are done, and of all the teams together.
+_DONE_SHOWN, _TEAM_NAMES_SHOWN = 15, 16
 _BONUS_MARKS = {Bonus.FASTEST: "⚡", Bonus.UNIQUE: "✨"}
 
 
@@ -26,12 +26,9 @@ def joined(t: Language, game: Game, player: int) -> str:
         welcome = t("🎉 You're in. Press **Answer** on the roll to answer in private.")
     else:
         welcome = t("🎉 You're in for the next roll.")
-    team = team_of(game, player)
-    return (
-        f"{welcome} {t('Your team: {team}', team=standings.team_name(t, team))}"
-        if team
-        else welcome
-    )
+    if team := team_of(game, player):
+        return f"{welcome} {t('Your team: {team}', team=standings.team_name(t, team))}"
+    return welcome
 
 
 def left(t: Language) -> str:
@@ -60,8 +57,9 @@ def solved(t: Language, scored: Scored) -> str:
     )
     if member := game.members.get(find.player):
         total = t("You have {points} in this party.", points=phrases.points(t, member.points))
-        team = team_of(game, find.player)
-        line += f"\n{total} {standings.team_name(t, team) if team else ''}".rstrip()
+        line += f"\n{total}"
+        if team := team_of(game, find.player):
+            line += f" {standings.team_name(t, team)}"
     return line
 
 
@@ -70,18 +68,22 @@ def solved_in_chat(t: Language) -> str:
 
 
 def progress(t: Language, game: Game) -> list[str]:
-    """The teams, at first, and who is done: in order of joining, which gives nothing away."""
+    """For the roll's message: the teams in the first round, and who is done.
+
+    Those are named in order of joining, which does not give away who was fastest.
+    """
     lines = teams(t, game, _TEAM_NAMES_SHOWN) if game.round.number == 1 else []
     here, finished = party.present(game), party.done(game.round)
     if done := [player for player in game.members if player in here and player in finished]:
         names = phrases.names(t, game, done, _DONE_SHOWN)
-        line = marked("**{done} of {count} done:** {names}")
-        lines.append(t(line, done=len(done), count=len(here), names=names))
+        lines.append(
+            t("**{done} of {count} done:** {names}", done=len(done), count=len(here), names=names)
+        )
     return lines
 
 
 def reveal(t: Language, game: Game) -> Reply:
-    """For a round that somebody solved."""
+    """The end of a round that somebody solved: every solver if that fits, or else a summary."""
     finds = sorted((find for find in game.round.finds if find.player != NOBODY), key=lambda f: f.at)
     top, bottom = _headline(t, game, finds), [*_not_found(t, game), *_legend(t, finds)]
     choices = (buttons.solutions(t, game),)
@@ -90,9 +92,8 @@ def reveal(t: Language, game: Game) -> Reply:
         if fits(text):
             return Reply(text, buttons=choices)
     text = "\n".join([top, *_fastest(t, game, finds), *_counts(t, finds), *bottom])
-    return Reply(
-        text, buttons=(Button(t("Full list"), presses.SolversPage(*game.aim, 0)), *choices)
-    )
+    full_list = Button(t("Full list"), presses.SolversPage(*game.aim, 0))
+    return Reply(text, buttons=(full_list, *choices))
 
 
 def _headline(t: Language, game: Game, finds: list[Find]) -> str:
@@ -137,8 +138,7 @@ def _fastest(t: Language, game: Game, finds: list[Find]) -> list[str]:
 def _counts(t: Language, finds: list[Find]) -> list[str]:
     popular = sorted(_grouped(finds), key=len, reverse=True)[:_SOLUTIONS_COUNTED]
     counts = [
-        f"{code(same[0].expression)} · {t.plural('{n} player', '{n} players', len(same))}"
-        for same in popular
+        f"{code(same[0].expression)} · {phrases.player_count(t, len(same))}" for same in popular
     ]
     return [t("Given most often:"), *counts]
 
@@ -152,7 +152,7 @@ def _not_found(t: Language, game: Game) -> list[str]:
 
 
 def _legend(t: Language, finds: list[Find]) -> list[str]:
-    earned = Counter(bonus for find in finds for bonus in find.bonuses)
+    earned = {bonus for find in finds for bonus in find.bonuses}
     meanings = {Bonus.FASTEST: t("fastest, +1"), Bonus.UNIQUE: t("a solution of their own, +1")}
-    parts = [f"{_BONUS_MARKS[bonus]} {meanings[bonus]}" for bonus in Bonus if earned[bonus]]
+    parts = [f"{_BONUS_MARKS[bonus]} {meanings[bonus]}" for bonus in Bonus if bonus in earned]
     return [f"-# {' · '.join(parts)}"] if parts else []
