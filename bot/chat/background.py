@@ -7,6 +7,9 @@ from typing import Any
 
 log = logging.getLogger(__name__)
 
+#: Seconds between two checks on whether everything has finished.
+_POLL = 0.05
+
 
 class Background:
     def __init__(self) -> None:
@@ -26,10 +29,10 @@ class Background:
 
     async def finish(self, seconds: float, busy: Callable[[], bool]) -> None:
         """Wait that long at most for the tasks, and for `busy` to end; cancel what is left."""
-        for _ in range(int(seconds * 20)):
+        for _ in range(round(seconds / _POLL)):
             if not self._tasks and not busy():
                 return
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(_POLL)
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.chat.background import Background
-from bot.chat.clock import Clock
+from bot.chat.clock import SNOWFLAKE_SHIFT, Clock
 from bot.chat.outgoing.gate import Gate
 from bot.chat.outgoing.lanes import ATTEMPT, Lanes
 from bot.chat.outgoing.notes import Notes
@@ -72,7 +72,7 @@ class BaseBot(discord.AutoShardedClient):
         self.unavailable: set[int] = set()
 
     def shard_of(self, guild: int) -> int:
-        return (guild >> 22) % (self.shard_count or 1)
+        return (guild >> SNOWFLAKE_SHIFT) % (self.shard_count or 1)
 
     def owns(self, guild: int) -> bool:
         """Whether this process serves the server, now or once it has connected."""

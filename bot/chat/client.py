@@ -46,7 +46,8 @@ class Jamaica(BaseBot):
         self._greeter = Greeter(self)
         self._listener = Listener(self, self._greeter)
         self._winding_down = False
-        # After a suspension, answers that were sent in time come before any round's expiry.
+        # After a suspension every round looks overdue. Read the channels back before ending any,
+        # so that answers which were sent in time still count.
         self.clock.on_leap = lambda: self._fall_behind(self.owns)
 
     async def setup_hook(self) -> None:
@@ -108,6 +109,7 @@ class Jamaica(BaseBot):
         self.connected.add(shard)
 
     def _fall_behind(self, concerns: Callable[[int], bool]) -> None:
+        """Have the channels' games in the servers concerned read back what they have missed."""
         for game in self.games.live():
             if concerns(game.guild) and not game.mode.private:
                 self.games.behind.add(game.place, self._listener.replay)

@@ -15,15 +15,20 @@ log = logging.getLogger(__name__)
 
 #: A clock that moves by more than this at once has leapt, rather than drifted.
 _LEAP = 3_000
+#: Seconds that Discord gets to tell the time.
+_PATIENCE = 5
+#: An id is a timestamp, followed by this many bits of other things.
+SNOWFLAKE_SHIFT = 22
 
 
 def stamp(snowflake: int) -> int:
     """The moment at which Discord made an id."""
-    return (snowflake >> 22) + discord.utils.DISCORD_EPOCH
+    return (snowflake >> SNOWFLAKE_SHIFT) + discord.utils.DISCORD_EPOCH
 
 
 def snowflake_at(moment: int) -> discord.Object:
-    return discord.Object((moment - discord.utils.DISCORD_EPOCH) << 22)
+    """The lowest id of that moment, for reading a channel before or after it."""
+    return discord.Object((moment - discord.utils.DISCORD_EPOCH) << SNOWFLAKE_SHIFT)
 
 
 def milliseconds(moment: datetime) -> int:
@@ -38,15 +43,17 @@ def ticks() -> int:
 class Clock:
     """The monotonic clock, set by Discord's timestamps whenever they prove it wrong.
 
-    The host's own time of day is only the first guess. A later step in it is never followed, though
-    it is a reason to ask Discord: it is also how waking from a suspension looks.
+    The host's own time of day is only the first guess. If that later jumps, this clock does not
+    follow, but Discord is asked for the time: the host may have been suspended, which stops the
+    monotonic clock.
     """
 
     def __init__(self) -> None:
         #: Called when it turns out that much more time has passed than was thought.
         self.on_leap: Callable[[], None] = lambda: None
-        #: From `ticks` to Discord's time, and to the host's when that was last compared.
+        #: What to add to `ticks` to get Discord's time.
         self._offset: int | None = None
+        #: Likewise for the host's time of day, as it was when Discord last told the time.
         self._host_offset = 0
         #: Whether any reply from Discord has had a date on it.
         self.is_set = False
@@ -58,20 +65,20 @@ class Clock:
 
     def witness(self, made: int) -> None:
         """Discord has already made this id, so its moment has passed."""
-        if (behind := stamp(made) - self.now()) > 0:
-            self._move(behind)
+        if (lag := stamp(made) - self.now()) > 0:
+            self._move(lag)
 
     def observe(self, made: int, asked: int) -> None:
-        """Discord made the id for a request that has just returned, sent at the `ticks` `asked`."""
+        """A request has just returned with this new id. It was sent when `ticks` read `asked`."""
         self._agree(stamp(made), stamp(made), asked)
 
     @property
-    def in_doubt(self) -> bool:
+    def needs_setting(self) -> bool:
         """Whether the host's time of day has stepped since Discord was last asked."""
         return self._offset is not None and abs(_host_offset() - self._host_offset) > _LEAP
 
     def set_by_first_reply(self, trace: aiohttp.TraceConfig) -> None:
-        """Nothing can happen before the bot has logged in, so the reply to that is early enough."""
+        """Set the clock by the reply to the login, which comes before anything needs the time."""
 
         async def before(_: object, request: SimpleNamespace, __: object) -> None:
             request.asked = ticks()
@@ -86,8 +93,8 @@ class Clock:
         trace.on_request_end.append(after)
 
     async def set_by_discord(self) -> None:
-        """Ask Discord for the time. If that fails, the clock stays `in_doubt`."""
-        url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=5)
+        """Ask Discord for the time. If that fails, `needs_setting` stays true."""
+        url, timeout = f"{discord.http.Route.BASE}/gateway", aiohttp.ClientTimeout(total=_PATIENCE)
         asked = ticks()
         with suppress(aiohttp.ClientError, OSError):
             async with aiohttp.request("GET", url, timeout=timeout) as response:
@@ -108,7 +115,8 @@ class Clock:
         """
         now = self.now()
         then = now - (ticks() - asked)
-        self._move(min(latest - then, 0) + max(earliest - now, 0))
+        fast_by, slow_by = max(then - latest, 0), max(earliest - now, 0)
+        self._move(slow_by - fast_by)
 
     def _move(self, by: int) -> None:
         assert self._offset is not None

@@ -4,10 +4,11 @@ import discord
 
 
 def server_locale(guild: discord.Guild | None, reported: discord.Locale | None) -> str | None:
-    """None if it has not. Only a Community can, and all others report en-US whatever they speak."""
-    if reported is None:
-        return None
+    """None if it has chosen none.
+
+    Only a Community server can choose. All others report en-US, whatever their members speak.
+    """
     is_community = guild is not None and "COMMUNITY" in guild.features
-    return (
-        reported.value if is_community or reported is not discord.Locale.american_english else None
-    )
+    if reported is None or (reported is discord.Locale.american_english and not is_community):
+        return None
+    return reported.value

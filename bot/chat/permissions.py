@@ -53,7 +53,8 @@ async def is_shut_out_of(client: discord.Client, channel: object) -> bool:
     """
     if not isinstance(channel, discord.Thread) or not channel.is_private():
         return False
-    # Discord tells the bot of the threads that it can see, but not again of one long asleep.
+    # Discord tells the bot of the threads that it can see, so one in the cache is fine. One
+    # that has long been archived may be missing from the cache, so Discord has to be asked.
     if channel.guild.get_thread(channel.id):
         return False
     try:
@@ -63,7 +64,7 @@ async def is_shut_out_of(client: discord.Client, channel: object) -> bool:
     return False
 
 
-def lacking(granted: discord.Permissions) -> set[Lack]:
+def lacks_in_server(granted: discord.Permissions) -> set[Lack]:
     """What the bot's roles lack in a whole server. A channel can still allow or deny more."""
     if granted.administrator:
         return set()

@@ -17,43 +17,47 @@ _MODERATING = discord.Permissions.elevated() | discord.Permissions(
 
 
 def why_no_prize(role: discord.Role, admin: discord.Member | None = None) -> Trouble | None:
-    """Without an admin, only what is true of the role itself."""
-    in_channels = (channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)
-    if any(
-        granted & _MODERATING != discord.Permissions.none()
-        for granted in (role.permissions, *in_channels)
-    ):
+    """Why the role cannot be given to champions, if it cannot.
+
+    `admin` is whoever is choosing it. They must be able to hand it out themselves.
+    """
+    if _moderates(role):
         return Trouble.MODERATES
     if role.managed:
         return Trouble.MANAGED
-    if admin is None or admin.id == role.guild.owner_id:
-        return None
-    return (
-        None
-        if admin.guild_permissions.manage_roles and admin.top_role > role
-        else Trouble.ABOVE_ADMIN
-    )
+    if admin and not _may_hand_out(admin, role):
+        return Trouble.ABOVE_ADMIN
+    return None
+
+
+def _moderates(role: discord.Role) -> bool:
+    """In the whole server, or in any one channel."""
+    in_channels = (channel.overwrites_for(role).pair()[0] for channel in role.guild.channels)
+    return any((granted & _MODERATING).value for granted in (role.permissions, *in_channels))
+
+
+def _may_hand_out(admin: discord.Member, role: discord.Role) -> bool:
+    is_owner = admin.id == role.guild.owner_id
+    return is_owner or (admin.guild_permissions.manage_roles and admin.top_role > role)
 
 
 def troubles_with(
     guild: discord.Guild | None, settings: GuildSettings
 ) -> list[tuple[Trouble, int]]:
-    """Each with the role that it concerns."""
+    """What is wrong with the roles in the settings, each with the role that it concerns."""
     if guild is None or guild.me is None:
         return []
-    mine, found = guild.me.guild_permissions, []
-    for role_id in {settings.daily_role, settings.champion_role}:
-        if role_id and guild.get_role(role_id) is None:
-            found.append((Trouble.GONE, role_id))
-    if (pinged := guild.get_role(settings.daily_role or 0)) and not (
-        pinged.mentionable or mine.mention_everyone
-    ):
-        found.append((Trouble.NOT_MENTIONABLE, pinged.id))
+    chosen = filter(None, {settings.daily_role, settings.champion_role})
+    troubles = [(Trouble.GONE, role) for role in chosen if guild.get_role(role) is None]
+    mine = guild.me.guild_permissions
+    pinged = guild.get_role(settings.daily_role or 0)
+    if pinged and not (pinged.mentionable or mine.mention_everyone):
+        troubles.append((Trouble.NOT_MENTIONABLE, pinged.id))
     if prize := guild.get_role(settings.champion_role or 0):
-        unmet = (
-            why_no_prize(prize),
-            None if mine.manage_roles else Trouble.BOT_MAY_NOT_MANAGE,
-            None if guild.me.top_role > prize else Trouble.ABOVE_BOT,
-        )
-        found += [(trouble, prize.id) for trouble in unmet if trouble]
-    return found
+        if trouble := why_no_prize(prize):
+            troubles.append((trouble, prize.id))
+        if not mine.manage_roles:
+            troubles.append((Trouble.BOT_MAY_NOT_MANAGE, prize.id))
+        if guild.me.top_role <= prize:
+            troubles.append((Trouble.ABOVE_BOT, prize.id))
+    return troubles

@@ -17,7 +17,9 @@ from bot.present.reply import Problem
 
 #: How long somebody waits after one heavy command before the next.
 COOLDOWN = 5_000
+#: The most heavy commands in hand at a time, over all users.
 MAX_AT_ONCE = 16
+_PROCESSES = 2
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -25,7 +27,7 @@ Args = TypeVarTuple("Args")
 
 def process_pool() -> Executor:
     """Threads would not do: arithmetic on huge integers holds the interpreter's lock."""
-    return ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), _serve_parent)
+    return ProcessPoolExecutor(_PROCESSES, multiprocessing.get_context("spawn"), _serve_parent)
 
 
 def _serve_parent() -> None:
@@ -67,6 +69,7 @@ class Workers:
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, function, *args)
         except BrokenExecutor:
+            # A worker has died, which ruins its pool. The next job gets a new one.
             if self._pool is pool:
                 self._pool = None
             raise

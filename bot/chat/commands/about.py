@@ -49,16 +49,14 @@ async def confirm_deletion(ask: Ask, press: presses.AskToDelete) -> None:
 async def delete(ask: Ask, press: presses.DeleteData) -> None:
     player = ask.visit.player.id
     with ask.bot.workers.ration(ask.t, ("deletion", player)):
+        # Take back any champion's role now: afterwards the bot will not know who holds it.
         for guild, role in await roles_of(ask.games, player):
-            # Afterwards the bot would no longer know whom to take it back from.
             ask.bot.background.spawn(ask.bot.ceremonies.set_role(guild, player, role, False))
-        await forget(
-            ask.games, ask.visit.player.id, lambda outcome: ask.bot.stage.show(tellings_of(outcome))
-        )
+        await forget(ask.games, player, lambda outcome: ask.bot.stage.show(tellings_of(outcome)))
     await ask.replace(words.deleted(ask.t))
 
 
 @on_press(presses.Cancel)
 async def cancel(ask: Ask, press: presses.Cancel) -> None:
-    """Every question that asks for confirmation has this button."""
+    """The way out of a question that asks for confirmation."""
     await ask.replace(feedback.cancelled(ask.t))

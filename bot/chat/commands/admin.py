@@ -28,7 +28,9 @@ def as_admin(ask: Ask) -> Ask:
 @command("check", Parent.ADMIN)
 async def check(interaction: Interaction) -> None:
     ask = as_admin(Ask.of(interaction))
-    lacks = await ask.lacks_for_play() | (set() if ask.bot.reads_chat else {diagnosis.Lack.CONTENT})
+    lacks = await ask.lacks_for_play()
+    if not ask.bot.reads_chat:
+        lacks.add(diagnosis.Lack.CONTENT)
     troubles = roles.warnings(ask.t, troubles_with(interaction.guild, await ask.settings()))
     await ask.reply(diagnosis.check(ask.t, lacks, troubles))
 
@@ -36,19 +38,19 @@ async def check(interaction: Interaction) -> None:
 @command("season", Parent.ADMIN)
 async def season(interaction: Interaction) -> None:
     ask = as_admin(Ask.of(interaction))
-    await _require_a_voice(ask)
+    await _require_podium_can_be_posted(ask)
     await ask.reply(words.confirm_season(ask.t, (await ask.settings()).season))
 
 
 @on_press(presses.EndSeason)
 async def end_season(ask: Ask, press: presses.EndSeason) -> None:
-    await _require_a_voice(as_admin(ask))
+    await _require_podium_can_be_posted(as_admin(ask))
     ceremony = await seasons.end_season(ask.games, ask.visit, press.season)
     ask.bot.ceremonies.hold(ceremony, resumed=False)
     await ask.replace(words.season_started(ask.t, ceremony.season + 1))
 
 
-async def _require_a_voice(ask: Ask) -> None:
+async def _require_podium_can_be_posted(ask: Ask) -> None:
     if await ask.lacks_for_play() & diagnosis.FATAL:
         raise Problem(words.no_podium_here(ask.t))
 

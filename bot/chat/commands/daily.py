@@ -21,9 +21,8 @@ async def play(ask: Ask, press: presses.PlayDaily) -> None:
 async def show_daily(ask: Ask, game: Game) -> None:
     """The puzzle while the player can still solve it, and after that their result."""
     result = await daily.result_of(ask.games, ask.visit, game)
-    await ask.reply(
-        words.result(ask.t, result) if result else words.puzzle(ask.t, game, ask.visit.at)
-    )
+    reply = words.result(ask.t, result) if result else words.puzzle(ask.t, game, ask.visit.at)
+    await ask.reply(reply)
 
 
 @on_press(presses.DailyBoard)

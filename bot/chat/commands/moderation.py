@@ -46,30 +46,34 @@ async def show_page(ask: Ask, press: presses.PlayerPage) -> None:
 
 
 async def _show(ask: Ask, player: int, page: int = 0) -> None:
+    # A button does not carry the name. Left empty, it is looked up.
     dossier = await moderation.dossier(ask.games, ask.visit, Player(player, ""), page)
     await ask.replace(words.dossier(ask.t, dossier))
 
 
 @on_press(presses.Void)
 async def void(ask: Ask, press: presses.Void) -> None:
+    ask = as_admin(ask)
     if not press.sure:
-        return await as_admin(ask).replace(words.confirm_void(ask.t, press))
+        await ask.replace(words.confirm_void(ask.t, press))
+        return
     played_in = Aim(press.game, press.number)
-    await moderation.void(
-        ask.games, as_admin(ask).visit, press.player, press.season, played_in, press.at
-    )
-    return await _show(ask, press.player)
+    await moderation.void(ask.games, ask.visit, press.player, press.season, played_in, press.at)
+    await _show(ask, press.player)
 
 
 @on_press(presses.Reset)
 async def reset(ask: Ask, press: presses.Reset) -> None:
+    ask = as_admin(ask)
     if not press.sure:
-        return await as_admin(ask).replace(words.confirm_reset(ask.t, press))
-    await moderation.reset(ask.games, as_admin(ask).visit, press.player, press.season)
-    return await _show(ask, press.player)
+        await ask.replace(words.confirm_reset(ask.t, press))
+        return
+    await moderation.reset(ask.games, ask.visit, press.player, press.season)
+    await _show(ask, press.player)
 
 
 @on_press(presses.Bar)
 async def bar(ask: Ask, press: presses.Bar) -> None:
-    await moderation.set_bar(ask.games, as_admin(ask).visit, press.player, barred=press.barred)
+    ask = as_admin(ask)
+    await moderation.set_bar(ask.games, ask.visit, press.player, barred=press.barred)
     await _show(ask, press.player)

@@ -32,9 +32,9 @@ async def begin(ask: Ask, press: presses.Begin) -> None:
 
 @on_press(presses.SolversPage)
 async def list_solvers(ask: Ask, press: presses.SolversPage) -> None:
-    round_ = Aim(press.game, press.number)
-    solvers = await parties.solvers(ask.games, ask.visit, round_)
-    await _show_page(ask, party_results.solvers_page(ask.t, solvers, round_, press.page))
+    aim = Aim(press.game, press.number)
+    solvers = await parties.solvers(ask.games, ask.visit, aim)
+    await _show_page(ask, party_results.solvers_page(ask.t, solvers, aim, press.page))
 
 
 @on_press(presses.ResultsPage)

@@ -57,6 +57,7 @@ async def _answer(ask: Ask, text: str, pressed: Pressed | None = None) -> None:
     outcome = await playing.answer(ask.games, ask.visit, text, pressed)
     solved = next((each for each in tellings_of(outcome, ask.t) if each.scored), None)
     if solved and solved.game.mode.counts_streak:
+        # A solved daily puzzle is not announced. Its player is shown their result instead.
         await ask.rewrite_private(ask.bot.stage.roll_now(solved))
         await show_daily(ask, solved.game)
         await ask.add_postscripts([solved])
@@ -108,6 +109,5 @@ async def decline(ask: Ask, press: presses.Decline) -> None:
 
 async def _respond(ask: Ask, pressed: Pressed, *, accept: bool) -> None:
     message = ask.interaction.message.id if ask.interaction.message else None
-    await ask.tell(
-        await challenges.respond(ask.games, ask.visit, pressed.aim, message, accept=accept)
-    )
+    outcome = await challenges.respond(ask.games, ask.visit, pressed.aim, message, accept=accept)
+    await ask.tell(outcome)

@@ -23,6 +23,9 @@ from bot.present.puzzle.levels import LEVELS
 from bot.present.reply import Problem
 from solver import Level
 
+_MAX_ZONE_TEXT = 100
+#: Discord's limit.
+_MOST_SUGGESTIONS = 25
 #: The choices that put a setting back to having no value.
 _ANY, _AUTOMATIC, _NO_LIMIT = "any", "auto", -1
 _CHOICES: dict[ValueType, dict[Any, str]] = {
@@ -36,28 +39,46 @@ async def settings(
     interaction: Interaction, *, announce_daily: bool | None = None, **options: Any
 ) -> None:
     ask = as_admin(Ask.of(interaction))
-    given = {name: value for name, value in options.items() if value is not None}
-    # Discord has no way to choose "no channel", so turning announcements off is its own option.
-    if announce_daily is False:
-        given["daily_channel"] = None
-    elif announce_daily and not (
-        given.get("daily_channel") or (await ask.settings()).daily_channel
-    ):
-        raise Problem(words.announce_where(ask.t))
-    changes = {
-        name: None if value is None else await _read(ask, SETTINGS[name], value)
-        for name, value in given.items()
-    }
-    monthly = changes.get("seasons") is Seasons.MONTHLY
-    if changes.get("daily_channel") or (monthly and not (await ask.settings()).daily_channel):
-        changes["announcer_locale"] = ask.t.code
-    if monthly:
-        changes["podium_channel"] = ask.visit.channel
-    current = await ask.games.guilds.change(ask.visit.guild, ask.visit.at, **changes)
+    changes = await _changes(ask, options, announce_daily=announce_daily)
+    changes |= await _implied_changes(ask, changes)
+    now = ask.visit.at
+    current = await ask.games.guilds.change(ask.visit.guild, now, **changes)
     troubles = roles.warnings(ask.t, troubles_with(interaction.guild, current))
     await ask.reply(
-        words.settings_shown(ask.t, current, ask.visit.at, changed=bool(changes), troubles=troubles)
+        words.settings_shown(ask.t, current, now, changed=bool(changes), troubles=troubles)
     )
+
+
+async def _changes(
+    ask: Ask, options: dict[str, Any], *, announce_daily: bool | None
+) -> dict[str, Any]:
+    """By setting, the new value that the admin has asked for. Raises `Problem`."""
+    given = {name: value for name, value in options.items() if value is not None}
+    changes: dict[str, Any] = {}
+    # Discord has no way to choose "no channel", so turning announcements off is its own option.
+    if announce_daily is False:
+        given.pop("daily_channel", None)
+        changes["daily_channel"] = None
+    elif announce_daily and "daily_channel" not in given and not await _announces(ask):
+        raise Problem(words.announce_where(ask.t))
+    for name, value in given.items():
+        changes[name] = await _read(ask, SETTINGS[name], value)
+    return changes
+
+
+async def _implied_changes(ask: Ask, changes: dict[str, Any]) -> dict[str, Any]:
+    """What the bot will later post by itself needs a language and a channel: take the admin's."""
+    implied: dict[str, Any] = {}
+    monthly = changes.get("seasons") is Seasons.MONTHLY
+    if changes.get("daily_channel") or (monthly and not await _announces(ask)):
+        implied["announcer_locale"] = ask.t.code
+    if monthly:
+        implied["podium_channel"] = ask.visit.channel
+    return implied
+
+
+async def _announces(ask: Ask) -> bool:
+    return bool((await ask.settings()).daily_channel)
 
 
 def _option_type(setting: Setting) -> Any:
@@ -75,7 +96,7 @@ def _option_type(setting: Setting) -> Any:
         case ValueType.LEVEL | ValueType.LANGUAGE | ValueType.SEASONS:
             return str
         case ValueType.TIME_ZONE:
-            return Range[str, 1, 100]
+            return Range[str, 1, _MAX_ZONE_TEXT]
         case ValueType.CHANNEL:
             return discord.TextChannel
     assert_never(setting.type)
@@ -122,7 +143,7 @@ async def _time_zone(ask: Ask, typed: str) -> str:
 
 async def _offer_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
     found = await asyncio.to_thread(zones_like, typed)
-    return [Choice(name=zone, value=zone) for zone in found[:25]]
+    return [Choice(name=zone, value=zone) for zone in found[:_MOST_SUGGESTIONS]]
 
 
 def _declare() -> None:

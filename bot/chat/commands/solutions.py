@@ -25,7 +25,8 @@ async def solutions(
     fractions: bool | None = None,
     steps: bool = False,
 ) -> None:
-    ask, puzzle = Ask.of(interaction), None
+    ask = Ask.of(interaction)
+    puzzle = None
     if dice is not None and target is not None:
         puzzle = Puzzle(read_dice(ask.t, dice), read_target(ask.t, target))
     elif dice is not None or target is not None:
@@ -46,8 +47,11 @@ async def show_page(ask: Ask, to: presses.SolutionsPage) -> None:
     private = ask.on_private_message
     warning = None if to.sure else await _warning(ask, to.subject, to.page, steps=to.steps)
     reply = warning or await _page(ask, to.subject, to.page, private=private, steps=to.steps)
-    # A public list whose puzzle has since been rolled must not show the channel any more of it.
-    await (ask.replace if reply.private == private else ask.reply)(reply)
+    if reply.private == private:
+        await ask.replace(reply)
+    else:
+        # The list is public, but its puzzle has since been rolled. The channel must see no more.
+        await ask.reply(reply)
 
 
 async def _warning(ask: Ask, subject: Subject, page: int, *, steps: bool = False) -> Reply | None:

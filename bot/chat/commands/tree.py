@@ -71,15 +71,18 @@ class Tree(app_commands.CommandTree[BaseBot]):
         if not await self.interaction_check(interaction):
             return
         ask = Ask.of(interaction)
-        custom_id = interaction.custom_id or ""
         try:
-            try:
-                kind, handler = HANDLERS[code_in(custom_id)]
-                press = kind.read(custom_id)
-            except (KeyError, ValueError):
-                raise Refusal(Why.OUT_OF_DATE) from None
-            await handler(ask, press)
+            await _handle(ask, interaction.custom_id or "")
         except Exception as error:
             await ask.fail(error)
         # Afterwards, so that it cannot delay the response.
         await parties.note_sign_of_life(ask)
+
+
+async def _handle(ask: Ask, custom_id: str) -> None:
+    try:
+        kind, handler = HANDLERS[code_in(custom_id)]
+        press = kind.read(custom_id)
+    except (KeyError, ValueError):
+        raise Refusal(Why.OUT_OF_DATE) from None
+    await handler(ask, press)

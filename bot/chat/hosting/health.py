@@ -90,7 +90,7 @@ class Metrics(Meter, Collector):
 
 
 async def serve(bot: BaseBot) -> web.AppRunner:
-    """Start listening and measuring. Raises `OSError`; else the caller cleans up the runner."""
+    """Start listening and measuring. The caller cleans up the runner. Raises `OSError`."""
     bot.games.meter = metrics = Metrics(bot)
 
     async def scrape(request: web.Request) -> web.Response:
@@ -99,7 +99,8 @@ async def serve(bot: BaseBot) -> web.AppRunner:
 
     async def check(request: web.Request) -> web.Response:
         shards = bot.config.shard_ids or range(bot.shard_count or 1)
-        down, database = sorted(set(shards) - bot.connected), await database_answers(bot.games)
+        down = sorted(set(shards) - bot.connected)
+        database = await database_answers(bot.games)
         healthy = database and not down
         report = {"healthy": healthy, "database": database, "shards_down": down}
         return web.json_response(report, status=200 if healthy else 503)

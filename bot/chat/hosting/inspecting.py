@@ -12,20 +12,22 @@ from bot.chat.commands.tree import top_level
 from bot.chat.commands.wiring import registering
 from bot.chat.hosting.running import configure_library, explained
 from bot.chat.outgoing.gate import Gate
-from bot.chat.permissions import NEEDED, lacking
+from bot.chat.permissions import NEEDED, lacks_in_server
 from bot.config import Config
 from bot.present.console.inspection import Commands, Inspection, Server
 from bot.present.language import Language
 
 #: Each server takes a request, so only a bot this small is searched for leftover commands.
 _FEW_SERVERS = 10
+_SERVERS_A_PAGE = 200
+#: Of the limit on requests. The bot may be running, and using most of it.
+_SHARE = 0.1
 
 
 async def inspect(t: Language, config: Config, token: str) -> Inspection:
     """Raises `Problem` if Discord cannot be reached, or rejects the token."""
     configure_library(config)
-    # The bot may be running, and then most of its limit is spoken for.
-    gate, clock = Gate(config.requests_per_second, share=0.1), Clock()
+    gate, clock = Gate(config.requests_per_second, _SHARE), Clock()
     clock.set_by_first_reply(gate.trace)
     client = discord.Client(intents=discord.Intents.none(), http_trace=gate.trace)
     with explained(t):
@@ -33,25 +35,18 @@ async def inspect(t: Language, config: Config, token: str) -> Inspection:
             await client.login(token)
             clock_ahead = milliseconds(discord.utils.utcnow()) - clock.now()
             gateway = await client.http.request(Route("GET", "/gateway/bot"))
-            servers = [
-                Server(
-                    guild["name"],
-                    int(guild["id"]),
-                    lacking(discord.Permissions(int(guild["permissions"]))),
-                )
-                for guild in await _guilds(client)
-            ]
+            servers = await _servers(client)
             commands = await _commands(client, config.dev_guild_id, servers)
             app, starts = client.application, gateway["session_start_limit"]
     assert app is not None
+    user_install = registering.takes_user_installs(app)
     return Inspection(
         name=app.name,
         invite=discord.utils.oauth_url(app.id, permissions=NEEDED),
         reads_chat=app.flags.gateway_message_content or app.flags.gateway_message_content_limited,
         # An app that has never had these settings saved is for servers only.
-        guild_install=app.guild_integration_config is not None
-        or not registering.takes_user_installs(app),
-        user_install=registering.takes_user_installs(app),
+        guild_install=app.guild_integration_config is not None or not user_install,
+        user_install=user_install,
         endpoint_set=bool(app.interactions_endpoint_url),
         commands=commands,
         clock_ahead=clock_ahead // 1000 if clock.is_set else None,
@@ -62,14 +57,19 @@ async def inspect(t: Language, config: Config, token: str) -> Inspection:
     )
 
 
-async def _guilds(client: discord.Client) -> list[Any]:
-    """As Discord lists them, with the bot's permissions in each. discord.py drops those."""
-    guilds: list[Any] = []
-    while page := await client.http.get_guilds(
-        200, after=guilds[-1]["id"] if guilds else None, with_counts=False
-    ):
-        guilds += page
-    return guilds
+async def _servers(client: discord.Client) -> list[Server]:
+    """From Discord's raw list, since discord.py's own drops the bot's permissions in each."""
+    servers: list[Server] = []
+    after = None
+    while page := await client.http.get_guilds(_SERVERS_A_PAGE, after=after, with_counts=False):
+        servers += map(_server, page)
+        after = servers[-1].id
+    return servers
+
+
+def _server(guild: Any) -> Server:
+    granted = discord.Permissions(int(guild["permissions"]))
+    return Server(guild["name"], int(guild["id"]), lacks_in_server(granted))
 
 
 async def _commands(client: discord.Client, guild: int | None, servers: list[Server]) -> Commands:
@@ -87,7 +87,9 @@ async def _commands(client: discord.Client, guild: int | None, servers: list[Ser
     if guild:
         twice = await registering.registered_commands(client, None)
         return Commands.TWICE if twice else Commands.CURRENT
-    for server in servers if len(servers) <= _FEW_SERVERS else ():
+    if len(servers) > _FEW_SERVERS:
+        return Commands.CURRENT
+    for server in servers:
         with suppress(discord.Forbidden, discord.NotFound):
             if await registering.registered_commands(client, server.id):
                 return Commands.LEFT_IN_DEV_GUILD

@@ -54,6 +54,7 @@ def configure_library(config: Config) -> None:
 
 
 async def _serve(t: Language, config: Config, token: str, db: Database) -> None:
+    """Start again after a ban, and without the Message Content intent if Discord refuses that."""
     with explained(t):
         reads_chat, ran = True, False
         while not ran:

@@ -20,7 +20,8 @@ class Greeter:
         self._bot = bot
         #: The servers that need no hello. Discord can announce one as joined that is not new.
         self._known: set[int] = set()
-        self._pointed: Recent[int, int] = Recent(10_000)
+        #: By channel, when its next pointer may be sent.
+        self._quiet_until: Recent[int, int] = Recent(10_000)
 
     def session_began(self) -> None:
         self._known.update(guild.id for guild in self._bot.guilds)
@@ -36,32 +37,28 @@ class Greeter:
         self._known.add(guild.id)
         candidates = filter(None, (guild.system_channel, *guild.text_channels))
         channels = (Channel(guild.id, channel.id) for channel in candidates)
-        if channel := next((each for each in channels if not bot.sender.lacks(each) & FATAL), None):
-            hello = greetings.hello(await self._language(guild))
-            bot.sender.post(
-                channel, hello, nonce=f"hello{guild.id:x}", priority=Priority.BACKGROUND
-            )
+        usable = (channel for channel in channels if not bot.sender.lacks(channel) & FATAL)
+        if channel := next(usable, None):
+            hello, nonce = greetings.hello(await self._language(guild)), f"hello{guild.id:x}"
+            bot.sender.post(channel, hello, nonce=nonce, priority=Priority.BACKGROUND)
 
     def is_called(self, message: discord.Message) -> bool:
         """By a mention of the bot or its own role. Replying to its message is not enough."""
         if "<@" not in message.content or message.edited_at or self._bot.user is None:
             return False
         role = message.guild.self_role if message.guild else None
-        return self._bot.user.id in message.raw_mentions or bool(
-            role and role.id in message.raw_role_mentions
-        )
+        by_role = role is not None and role.id in message.raw_role_mentions
+        return by_role or self._bot.user.id in message.raw_mentions
 
     async def point_the_way(self, message: discord.Message) -> None:
         bot, now = self._bot, self._bot.clock.now()
-        channel = Channel(
-            message.guild.id if message.guild else DIRECT_MESSAGES, message.channel.id
-        )
-        if now < self._pointed.get(channel.id, 0):
+        guild = message.guild.id if message.guild else DIRECT_MESSAGES
+        channel = Channel(guild, message.channel.id)
+        if now < self._quiet_until.get(channel.id, 0):
             return
-        self._pointed[channel.id] = now + _COOLDOWN
-        reply = greetings.pointer(
-            await self._language(message.guild), bot.games.game_at(Place(channel.id))
-        )
+        self._quiet_until[channel.id] = now + _COOLDOWN
+        t = await self._language(message.guild)
+        reply = greetings.pointer(t, bot.games.game_at(Place(channel.id)))
         bot.sender.post(channel, reply, answering=message.id, priority=Priority.FEEDBACK)
 
     async def _language(self, guild: discord.Guild | None) -> Language:

@@ -9,7 +9,7 @@ from bot.chat.outgoing.gate import Gate
 from bot.chat.outgoing.lanes import ATTEMPT
 from bot.chat.outgoing.pacer import Claim, Priority
 
-#: The most messages that are read back at a time, newest first.
+#: The most messages that are read back. Older ones are missed.
 MAX_HISTORY = 1_000
 _PAGE = 100
 

@@ -44,13 +44,12 @@ class Listener:
         """A new or edited message. Nothing is awaited before an answer has joined its queue."""
         if not _is_by_a_person(message):
             return
-        place = Place(message.channel.id)
-        self._bot.clock.witness(message.id)
-        self._games.chatter.note(place.id, message.author.id, stamp(message.id))
         guild = message.guild.id if message.guild else DIRECT_MESSAGES
-        place = (
-            overhearing(self._games, guild, place.id, message.author.id, message.content) or place
-        )
+        channel, author = message.channel.id, message.author.id
+        self._bot.clock.witness(message.id)
+        self._games.chatter.note(channel, author, stamp(message.id))
+        # It may be for a private game of its author's. Otherwise it is for the channel's game.
+        place = overhearing(self._games, guild, channel, author, message.content) or Place(channel)
         game = self._games.game_at(place)
         may_be_answer = game is not None and not is_plainly_chat(game, message.content)
         if may_be_answer and await self._judge(place, message):
@@ -93,11 +92,12 @@ class Listener:
             self._stage.show(tellings)
 
     async def _said_during(self, game: Game) -> list[discord.Message]:
+        """The possible answers. This also posts any of the game's messages that is missing."""
         channel = channel_of(game)
         if self._sender.lacks(channel) & UNREADABLE:
             return []
         since = heard_since(game) if game.latest else stamp(game.id)
-        # A message of the bot's own that is looked for can be later than any answer.
+        # If a message of the bot's own may be missing, read to the end: it can follow any answer.
         until = None if needs_showing(game, self._games.now()) else heard_until(game)
         before = None if until is None else snowflake_at(until)
         source = self._bot.get_partial_messageable(channel.id, guild_id=game.guild or None)
@@ -137,7 +137,8 @@ class Listener:
         Where the bot may not react, the mark is written out instead.
         """
         scored, channel = feedback.mark is Mark.RIGHT, channel_of(game)
-        # The notes of the round before, or from before a game's last message, have scrolled away.
+        # Notes go in a new message with each round, and again after the game's last message, since
+        # by then the old one has scrolled out of sight.
         latest = self._games.game_at(game.place) or game
         topic = latest.aim, latest.phase is Phase.OVER
 
@@ -156,7 +157,7 @@ class Listener:
             feedback.mark.value,
             priority=Priority.SCORE if scored else Priority.FEEDBACK,
             over=partial(self._settle, message.id) if scored else None,
-            otherwise=(lambda: None) if feedback.line else say,
+            otherwise=None if feedback.line else say,
             replacing=Mark.WRONG.value if scored and message.edited_at else None,
         )
         if feedback.line:
@@ -167,17 +168,18 @@ class Listener:
             self._bot.owed_marks.given(message)
 
     async def give_owed_marks(self) -> None:
+        """Give the ✅ to answers that an earlier process stored, but may not have marked."""
         for guild, channel, message in await self._bot.owed_marks.from_before(self._bot.owns):
             self._sender.react(
                 Channel(guild, channel),
                 message,
                 Mark.RIGHT.value,
                 priority=Priority.SCORE,
-                otherwise=lambda: None,
                 over=partial(self._settle, message),
             )
 
     def _failed(self, place: Place, message: discord.Message, error: Exception) -> None:
+        """Tell the player of trouble with their answer. An ordinary refusal gets no reaction."""
         game = self._games.game_at(place)
         if game is None or (isinstance(error, Refusal) and error.why is not Why.BUSY):
             return

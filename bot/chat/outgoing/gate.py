@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 REFUSALS = (401, 403, 429)
 #: With this many in a minute, the bot waits. That holds it to under a third of Discord's figure.
 MOST_REFUSALS, _MINUTE = 300, 60
+#: However small a process's share, it takes this many to make it wait.
+_FEWEST_REFUSALS = 10
 #: Seconds to wait if Discord does not say how long.
 _UNKNOWN_WAIT = 60
 
@@ -30,6 +32,7 @@ class _Errand:
     """What the running task is sending requests for."""
 
     claim: Claim
+    #: It holds a permit that no request has used yet.
     has_permit: bool = True
 
 
@@ -42,7 +45,8 @@ class Gate:
         self.pacer = Pacer(per_second * share)
         #: How many responses of each status in `REFUSALS` there have been.
         self.refused = Counter(dict.fromkeys(REFUSALS, 0))
-        self._refused_at: deque[float] = deque(maxlen=max(round(MOST_REFUSALS * share), 10))
+        most = max(round(MOST_REFUSALS * share), _FEWEST_REFUSALS)
+        self._refused_at: deque[float] = deque(maxlen=most)
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._before)
         self.trace.on_request_end.append(self._after)
@@ -90,12 +94,16 @@ class Gate:
 
     def note_refusal(self, status: int, headers: Mapping[str, str]) -> None:
         self.refused[status] += 1
+        # A ban comes from the network in front of Discord, and is not in Discord's own form.
         from_discord = "Via" in headers and "json" in headers.get("Content-Type", "")
         if status == 429 and not from_discord:
             self._wait(_retry_after(headers), "Discord has banned this address for a while")
         elif status == 429 and "X-RateLimit-Global" in headers:
             why = "Discord's global limit was passed: is DISCORD_REQUESTS_PER_SECOND too high?"
             self._wait(_retry_after(headers), why)
+        self._wait_if_often_refused()
+
+    def _wait_if_often_refused(self) -> None:
         now = time.monotonic()
         self._refused_at.append(now)
         left = self._refused_at[0] + _MINUTE - now

@@ -5,6 +5,7 @@ import logging
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from typing import NamedTuple
 
 import aiohttp
@@ -19,12 +20,13 @@ log = logging.getLogger(__name__)
 #: What a request raises when Discord, or the way to it, is failing for the moment.
 OUTAGE = (discord.DiscordServerError, aiohttp.ClientError, OSError, TimeoutError)
 
-#: The most jobs of one priority that a lane holds.
+#: The most jobs of one priority that a lane holds: in general, and of feedback.
 MAX_JOBS, MAX_FEEDBACK = 1_000, 40
 #: Feedback that has waited this long is no longer worth sending.
 STALE = 10_000
-#: Seconds that Discord gets to answer a request. One must not be cancelled from outside: if it
-#: is sitting out a global rate limit just then, discord.py never lets another request through.
+#: Seconds that Discord gets to answer a request, as a timeout on the network. Never cancel a
+#: request instead: if it is waiting out a global rate limit just then, discord.py never lets
+#: another request through.
 ATTEMPT = 10
 #: Seconds before each further attempt at a request, other than feedback: about ten minutes in all.
 _PAUSES = (1, 2, 4, 8, 15, *[30] * 20)
@@ -40,7 +42,7 @@ class Job(NamedTuple):
 
 @dataclass(slots=True)
 class _Lane:
-    #: The lane's place in the pacer's queue, which is that of its most urgent job.
+    #: The lane waits for the pacer with the priority of its most urgent job.
     claim: Claim
     #: By priority, each job and when it was added.
     jobs: dict[Priority, deque[tuple[Job, int]]] = field(default_factory=dict)
@@ -68,7 +70,8 @@ class Lanes:
         self.queued[job.priority] += 1
         self._gate.pacer.hurry(lane.claim, job.priority)
         if len(queue) > (MAX_FEEDBACK if job.priority is Priority.FEEDBACK else MAX_JOBS):
-            self._end(self._take(lane, job.priority)[0], done=False)
+            oldest, _ = self._take(lane, job.priority)
+            self._end(oldest, done=False)
 
     async def _drain(self, key: Hashable, lane: _Lane) -> None:
         try:
@@ -118,7 +121,7 @@ class Lanes:
 
 
 async def _attempt(key: Hashable, job: Job) -> bool:
-    """False if it may be worth trying again."""
+    """Whether the job is over, well or badly. False if it may be worth trying again."""
     try:
         await job.run()
     except OUTAGE as error:
@@ -128,7 +131,7 @@ async def _attempt(key: Hashable, job: Job) -> bool:
         log.debug("A message or channel was deleted under %s", key)
     except discord.HTTPException as error:
         log.warning("Discord refused a request for %s: %s", key, error)
-        return error.status != 429
+        return error.status != HTTPStatus.TOO_MANY_REQUESTS
     except Exception:
         log.exception("A request for %s failed", key)
     return True

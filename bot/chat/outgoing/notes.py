@@ -16,15 +16,20 @@ NOTE_LINES = 6
 
 
 class Note(NamedTuple):
-    """A line about one answer: as a reply to it, and as it reads among lines for others."""
+    """A line about one answer."""
 
+    #: The message that holds the answer.
     about: int
+    #: How the line reads as a reply to that message.
     alone: str
+    #: How it reads among the lines for other players, with its own player's name.
     addressed: str
 
 
 @dataclass(slots=True)
 class _Sheet:
+    """The notes on one topic, and the message that they share."""
+
     notes: deque[Note] = field(default_factory=lambda: deque(maxlen=NOTE_LINES))
     message: int | None = None
     #: The message is on its way, and so cannot be edited yet.
@@ -57,9 +62,12 @@ class Notes:
 
         sheet.posting = True
         as_reply = len(sheet.notes) == 1 and Lack.HISTORY not in self._sender.lacks(channel)
-        reply, answering = (Reply(newest.alone), newest.about) if as_reply else (_all(sheet), None)
         self._sender.post(
-            channel, reply, answering=answering, then=posted, priority=Priority.FEEDBACK
+            channel,
+            Reply(newest.alone) if as_reply else _all(sheet),
+            answering=newest.about if as_reply else None,
+            then=posted,
+            priority=Priority.FEEDBACK,
         )
 
     def _edit(self, channel: Channel, sheet: _Sheet, message: int) -> None:

@@ -18,7 +18,7 @@ _REMEMBERED = 20
 
 
 class Priority(IntEnum):
-    """Lowest first."""
+    """A lower number goes first."""
 
     #: The ✅ on an answer.
     SCORE = 0
@@ -87,13 +87,11 @@ class Pacer:
             self._hand_out()
 
     def _delay(self) -> float:
-        """Seconds until there is a permit to give."""
+        """Seconds until there is a permit to give. This also updates the count of permits."""
         now = time.monotonic()
         passed = 0 if self._counted_at is None else now - self._counted_at
-        self._saved, self._counted_at = (
-            min(self._saved + passed * self._rate, self._most_saved),
-            now,
-        )
+        self._saved = min(self._saved + passed * self._rate, self._most_saved)
+        self._counted_at = now
         return max((1 - self._saved) / self._rate, self._paused_until - now)
 
     def _charge(self, claim: Claim) -> None:
@@ -116,7 +114,7 @@ class Pacer:
         """The most urgent claim, with two exceptions that keep anybody from waiting for ever.
 
         Background work that has had none of the latest permits goes first. A server that has had
-        more than half of them goes behind the play of all the others.
+        more than half of them waits until the other servers have only background work left.
         """
         background = self._queues[Priority.BACKGROUND]
         if background and all(each.priority < Priority.BACKGROUND for each in self._latest):

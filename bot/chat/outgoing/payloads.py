@@ -14,11 +14,11 @@ def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
     """Make these afresh for each attempt: sending uses the files up."""
     arguments: dict[str, Any] = {"content": reply.text[:MAX_TEXT]}
     if reply.pings or reply.role_pings:
-        users, roles = (
-            [discord.Object(id_) for id_ in ids] for ids in (reply.pings, reply.role_pings)
-        )
         arguments["allowed_mentions"] = discord.AllowedMentions(
-            everyone=False, replied_user=False, users=users or False, roles=roles or False
+            everyone=False,
+            replied_user=False,
+            users=[discord.Object(user) for user in reply.pings] or False,
+            roles=[discord.Object(role) for role in reply.role_pings] or False,
         )
     if reply.buttons:
         arguments["view"] = _Buttons(reply.buttons)
@@ -39,9 +39,9 @@ def editing(reply: Reply, *, files: bool = False) -> dict[str, Any]:
 
 
 class _Buttons(discord.ui.View):
-    """Only the JSON of some buttons, which costs a fraction of discord.py's own.
+    """A view that only writes its buttons' JSON, which is far cheaper than discord.py's own.
 
-    Presses are routed by their custom id, so discord.py is to keep nothing in memory.
+    It is stopped at once, so that discord.py does not keep it: presses are routed by custom id.
     """
 
     def __init__(self, buttons: tuple[Button, ...]) -> None:
@@ -60,10 +60,5 @@ class _Buttons(discord.ui.View):
             }
             for button in self._buttons
         ]
-        return [
-            {
-                "type": discord.ComponentType.action_row.value,
-                "components": parts[start:][:_IN_A_ROW],
-            }
-            for start in range(0, len(parts), _IN_A_ROW)
-        ]
+        rows = (parts[start : start + _IN_A_ROW] for start in range(0, len(parts), _IN_A_ROW))
+        return [{"type": discord.ComponentType.action_row.value, "components": row} for row in rows]

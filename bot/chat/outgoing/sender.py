@@ -21,11 +21,13 @@ log = logging.getLogger(__name__)
 
 #: How long Discord is trusted to drop a second message with the same nonce.
 _NONCE_LASTS = 90_000
-#: Its clock and the bot's may differ by this much.
+#: Discord's clock and the bot's may differ by this much.
 _CLOCK_ERROR = 1_000
+#: How many messages are searched for one that may have been posted already.
+_SEARCHED = 100
 #: Seconds from one unhurried edit of a message to the next.
 _BETWEEN_EDITS = 2
-#: How long a refusal that the cache did not predict is believed.
+#: After Discord refuses what the cached permissions allow, how long the bot goes without it.
 _DENIED_FOR = 300_000
 #: Discord's codes for a lasting lack. Any other 403, such as for a locked thread or a user who has
 #: blocked the bot, concerns only its own request.
@@ -44,9 +46,11 @@ class Sender:
         self._client = client
         self._clock = clock
         self._lanes = lanes
+        #: By message, the latest edit that has not been made yet.
         self._edits: Recent[int, Reply] = Recent(10_000)
         #: The messages that were edited just now, and whether each has another edit waiting.
-        self._resting: dict[int, bool] = {}
+        self._just_edited: dict[int, bool] = {}
+        #: By channel, each lack that was learnt from a refusal, and when to forget it.
         self._denied: Recent[int, dict[Lack, int]] = Recent(10_000)
 
     def lacks(self, channel: Channel) -> set[Lack]:
@@ -83,41 +87,46 @@ class Sender:
         nonce: str | None = None,
         then: Callable[[int | None], None] | None = None,
         priority: Priority = Priority.RESULT,
-        in_doubt_since: int | None = None,
+        maybe_posted_since: int | None = None,
     ) -> None:
         """`then` gets the message's id, or None if it could not be sent.
 
-        `in_doubt_since` is when an attempt was made that may have posted it after all.
+        `maybe_posted_since` is when an attempt was made that may have posted it after all.
         """
         # Discord drops a second message with the same nonce, which covers the retries that
-        # discord.py makes within seconds. Before a later one, the channel is looked at.
+        # discord.py makes within seconds. Before a later one, the channel is searched.
         nonce = nonce or secrets.token_hex(8)
         message = None
 
         async def run() -> None:
-            nonlocal message, in_doubt_since
+            nonlocal message, maybe_posted_since
             began = self._clock.now()
-            if in_doubt_since is not None:
-                if self.lacks(channel) & UNREADABLE and began - in_doubt_since > _NONCE_LASTS:
-                    return  # There is no telling, and twice would be worse than never.
-                if message := await self._find_posted(channel, reply, in_doubt_since):
+            if maybe_posted_since is not None:
+                nonce_expired = began - maybe_posted_since > _NONCE_LASTS
+                if nonce_expired and self.lacks(channel) & UNREADABLE:
+                    # Nothing can show whether it was posted, and twice would be worse than never.
+                    return
+                if message := await self._find_posted(channel, reply, maybe_posted_since):
                     return
             try:
                 message = await self._send(channel, reply, answering, nonce)
             except OUTAGE:
-                in_doubt_since = in_doubt_since or began
+                maybe_posted_since = maybe_posted_since or began
                 raise
 
-        self._add("post", channel, Job(run, priority, then and (lambda _: then(message))))
+        def over(_done: bool) -> None:
+            if then:
+                then(message)
+
+        self._add("post", channel, Job(run, priority, over))
 
     async def _find_posted(self, channel: Channel, reply: Reply, since: int) -> int | None:
         if self.lacks(channel) & UNREADABLE:
             return None
         source, text = self._client.get_partial_messageable(channel.id), reply.text.strip()
+        after = snowflake_at(since - _CLOCK_ERROR)
         try:
-            async for message in source.history(
-                limit=100, after=snowflake_at(since - _CLOCK_ERROR)
-            ):
+            async for message in source.history(limit=_SEARCHED, after=after):
                 if message.author == self._client.user and message.content == text:
                     return message.id
         except discord.Forbidden as error:
@@ -143,18 +152,18 @@ class Sender:
     def edit_unhurried(self, channel: Channel, message: int, reply: Reply) -> None:
         """However often this is called, the message is edited only every few seconds."""
         self._edits[message] = reply
-        if message in self._resting:
-            self._resting[message] = True
+        if message in self._just_edited:
+            self._just_edited[message] = True
         else:
-            self._edit_and_rest(channel, message)
+            self._edit_and_wait(channel, message)
 
-    def _edit_and_rest(self, channel: Channel, message: int) -> None:
+    def _edit_and_wait(self, channel: Channel, message: int) -> None:
         def wake() -> None:
-            if self._resting.pop(message):
-                self._edit_and_rest(channel, message)
+            if self._just_edited.pop(message):
+                self._edit_and_wait(channel, message)
 
         self._queue_edit(channel, message, Priority.EDIT, None)
-        self._resting[message] = False
+        self._just_edited[message] = False
         asyncio.get_running_loop().call_later(_BETWEEN_EDITS, wake)
 
     def _queue_edit(
@@ -184,32 +193,39 @@ class Sender:
         mark: str,
         *,
         priority: Priority,
-        otherwise: Callable[[], None],
+        otherwise: Callable[[], None] | None = None,
         replacing: str | None = None,
         over: Callable[[bool], None] | None = None,
     ) -> None:
-        """`otherwise` is called where the bot may not react. For `over`, see `Job`."""
+        """`otherwise` is called where the bot may not react.
+
+        `replacing` is an earlier mark to take off. For `over`, see `Job`.
+        """
 
         async def run() -> None:
-            if self.lacks(channel) & {Lack.VIEW, Lack.REACT, Lack.HISTORY}:
-                return otherwise()
-            target = self._message(channel, message)
-            try:
-                await target.add_reaction(mark)
-            except discord.Forbidden as error:
-                self._refused(channel, error, Lack.REACT)
-                return otherwise()
-            if replacing and self._client.user:
-                await target.remove_reaction(replacing, self._client.user)
-            return None
+            if not await self._react(channel, message, mark):
+                if otherwise:
+                    otherwise()
+            elif replacing and self._client.user:
+                await self._message(channel, message).remove_reaction(replacing, self._client.user)
 
         self._add("react", channel, Job(run, priority, over))
+
+    async def _react(self, channel: Channel, message: int, mark: str) -> bool:
+        if self.lacks(channel) & {Lack.VIEW, Lack.REACT, Lack.HISTORY}:
+            return False
+        try:
+            await self._message(channel, message).add_reaction(mark)
+        except discord.Forbidden as error:
+            self._refused(channel, error, Lack.REACT)
+            return False
+        return True
 
     def _add(self, route: str, channel: Channel, job: Job) -> None:
         self._lanes.add((route, channel.id), channel.guild, job)
 
     async def _send(
-        self, channel: Channel, reply: Reply, answering: int | None, nonce: str | None = None
+        self, channel: Channel, reply: Reply, answering: int | None, nonce: str
     ) -> int | None:
         lacks = self.lacks(channel)
         if lacks & FATAL:
@@ -219,11 +235,9 @@ class Sender:
             arguments["reference"] = discord.MessageReference(
                 message_id=answering, channel_id=channel.id, fail_if_not_exists=False
             )
-        if nonce:
-            arguments["nonce"] = nonce
         try:
             target = self._client.get_partial_messageable(channel.id)
-            message: discord.Message = await target.send(**arguments)
+            message: discord.Message = await target.send(nonce=nonce, **arguments)
         except discord.NotFound:
             self._deny(channel, Lack.VIEW)
             return None

@@ -34,10 +34,10 @@ def channel_of(game: Game) -> Channel:
 def tellings_of(outcome: Outcome, asker: Language | None = None) -> list[Telling]:
     """`asker` is the language of the player whose command or button this is the outcome of."""
 
-    def of(game: Game) -> Language:
+    def language_for(game: Game) -> Language:
         return asker if asker and game.mode.private else language_of(game, outcome.settings)
 
-    return [tell(event, of(event.game), asker) for event in outcome.events]
+    return [tell(event, language_for(event.game), asker) for event in outcome.events]
 
 
 class Stage:
@@ -48,8 +48,8 @@ class Stage:
         self._sender = sender
         self._background = background
         self._reads_chat = reads_chat
-        #: By round, a message with a fleeting button, and how it reads without. After a restart
-        #: such a button stays, and does what it would do as a command.
+        #: By round, the edit that takes a fleeting button off its message when the round ends. A
+        #: restart loses it. The button then stays, and does what its command would do.
         self._fleeting: Recent[Aim, Rewrite] = Recent(2_000)
 
     def show(self, tellings: list[Telling]) -> None:
@@ -96,19 +96,24 @@ class Stage:
         return telling.news and replace(telling.news, private=game.is_hidden)
 
     def posted(self, telling: Telling, message: int | None) -> None:
-        """Note a message that will be edited. A roll's timestamp also starts the round's clock."""
+        """Remember a message that will be edited. A roll's timestamp starts its round's clock."""
         game, news = telling.game, telling.news
         if message is None or game.is_hidden:
             return
         if telling.opens or telling.roll is Showing.AGAIN:
             self._background.spawn(self._record(game, message))
         elif news and any(button.fleeting for button in news.buttons):
-            lasting = tuple(button for button in news.buttons if not button.fleeting)
-            without, current = replace(news, buttons=lasting), self._games.game_at(game.place)
-            if current and current.aim == game.aim and current.phase is Phase.OPEN:
-                self._fleeting[game.aim] = Rewrite(message, without)
-            else:
-                self._sender.edit(channel_of(game), message, without)
+            self._take_off_at_round_end(game, message, news)
+
+    def _take_off_at_round_end(self, game: Game, message: int, news: Reply) -> None:
+        """The message loses its fleeting buttons: at once, if the round has ended meanwhile."""
+        lasting = tuple(button for button in news.buttons if not button.fleeting)
+        without = replace(news, buttons=lasting)
+        current = self._games.game_at(game.place)
+        if current and current.aim == game.aim and current.phase is Phase.OPEN:
+            self._fleeting[game.aim] = Rewrite(message, without)
+        else:
+            self._sender.edit(channel_of(game), message, without)
 
     async def _record(self, game: Game, message: int) -> None:
         posted = Posted(*game.aim, message, stamp(message))

@@ -18,15 +18,19 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
+#: A nonce has at most 25 characters, so only the end of the puzzle's number goes in it.
+_NUMBERS_IN_A_NONCE = 16**3
+
 
 class Calendar:
     def __init__(self, bot: BaseBot, presence: Presence) -> None:
         self._bot = bot
         self._presence = presence
+        #: The servers whose announcement is on its way.
         self._announcing: set[int] = set()
-        #: By server, the puzzle whose announcement was posted but could not be noted as such.
-        self._unnoted: dict[int, Daily] = {}
-        #: When the first day was turned. What fell due before it may have been posted already.
+        #: By server, the puzzle whose announcement was posted but could not be recorded as such.
+        self._unrecorded: dict[int, Daily] = {}
+        #: When this calendar first ran. An earlier process may have posted what fell due before.
         self._began: int | None = None
 
     async def tidy(self) -> None:
@@ -37,7 +41,7 @@ class Calendar:
         except Exception:
             log.exception("Could not tidy the database")
 
-    async def turn_days(self) -> None:
+    async def do_what_is_due(self) -> None:
         bot = self._bot
         self._began = self._began or bot.clock.now()
         try:
@@ -54,7 +58,7 @@ class Calendar:
             try:
                 await work(guild)
             except Exception:
-                log.exception("Could not turn the calendar of server %s", guild)
+                log.exception("Could not follow the calendar of server %s", guild)
 
     def _locale(self, guild: int) -> str | None:
         server = self._bot.get_guild(guild)
@@ -67,37 +71,41 @@ class Calendar:
         bot = self._bot
         if guild in self._announcing:
             return
-        if guild in self._unnoted:
-            await self._note(guild, self._unnoted[guild], announced=True)
+        if guild in self._unrecorded:
+            await self._record(guild, self._unrecorded[guild], announced=True)
             return
-        if (news := await daily.open_day(bot.games, guild)) is None:
-            return
+        if news := await daily.open_day(bot.games, guild):
+            self._announce(guild, news)
+
+    def _announce(self, guild: int, news: daily.Announcement) -> None:
+        bot = self._bot
         settings, channel = bot.games.guilds.known(guild), Channel(guild, news.channel)
         t = language(settings.language or self._locale(guild) or settings.announcer_locale)
         reply = daily_words.announcement(t, news.daily.number, news.recap, settings.daily_role)
         self._announcing.add(guild)
 
         def sent(message: int | None) -> None:
-            bot.background.spawn(self._note(guild, news.daily, announced=bool(message)))
+            bot.background.spawn(self._record(guild, news.daily, announced=bool(message)))
 
-        # It is noted only once it is sent. An earlier run may have crashed in between, so look for
-        # its post. Where the bot cannot look, only the nonce stops a second copy.
-        look = news.due < (self._began or 0) and not bot.sender.lacks(channel) & UNREADABLE
+        # An announcement is recorded only after it is sent. An earlier process may have crashed in
+        # between, so the channel is searched for its post. Where the bot cannot read the channel,
+        # only the nonce stops a second copy.
+        search = news.due < (self._began or 0) and not bot.sender.lacks(channel) & UNREADABLE
         bot.sender.post(
             channel,
             reply,
-            nonce=f"daily{guild:x}{news.daily.number % 4096:03x}",
+            nonce=f"daily{guild:x}{news.daily.number % _NUMBERS_IN_A_NONCE:03x}",
             then=sent,
             priority=Priority.BACKGROUND,
-            in_doubt_since=news.due if look else None,
+            maybe_posted_since=news.due if search else None,
         )
 
-    async def _note(self, guild: int, puzzle: Daily, *, announced: bool) -> None:
+    async def _record(self, guild: int, puzzle: Daily, *, announced: bool) -> None:
         if announced:
-            self._unnoted[guild] = puzzle
+            self._unrecorded[guild] = puzzle
         try:
             await daily.finish_opening(self._bot.games, guild, puzzle, announced=announced)
-            self._unnoted.pop(guild, None)
+            self._unrecorded.pop(guild, None)
         except StoreError as error:
             log.warning("Could not note the daily announcement of server %s: %r", guild, error)
         finally:

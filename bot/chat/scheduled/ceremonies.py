@@ -13,6 +13,7 @@ from bot.chat.outgoing.pacer import Claim, Priority
 from bot.chat.outgoing.sender import Channel, Sender
 from bot.chat.roles import why_no_prize
 from bot.game.reports import Ceremony
+from bot.game.settings import GuildSettings
 from bot.present.language import language
 from bot.present.scores.seasons import podium
 from bot.service import seasons
@@ -35,13 +36,17 @@ class Ceremonies:
     ) -> None:
         self._client, self._games, self._sender = client, games, sender
         self._gate, self._background = gate, background
-        #: The servers that are holding one. Theirs go in order, so that the role ends up right.
+        #: The servers with a ceremony under way. A server's ceremonies go one after another,
+        #: so that the role ends up with the latest champions.
         self._busy: set[int] = set()
-        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._few_at_once = asyncio.Semaphore(_AT_ONCE)
         self._drawing = asyncio.Lock()
 
     def hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
-        """`resumed`: an earlier attempt may have posted the podium. One that fails stays stored."""
+        """Start it in the background. If that raises, it stays stored for the calendar to resume.
+
+        `resumed` means that it comes from the store, so its podium may have been posted already.
+        """
         if ceremony.guild not in self._busy:
             self._busy.add(ceremony.guild)
             self._background.spawn(self._hold(ceremony, resumed=resumed))
@@ -50,7 +55,7 @@ class Ceremonies:
         guild = ceremony.guild
         try:
             # An admin who has just ended a season is waiting, so theirs does not queue.
-            async with self._places if resumed else nullcontext():
+            async with self._few_at_once if resumed else nullcontext():
                 # It is read again, since another attempt may have got further since it was listed.
                 for each in await seasons.unfinished(self._games, guild):
                     if each.channel:
@@ -67,29 +72,30 @@ class Ceremonies:
         async with self._drawing:
             t = language(settings.language or ceremony.locale)
             reply = await asyncio.to_thread(podium, t, report)
-        server = self._client.get_guild(ceremony.guild)
-        if (
-            server
-            and not server.get_channel_or_thread(channel)
-            and channel == settings.daily_channel
-        ):
-            # The channel for announcements has been deleted.
-            channel = settings.podium_channel or channel
         over = asyncio.Event()
         self._sender.post(
-            Channel(ceremony.guild, channel),
+            self._where_to_post(ceremony.guild, channel, settings),
             reply,
             nonce=f"s{ceremony.guild:x}n{ceremony.season:x}",
             then=lambda message: over.set(),
             priority=Priority.BACKGROUND if resumed else Priority.RESULT,
-            in_doubt_since=ceremony.ended if resumed else None,
+            maybe_posted_since=ceremony.ended if resumed else None,
         )
         await over.wait()
         await seasons.note_posted(self._games, ceremony)
 
+    def _where_to_post(self, guild: int, channel: int, settings: GuildSettings) -> Channel:
+        """If the channel for announcements has been deleted, where monthly seasons were set up."""
+        server = self._client.get_guild(guild)
+        deleted = server is not None and server.get_channel_or_thread(channel) is None
+        if deleted and channel == settings.daily_channel and settings.podium_channel:
+            return Channel(guild, settings.podium_channel)
+        return Channel(guild, channel)
+
     async def _prize(self, guild: int) -> int | None:
-        """The role is looked at again: it may have gained powers since it was chosen."""
-        server, settings = self._client.get_guild(guild), await self._games.guilds.settings(guild)
+        """The champions' role, unless it is gone or has gained powers since it was chosen."""
+        settings = await self._games.guilds.settings(guild)
+        server = self._client.get_guild(guild)
         role = server and server.get_role(settings.champion_role or 0)
         return role.id if role and why_no_prize(role) is None else None
 

@@ -1,7 +1,8 @@
-"""The loops that tick overdue games, keep the clock right, and turn the calendar."""
+"""The loops that tick overdue games, keep the clock right, and follow the calendar."""
 
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -19,22 +20,44 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
-#: How many games are ticked at once, so that thousands falling due together cannot fill the
-#: database's queue ahead of players' answers. Games that must read their channel back are slow, and
-#: so have places of their own. Nobody is waiting to see a private game expire.
-_AT_ONCE = {"in channels": 16, "behind": 15, "private": 1}
-#: The most games of one of those kinds that are lined up at a time.
-_LINED_UP = 1_000
+#: The most games that wait in one queue. The others are still overdue at the next check.
+_MOST_QUEUED = 1_000
 #: How long a game is left alone after the database failed, and after any other error.
 _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
 
 
+@dataclass(slots=True)
+class _Queue:
+    """Overdue games of one kind.
+
+    Only a few are ticked at once, so that thousands which fall due together cannot fill the
+    database's queue ahead of players' answers.
+    """
+
+    at_once: int
+    games: dict[Place, Game] = field(default_factory=dict)
+    #: How many tasks are working through it.
+    workers: int = 0
+
+
 class _Every(tasks.Loop[Callable[[], Coroutine[Any, Any, None]]]):
-    """discord.py's loop sleeps until a time of day, and so stops if the host's clock steps back."""
+    """A loop that always sleeps for its interval.
+
+    discord.py's own sleeps until a time of day, and so stalls if the host's clock steps back.
+    """
 
     def __init__(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         unset = discord.utils.MISSING
-        super().__init__(work, seconds, unset, unset, unset, None, True, None)
+        super().__init__(
+            work,
+            seconds,
+            hours=unset,
+            minutes=unset,
+            time=unset,
+            count=None,
+            reconnect=True,
+            name=None,
+        )
 
     def _try_sleep_until(self, dt: datetime) -> Awaitable[None]:
         wakes = discord.utils.utcnow() + timedelta(seconds=self.seconds or 0)
@@ -48,13 +71,16 @@ class Timers:
         self._loops = [
             _Every(0.5, self._tick_overdue),
             _Every(2, self._keep_house),
-            _Every(15, calendar.turn_days),
+            _Every(15, calendar.do_what_is_due),
             _Every(15, calendar.tidy),
         ]
-        #: For each kind of game in `_AT_ONCE`: those lined up, and how many tasks are at work.
-        self._lines: dict[str, dict[Place, Game]] = {kind: {} for kind in _AT_ONCE}
-        self._working = dict.fromkeys(_AT_ONCE, 0)
+        self._in_channels = _Queue(at_once=16)
+        #: Reading a channel back is slow, so games that are behind must not hold up the others.
+        self._behind = _Queue(at_once=15)
+        #: Nobody is waiting to see a private game expire.
+        self._private = _Queue(at_once=1)
         self._ticking: set[Place] = set()
+        #: When each game whose tick has failed may be tried again.
         self._paused: Recent[Place, int] = Recent(10_000)
 
     def start(self) -> None:
@@ -64,16 +90,16 @@ class Timers:
     def stop(self) -> None:
         for loop in self._loops:
             loop.cancel()
-        for line in self._lines.values():
-            line.clear()
+        for queue in (self._in_channels, self._behind, self._private):
+            queue.games.clear()
 
     async def _tick_overdue(self) -> None:
         games = self._bot.games
         games.let_finished_go()
         for game in filter(self._is_ready, games.overdue()):
-            self._line_up("behind" if game.place in games.behind else "in channels", game)
-        for game in islice(filter(self._is_ready, games.overdue(private=True)), _LINED_UP):
-            self._line_up("private", game)
+            self._add(self._behind if game.place in games.behind else self._in_channels, game)
+        for game in islice(filter(self._is_ready, games.overdue(private=True)), _MOST_QUEUED):
+            self._add(self._private, game)
 
     def _is_ready(self, game: Game) -> bool:
         bot, place = self._bot, game.place
@@ -81,21 +107,21 @@ class Timers:
             return False
         return bot.hears(game.guild)
 
-    def _line_up(self, kind: str, game: Game) -> None:
-        if len(self._lines[kind]) < _LINED_UP:
-            self._lines[kind][game.place] = game
-        if self._working[kind] < _AT_ONCE[kind]:
-            self._working[kind] += 1
-            self._bot.background.spawn(self._work_through(kind))
+    def _add(self, queue: _Queue, game: Game) -> None:
+        if len(queue.games) < _MOST_QUEUED:
+            queue.games[game.place] = game
+        if queue.workers < queue.at_once:
+            queue.workers += 1
+            self._bot.background.spawn(self._work_through(queue))
 
-    async def _work_through(self, kind: str) -> None:
-        line = self._lines[kind]
+    async def _work_through(self, queue: _Queue) -> None:
         try:
-            while line:
-                if self._is_ready(game := line.pop(next(iter(line)))):
-                    await self._tick(game)
+            while queue.games:
+                oldest = queue.games.pop(next(iter(queue.games)))
+                if self._is_ready(oldest):
+                    await self._tick(oldest)
         finally:
-            self._working[kind] -= 1
+            queue.workers -= 1
 
     async def _tick(self, game: Game) -> None:
         bot = self._bot
@@ -114,7 +140,7 @@ class Timers:
             self._ticking.discard(game.place)
 
     async def _keep_house(self) -> None:
-        if self._bot.clock.in_doubt:
+        if self._bot.clock.needs_setting:
             await self._bot.clock.set_by_discord()
         await self.store_marks()
 

@@ -1,4 +1,4 @@
-"""Posting what a game cannot do without, if a crash came between its commit and its message."""
+"""Posting a roll, invitation or result that was stored, but not sent before the bot crashed."""
 
 import discord
 
@@ -21,7 +21,7 @@ def needs_showing(game: Game, now: int) -> list[Event]:
     if game.phase is Phase.OPEN:
         closed = game.round.closes is not None and now >= game.round.closes
         return [] if game.round.message or closed else [events.Rolled(game)]
-    # Nothing else shows how a sealed round, or a party, came out.
+    # A race's results are also on its roll, but a party's are only in these messages.
     if game.latest is None or game.mode.contest is not Contest.SEALED:
         return []
     ended: list[Event] = [events.RoundEnded(game)]
@@ -31,7 +31,10 @@ def needs_showing(game: Game, now: int) -> list[Event]:
 def show_unseen(
     bot: BaseBot, game: Game, messages: list[discord.Message], settings: GuildSettings
 ) -> None:
-    """`messages` are the channel's since the game's latest round began, or the game did."""
+    """Post what is missing from `messages`, which go back to the start of the latest round.
+
+    For a game with no round yet, they go back to the start of the game.
+    """
     own = [message for message in messages if message.author == bot.user]
     for event in needs_showing(game, bot.clock.now()):
         telling = tell(event, language_of(game, settings))
@@ -44,10 +47,9 @@ def show_unseen(
 
 
 def _is(message: discord.Message, reply: Reply, *, opens: bool) -> bool:
-    """One that opens something is known by its first button, and any other by its headline."""
+    """A roll or invitation is known by its first button, and any other message by its headline."""
     if not opens:
         return message.content.partition("\n")[0] == reply.text.partition("\n")[0]
+    wanted = reply.buttons[0].press.custom_id
     rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return any(
-        b.custom_id == reply.buttons[0].press.custom_id for row in rows for b in row.children
-    )
+    return any(button.custom_id == wanted for row in rows for button in row.children)

@@ -1,6 +1,7 @@
 """One use of a command, button or form, and the reply to it."""
 
 import logging
+from functools import partial
 
 import discord
 
@@ -33,17 +34,17 @@ class Ask(Responder):
         self.games = self.bot.games
         #: The language of private replies.
         self.t = language(interaction.locale.value)
+        chosen_locale = server_locale(interaction.guild, interaction.guild_locale)
         self.visit = Visit(
             id=interaction.id,
             guild=interaction.guild_id or DIRECT_MESSAGES,
             channel=interaction.channel_id or 0,
             player=Player(interaction.user.id, interaction.user.display_name),
             at=stamp(interaction.id),
-            locale=server_locale(interaction.guild, interaction.guild_locale)
-            or interaction.locale.value,
+            locale=chosen_locale or interaction.locale.value,
             moderator=interaction.permissions.manage_messages,
         )
-        # Its permissions are newer than any refusal that the bot remembers.
+        # An interaction shows the bot's permissions as they are now, so forget older refusals.
         self.bot.sender.permissions_changed([self.visit.channel])
 
     @classmethod
@@ -61,7 +62,7 @@ class Ask(Responder):
         return language((await self.settings()).language or self.visit.locale)
 
     async def lacks_for_play(self) -> set[Lack]:
-        """Also those that the interaction itself does not show."""
+        """Like `lacks`, but this also notices a private thread that the bot is not in."""
         claim = Claim(Priority.RESULT, self.visit.guild)
         with self.bot.gate.on_behalf_of(claim):
             shut_out = await is_shut_out_of(self.bot, self.interaction.channel)
@@ -118,10 +119,8 @@ class Ask(Responder):
                 raise
             # The game has moved on all the same, so the channel must still hear of it.
             log.warning("Could not reply to a command, so posting instead: %r", error)
-            channel = channel_of(telling.game)
-            self.bot.sender.post(
-                channel, reply, then=lambda made: stage.posted(telling, made), in_doubt_since=began
-            )
+            channel, posted = channel_of(telling.game), partial(stage.posted, telling)
+            self.bot.sender.post(channel, reply, then=posted, maybe_posted_since=began)
 
     async def fail(self, error: BaseException) -> None:
         """Tell the asker, in private, why it did not work."""

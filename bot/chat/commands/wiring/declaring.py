@@ -34,7 +34,7 @@ HANDLERS: dict[str, tuple[type[Press], Handler[Any]]] = {}
 def command(
     name: str, parent: Parent | None = Parent.GAME, options: Mapping[str, str] | None = None
 ) -> Callable[[Any], Command]:
-    """Its description, and its options', come from `bot.present.about.commands`.
+    """The descriptions of the command and its options come from `bot.present.about.commands`.
 
     `options` adds descriptions that are kept elsewhere.
     """
@@ -56,12 +56,11 @@ def command(
 
 def choices(**options: Mapping[Any, str]) -> Callable[[T], T]:
     """For each option, its values and their labels."""
-    return app_commands.choices(
-        **{
-            option: [app_commands.Choice(name=label, value=str(v)) for v, label in labels.items()]
-            for option, labels in options.items()
-        }
-    )
+    return app_commands.choices(**{option: _offered(labels) for option, labels in options.items()})
+
+
+def _offered(labels: Mapping[Any, str]) -> list[app_commands.Choice[str]]:
+    return [app_commands.Choice(name=label, value=str(value)) for value, label in labels.items()]
 
 
 def on_press(kind: type[P]) -> Callable[[Handler[P]], Handler[P]]:

@@ -82,6 +82,7 @@ def are_alike(one: list[dict[str, Any]], other: list[dict[str, Any]], guild: int
 
 
 def _essence(part: dict[str, Any]) -> dict[str, object]:
+    """A command, option or choice, with only the fields that are compared."""
     essence: dict[str, object] = {}
     for field in _FIELDS:
         value = part.get(field)

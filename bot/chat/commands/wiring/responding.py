@@ -18,10 +18,12 @@ Interaction: TypeAlias = discord.Interaction[BaseBot]
 
 #: Discord wants a response within 3 seconds. After this many, it is told that one is coming.
 _PATIENCE = 1.8
-#: An upload that has not finished this long after the interaction is broken off, to say the same.
+#: Milliseconds after the interaction at which an unfinished upload is broken off, so that Discord
+#: can still be told in time that a response is coming.
 _LAST_MOMENT = 2_200
 #: Seconds for a reply with files, which can be megabytes.
 _UPLOAD = 120
+#: Discord's code for a second response to one interaction.
 ALREADY_ANSWERED = 40_060
 
 
@@ -82,20 +84,25 @@ class Responder:
                     return await self._respond(reply, files=files)
                 if not await self._defer_after_all(private=reply.private):
                     return (await self.interaction.original_response()).id
-            thinking, self._thinking_privately = self._thinking_privately, None
-            if thinking == reply.private:
-                changes = payloads.editing(reply, files=files)
-                return (await self.interaction.edit_original_response(**changes)).id
-            # A "thinking" message cannot change from private to public, or back. It is filled in
-            # with something else and deleted, and the reply is a message of its own.
-            if thinking is not None:
-                await self.interaction.edit_original_response(content="…")
-            message: discord.WebhookMessage = await self.interaction.followup.send(
-                wait=True, ephemeral=reply.private, **payloads.sending(reply, files=files)
-            )
-            if thinking is not None:
-                self.bot.background.spawn(self._delete_placeholder())
-            return message.id
+            return await self._follow_up(reply, files=files)
+
+    async def _follow_up(self, reply: Reply, *, files: bool) -> int:
+        """Reply to an interaction that has had its first response, perhaps only "thinking"."""
+        thinking_privately, self._thinking_privately = self._thinking_privately, None
+        if thinking_privately == reply.private:
+            changes = payloads.editing(reply, files=files)
+            return (await self.interaction.edit_original_response(**changes)).id
+        # A "thinking" message cannot change from private to public, or back. It is filled in with
+        # something else and deleted, and the reply is a message of its own.
+        has_placeholder = thinking_privately is not None
+        if has_placeholder:
+            await self.interaction.edit_original_response(content="…")
+        message: discord.WebhookMessage = await self.interaction.followup.send(
+            wait=True, ephemeral=reply.private, **payloads.sending(reply, files=files)
+        )
+        if has_placeholder:
+            self.bot.background.spawn(self._delete_placeholder())
+        return message.id
 
     async def _respond(self, reply: Reply, *, files: bool) -> int | None:
         """Raises `_TooSlow` if an upload is still going when Discord is about to stop waiting."""
