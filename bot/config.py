@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 from dotenv.parser import parse_stream
 
 DEFAULT_DATABASE_URL = "sqlite:///jamaica.db"
+DEFAULT_HEALTH_HOST = "127.0.0.1"
+DEFAULT_REQUESTS_PER_SECOND = 50
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 MAX_FILE_BYTES = 1_000_000
 MAX_SHARDS = 100_000
@@ -32,9 +34,9 @@ class Config:
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
     health_port: int | None = None
-    health_host: str = "127.0.0.1"
+    health_host: str = DEFAULT_HEALTH_HOST
     #: For the whole bot, over all its processes.
-    requests_per_second: int = 50
+    requests_per_second: int = DEFAULT_REQUESTS_PER_SECOND
 
     @property
     def share(self) -> float:
@@ -91,9 +93,9 @@ def load_config(environ: Mapping[str, str], directory: Path) -> Config:
         shard_count=shard_count,
         shard_ids=values.shard_ids("SHARD_IDS", shard_count),
         health_port=values.number("HEALTH_PORT", MAX_PORT),
-        health_host=values.hostname("HEALTH_HOST") or Config().health_host,
+        health_host=values.hostname("HEALTH_HOST") or DEFAULT_HEALTH_HOST,
         requests_per_second=values.number("DISCORD_REQUESTS_PER_SECOND", MAX_REQUESTS_PER_SECOND)
-        or Config().requests_per_second,
+        or DEFAULT_REQUESTS_PER_SECOND,
     )
 
 
@@ -163,7 +165,10 @@ class _Values:
         ids: set[int] = set()
         for part in re.split("[,，、]", value):
             span = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–−]\s*(\d{1,9})\s*)?", part)
-            if not span or (first := int(span[1])) > (last := int(span[2] or span[1])):
+            if not span:
+                raise ConfigError(Fault.SHARD_IDS, name)
+            first, last = int(span[1]), int(span[2] or span[1])
+            if first > last:
                 raise ConfigError(Fault.SHARD_IDS, name)
             if last >= count:
                 raise ConfigError(Fault.SHARD_IDS_TOO_HIGH, name, most=count - 1)
@@ -179,19 +184,24 @@ def _is_url(text: str, schemes: tuple[str, ...]) -> bool:
         return False
 
 
-def _read_file(path: Path) -> dict[str, str]:
+def _read_bytes(path: Path) -> bytes:
+    """A file that is not there is read as empty."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        return {}
+        return b""
     except OSError:
         if path.is_dir():  # Some people call their virtual environment `.env`.
-            return {}
+            return b""
         raise ConfigError(Fault.FILE_UNREADABLE, str(path)) from None
     if len(data) > MAX_FILE_BYTES:
         raise ConfigError(Fault.FILE_TOO_BIG, str(path), most=MAX_FILE_BYTES)
-    lines = re.split(r"\r*\n|\r", _INVISIBLE.sub("", _decode(data)))
+    return data
+
+
+def _read_file(path: Path) -> dict[str, str]:
+    lines = re.split(r"\r*\n|\r", _INVISIBLE.sub("", _decode(_read_bytes(path))))
     values = {}
     # Use dotenv's parser directly. `dotenv_values` would skip a broken line instead of failing, and
     # would expand `${...}` inside a password.

@@ -38,6 +38,8 @@ from bot.store.database import StoreError
 
 #: Longer lines are cut here; the judge refuses far shorter ones.
 _MAX_LINE = 10_000
+#: Random ids of this many bits fit the database's signed 64-bit integers.
+_ID_BITS = 62
 _COLOURS = {Mark.RIGHT: "bold green", Mark.WRONG: "red"}
 
 
@@ -46,9 +48,10 @@ class Terminal:
         self._t = t
         self._games = games
         self._request = request
+        # The same name is always the same player. The id 0 is kept for nobody.
         self._player = Player(zlib.crc32(name.encode(errors="replace")) + 1, name)
         # A channel of its own, so that two terminals can share a database.
-        self._channel = secrets.randbits(62)
+        self._channel = secrets.randbits(_ID_BITS)
         self._place = self._visit().place(request.mode.slot)
         self._console = Console(soft_wrap=True, highlight=False)
         self._game: Game | None = None
@@ -81,13 +84,14 @@ class Terminal:
 
     def _visit(self) -> Visit:
         now = self._games.now()
-        return Visit(secrets.randbits(62), TERMINAL, self._channel, self._player, now)
+        return Visit(secrets.randbits(_ID_BITS), TERMINAL, self._channel, self._player, now)
 
     async def _next_line(self, lines: asyncio.Queue[str | None]) -> str | None:
-        """The game's clock runs while this waits."""
+        """Wait for a line, and tick the game whenever it falls due. None at the end of input."""
         while True:
             when = due(self.game)
             wait = None if when is None else max(when - self._games.now(), 0) / 1000
+            # Between rounds nothing is read, so that a line typed early goes to the next round.
             if self.game.phase is not Phase.BETWEEN:
                 if sys.stdin.isatty():
                     self._console.print("> ", end="")
@@ -147,17 +151,15 @@ class Terminal:
         t = self._t
         if self._request.mode.teaches:
             figures = await scores.stats(self._games, visit, self._player.id)
-            self._say(
-                stats(t, self._player.name, figures).text
-                if figures.practice
-                else words.no_practice(t)
-            )
+            name = self._player.name
+            self._say(stats(t, name, figures).text if figures.practice else words.no_practice(t))
         else:
             report = await scores.leaderboard(self._games, visit)
             self._say(leaderboard(t, report).text if report.board.lines else words.no_scores(t))
 
     def _show(self, outcome: Outcome) -> None:
-        before, self._game = self._game, self._games.game_at(self._place) or self._game
+        before = self._game
+        self._game = self._games.game_at(self._place) or before
         for event in outcome.events:
             self._print(tell(event, self._t, asker=self._t))
         if before and before.phase is not Phase.OVER and self.game.phase is Phase.OVER:
@@ -196,6 +198,7 @@ def _input_lines() -> asyncio.Queue[str | None]:
         def put(line: str | None) -> None:
             asyncio.run_coroutine_threadsafe(lines.put(line), loop).result()
 
+        # The outer errors mean that the game has ended, and the inner ones that the input has.
         with contextlib.suppress(RuntimeError, concurrent.futures.CancelledError):
             with contextlib.suppress(OSError, ValueError):
                 while line := sys.stdin.readline(_MAX_LINE):

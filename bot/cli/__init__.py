@@ -1,4 +1,4 @@
-"""The `jamaica` command. Each subject's module adds its own sub-commands."""
+"""The `jamaica` command. Each module that it names adds its own sub-commands."""
 
 import argparse
 import os
@@ -55,6 +55,6 @@ def _parser(t: Language) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help=t("show the version and exit"))
     commands = parser.add_subparsers(title=t("commands"), metavar="COMMAND")
-    for subject in (playing, run, solving, dice, worksheet, hosting):
-        subject.register(commands, t)
+    for module in (playing, run, solving, dice, worksheet, hosting):
+        module.register(commands, t)
     return parser

@@ -8,13 +8,19 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from bot.present.console.stand_ins import STAND_INS
 from bot.present.language import LANGUAGES, Language, language, spoken
+from bot.present.markdown import plain
+from bot.present.reply import Problem
 
 _POWER_STARTS = re.compile("(?<![⁻⁰¹²³⁴-⁹])[⁻⁰¹²³⁴-⁹]")
+#: Unicode's categories for emoji, and for the marks that modify and join them.
+_DECORATION = ("So", "Sk", "Mn", "Me", "Cf")
+#: In bytes, in any encoding that a console uses.
+_LONGEST_CHARACTER = 4
 
 
 def prepare() -> Language:
@@ -31,10 +37,20 @@ def prepare() -> Language:
     return language(language_code(os.environ, getattr(sys.stdout, "encoding", None) or "utf-8"))
 
 
+@contextlib.contextmanager
+def plain_problems() -> Iterator[None]:
+    """Take the Markdown off a `Problem` whose words are shared with Discord."""
+    try:
+        yield
+    except Problem as problem:
+        raise Problem(plain(str(problem))) from None
+
+
 def language_code(environ: Mapping[str, str], encoding: str) -> str:
-    """The first language that the locale asks for, we speak and `encoding` can write."""
-    names = (environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    for name in (next(filter(None, names), None) or _windows_locale()).split(":"):
+    """The first of the locale's languages that Jamaica speaks and `encoding` can write."""
+    values = (environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    wanted = next(filter(None, values), None) or _windows_locale()
+    for name in wanted.split(":"):
         code = spoken(name)
         if code and _can_write(LANGUAGES[code], encoding):
             return code
@@ -63,7 +79,7 @@ def _write_stand_ins(error: UnicodeError) -> tuple[str, int]:
 def _stand_in(character: str) -> str:
     if character in STAND_INS:
         return STAND_INS[character]
-    if unicodedata.category(character) in ("So", "Sk", "Mn", "Me", "Cf"):
+    if unicodedata.category(character) in _DECORATION:
         return ""  # Emoji only decorate: the words beside them say it all.
     unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore")
     return unaccented.decode() or "?"
@@ -72,7 +88,7 @@ def _stand_in(character: str) -> str:
 def _read_local(encoding: str, error: UnicodeError) -> tuple[str, int]:
     """One character that is not UTF-8: in the console's encoding, or failing that in Latin-1."""
     assert isinstance(error, UnicodeDecodeError)
-    for end in range(error.start + 1, min(error.start + 4, len(error.object)) + 1):
+    for end in range(error.start + 1, min(error.start + _LONGEST_CHARACTER, len(error.object)) + 1):
         with contextlib.suppress(UnicodeDecodeError):
             return error.object[error.start : end].decode(encoding), end
     return chr(error.object[error.start]), error.start + 1

@@ -1,4 +1,4 @@
-"""Recognising a platform that wipes its disk at each deploy, and a SQLite file with it."""
+"""Recognising a platform that would wipe the SQLite file along with its disk at each deploy."""
 
 import os
 from collections.abc import Mapping

@@ -1,6 +1,6 @@
 """For whoever hosts the bot: `doctor`, `backup` and `copy-db`.
 
-The store is imported inside each command, so that the other commands start without it.
+The database drivers are imported inside each command, so that the others start without them.
 """
 
 import argparse
@@ -100,11 +100,8 @@ def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
 
     try:
         where = locate(config.database_url)
-        some_shards = config.shard_ids and len(config.shard_ids) != config.shard_count
-        if some_shards and isinstance(where, Path):
-            yield _Finding(hosting.shards_on_sqlite(t), fine=False)
-        if isinstance(where, Path) and (platform := wiped_by(where, os.environ)):
-            yield _Finding(hosting.disk_is_wiped(t, platform, where), fine=False)
+        if isinstance(where, Path):
+            yield from _check_sqlite(t, config, where)
         if ignored := asyncio.run(ignored_options(config.database_url)):
             yield _Finding(hosting.options_ignored(t, ignored), is_note=True)
         version = asyncio.run(examine(config.database_url))
@@ -116,6 +113,13 @@ def _check_database(t: Language, config: Config) -> Iterator[_Finding]:
             yield _Finding(hosting.games_set_aside(t, damage.set_aside), fine=False)
     except StoreError as error:
         yield _Finding(hosting.store_problem(t, error), fine=False)
+
+
+def _check_sqlite(t: Language, config: Config, file: Path) -> Iterator[_Finding]:
+    if config.share < 1:
+        yield _Finding(hosting.shards_on_sqlite(t), fine=False)
+    if platform := wiped_by(file, os.environ):
+        yield _Finding(hosting.disk_is_wiped(t, platform, file), fine=False)
 
 
 def _backup(args: argparse.Namespace, t: Language) -> int:

@@ -7,12 +7,12 @@ import time
 from random import Random, SystemRandom
 
 from bot.cli import context
-from bot.game.modes import DEFAULT_ROUNDS, HUNT, MATCH, MAX_ROUNDS, PRACTICE, ROLL
+from bot.cli.console import plain_problems
+from bot.game.modes import DEFAULT_ROUNDS, HUNT, MATCH, MAX_ROUNDS, PRACTICE, ROLL, Mode
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import Request
 from bot.present.console.options import require_range
 from bot.present.language import Language
-from bot.present.markdown import plain
 from bot.present.puzzle.puzzle_input import read_dice, read_target
 from bot.present.reply import Problem
 from solver import Level
@@ -77,15 +77,9 @@ def _request(args: argparse.Namespace, t: Language) -> Request:
 
     require_range(t, "--match", args.match, 1, MAX_ROUNDS)
     require_range(t, "--seconds", args.seconds, MIN_SECONDS, MAX_SECONDS)
-    try:
+    with plain_problems():
         request = Request(
-            mode=MATCH
-            if args.match
-            else HUNT
-            if args.hunt
-            else PRACTICE
-            if args.practice
-            else ROLL,
+            mode=_mode(args),
             level=Level(args.difficulty) if args.difficulty else None,
             seconds=args.seconds,
             fractions=args.fractions,
@@ -93,10 +87,16 @@ def _request(args: argparse.Namespace, t: Language) -> Request:
             dice=None if args.dice is None else read_dice(t, " ".join(args.dice)),
             target=None if args.target is None else read_target(t, args.target),
         )
-    except Problem as problem:
-        raise Problem(plain(str(problem))) from None
     if args.match and request.by_hand:
         raise Problem(words.by_hand_is_one_roll(t))
     if args.practice and (request.by_hand or args.seconds):
         raise Problem(words.practice_chooses(t))
     return request
+
+
+def _mode(args: argparse.Namespace) -> Mode:
+    if args.match:
+        return MATCH
+    if args.hunt:
+        return HUNT
+    return PRACTICE if args.practice else ROLL

@@ -25,6 +25,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
     run.add_argument(
         "--or-play", action="store_true", help=t("with no token, play in this terminal instead")
     )
+    # For `--or-play`: the arguments of a `jamaica play` with no options.
     run.set_defaults(run=_run, plain_play=commands.choices["play"].parse_args([]))
 
 

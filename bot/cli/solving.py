@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 
+from bot.cli.console import plain_problems
 from bot.present.console import solving
 from bot.present.language import Language
 from bot.present.markdown import plain
@@ -54,37 +54,30 @@ def _add_arguments(parser: argparse.ArgumentParser, t: Language, about_words: st
 
 
 def _take_options(args: argparse.Namespace) -> list[str]:
-    """Moves the options found among the words into `args`, and gives the words that are left."""
+    """Move the options found among the words into `args`, and give the words that are left."""
     words = args.words
-    args.parser.parse_args([w for w in words if _OPTION.fullmatch(w) and w != "--"], args)
+    options = [word for word in words if _OPTION.fullmatch(word) and word != "--"]
+    args.parser.parse_args(options, args)
     return [word for word in words if not _OPTION.fullmatch(word)]
 
 
-@contextmanager
-def _plain_problems() -> Iterator[None]:
-    try:
-        yield
-    except Problem as problem:
-        raise Problem(plain(str(problem))) from None
-
-
 def _solve(args: argparse.Namespace, t: Language) -> int:
-    with _plain_problems():
+    with plain_problems():
         puzzle = solving.read_puzzle(t, " ".join(_take_options(args)))
     rules = Rules(args.fractions, args.negatives)
     solutions = solve(puzzle, rules)
-    rating = difficulty(puzzle, rules) if solutions else None
+    graded = difficulty(puzzle, rules) if solutions else None
     with_fractions = 0 if solutions else len(solve(puzzle, Rules(fractions=True)))
     if args.json:
         found = {
-            "level": rating and rating.level,
-            "score": rating and round(rating.score, 3),
+            "level": graded and graded.level,
+            "score": graded and round(graded.score, 3),
             "solutions": [_solution_json(each, steps=args.steps) for each in solutions],
             "fractions_would_help": with_fractions > 0,
         }
         print(json.dumps(asdict(puzzle) | asdict(rules) | found))
-    elif rating:
-        print(plain(solving.solved(t, puzzle, solutions, rating.level, steps=args.steps)))
+    elif graded:
+        print(plain(solving.solved(t, puzzle, solutions, graded.level, steps=args.steps)))
     else:
         print(plain(solving.unsolvable(t, puzzle, with_fractions=with_fractions)))
     return 0
@@ -102,11 +95,11 @@ def _solution_json(solution: Solution, *, steps: bool) -> dict[str, object]:
 
 def _check(args: argparse.Namespace, t: Language) -> int:
     words = _take_options(args)
-    if len(words) < 2 or words[-1].isdecimal():  # the answer is missing, or a shell has split it
+    if len(words) < 2 or words[-1].isdecimal():  # The answer is missing, or a shell split it.
         raise Problem(
             t('Give the dice, the target, then the answer in quotes: 2 2 4 5 6 23 "4*(6-2)+2+5"')
         )
-    with _plain_problems():
+    with plain_problems():
         puzzle = solving.read_puzzle(t, " ".join(words[:-1]))
     verdict = judge(words[-1], puzzle, Rules(args.fractions, args.negatives))
     print(json.dumps(_verdict_json(verdict)) if args.json else plain(solving.checked(t, verdict)))

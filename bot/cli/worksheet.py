@@ -24,6 +24,8 @@ from solver.tutoring.restricted import OPERATORS
 MAX_COUNT = 500
 MAX_SEED = 10**18
 MAX_OPERATORS_LENGTH = 100
+#: A seed that is not given is drawn below this, so that it is short enough to type again.
+_RANDOM_SEEDS = 1_000_000
 
 #: How each operator may be typed, once folded and in lower case. Folding turns ー into a minus.
 _SPELLINGS: dict[Operator, str] = {
@@ -40,6 +42,12 @@ _ASCII = str.maketrans("−×÷", "-x/")
 def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: Language) -> None:
     summary = t("make a printable sheet of puzzles, with an answer key")
     parser = commands.add_parser("worksheet", help=summary, description=summary)
+    _add_puzzle_options(parser, t)
+    _add_paper_options(parser, t)
+    parser.set_defaults(run=_run)
+
+
+def _add_puzzle_options(parser: argparse.ArgumentParser, t: Language) -> None:
     parser.add_argument(
         "--count",
         type=int,
@@ -65,6 +73,7 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
     parser.add_argument(
         "--max-target", type=int, metavar="N", help=t("only puzzles with a target of N or less")
     )
+    # `--f` here, and `--o` below, keep working as abbreviations though other options begin alike.
     parser.add_argument(
         "--fractions", "--f", action="store_true", help=t("allow steps that are fractions")
     )
@@ -76,6 +85,9 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
     parser.add_argument(
         "--seed", type=int, metavar="N", help=t("the same number gives the same sheet")
     )
+
+
+def _add_paper_options(parser: argparse.ArgumentParser, t: Language) -> None:
     parser.add_argument(
         "--paper",
         type=str.lower,
@@ -98,7 +110,6 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
         metavar="FILE",
         help=t("the PDF to write (default: worksheet.pdf)"),
     )
-    parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace, t: Language) -> int:
@@ -108,7 +119,7 @@ def _run(args: argparse.Namespace, t: Language) -> int:
     criteria = _criteria(args, t)
     japanese = needs_japanese_font(t)
     font = _font(args.font, t) if japanese or args.font else None
-    seed = random.randrange(1_000_000) if args.seed is None else args.seed
+    seed = random.randrange(_RANDOM_SEEDS) if args.seed is None else args.seed
     sheet = compose(criteria, args.count, random.Random(seed))
     if isinstance(sheet, TooFew):
         raise Problem(words.too_few(t, sheet.available, _filters(criteria)))
