@@ -14,13 +14,13 @@ from bot.service.packing import pack
 
 
 def as_admin(ask: Ask) -> Ask:
-    """Refuse a button to whoever lacks Manage Server, and anything outside a server.
+    """Refuse a press to whoever lacks Manage Server, and anything outside a server.
 
     Discord itself guards the commands, and lets a server hand them to other roles without telling
-    the bot, so they are not checked here. It does not guard buttons.
+    the bot, so they are not checked here. It does not guard buttons or forms.
     """
     ask.visit.require_server()
-    if ask.by_button and not ask.interaction.permissions.manage_guild:
+    if not ask.by_command and not ask.interaction.permissions.manage_guild:
         raise Problem(words.admins_only(ask.t))
     return ask
 

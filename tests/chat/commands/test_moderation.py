@@ -1,3 +1,4 @@
+from bot.present import presses
 from tests.support.world import ANOTHER, RIGHT
 
 
@@ -38,3 +39,14 @@ async def test_a_player_past_the_limit_for_playing_alone_is_told_and_plays_on(wo
     assert await world.say(world.bob, RIGHT) == "✅"
     assert "**+2 points**" in world.last.text and "today's limit" in world.last.text
     assert "`solo_points` **no limit**" in (await world.configure(solo_points=-1)).text
+
+
+async def test_a_form_that_carries_an_admins_press_needs_the_permission_too(
+    world, roll, monkeypatch
+):
+    """Buttons and forms are routed alike, and Discord guards neither."""
+    bar = presses.Bar(world.bob.id, barred=True)
+    monkeypatch.setattr(presses.SubmitForm, "of", lambda game: bar)
+    reply = await world.submit(world.carol, await world.open_form(world.carol, roll), RIGHT)
+    assert await world.say(world.bob, RIGHT) == "✅"
+    assert "Manage Server" in reply.text

@@ -47,6 +47,10 @@ class Responder:
             self.bot.background.adopt(task)
 
     @property
+    def by_command(self) -> bool:
+        return self.interaction.type is discord.InteractionType.application_command
+
+    @property
     def by_button(self) -> bool:
         return self.interaction.type is discord.InteractionType.component
 
