@@ -191,3 +191,7 @@ def test_doctor_is_content_with_a_volume_or_a_server(jamaica, tmp_path, monkeypa
     assert jamaica("doctor", **railway)[0] == 0
     monkeypatch.setattr("os.path.ismount", lambda path: path == tmp_path)
     assert jamaica("doctor", RENDER="true")[0] == 0
+
+
+def test_doctor_says_how_to_have_the_token_checked(jamaica):
+    assert "jamaica doctor --online" in jamaica("doctor")[1]

@@ -195,7 +195,7 @@ def token_misshapen(t: Language) -> str:
 
 
 def token_present(t: Language) -> str:
-    return t("`DISCORD_TOKEN` is set. Only `jamaica run` can tell whether Discord accepts it.")
+    return t("`DISCORD_TOKEN` is set. `jamaica doctor --online` tells whether Discord accepts it.")
 
 
 def shards_on_sqlite(t: Language) -> str:
