@@ -17,6 +17,7 @@ from functools import partial
 from math import sqrt
 from typing import TYPE_CHECKING
 
+from bot.cli.console import plain_problems
 from bot.present.chance.figures import in_full, rounded
 from bot.present.language import Language
 from bot.present.markdown import plain
@@ -58,10 +59,8 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 def _prob(args: argparse.Namespace, t: Language) -> int:
     from bot.present.chance.prob import read_query, terminal_text
 
-    try:
+    with plain_problems():
         query = read_query(t, args.dice, args.sum)
-    except Problem as problem:
-        raise Problem(plain(str(problem))) from None
     print(json.dumps(_prob_json(t, query)) if args.json else plain(terminal_text(t, query)))
     return 0
 

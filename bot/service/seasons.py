@@ -1,7 +1,6 @@
 """Seasons: ending one starts a server's boards afresh, and is followed by a ceremony."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from datetime import date
 from typing import TypeAlias
 
@@ -37,19 +36,21 @@ async def guilds_due(games: Games) -> list[int]:
     return await seasons.guilds_due(games.db, games.now())
 
 
-async def end_month(games: Games, guild: int, locale: str | None) -> None:
+async def end_month(games: Games, guild: int, locale: str | None) -> Ceremony | None:
     """End a monthly season that is due. If nobody scored in it, it gets no podium.
 
     `locale` is the server's own, if it has one.
     """
     settings, now = await games.guilds.settings(guild), games.now()
     if settings.season_due is None or now < settings.season_due:
-        return
+        return None
     played = await seasons.winners(games.db, guild, settings.season)
     channel = (settings.daily_channel or settings.podium_channel) if played else None
     ceremony = Ceremony(guild, settings.season, now, channel, locale or settings.announcer_locale)
-    with suppress(Refusal):  # An admin has just ended it by hand.
-        await _end(games, ceremony)
+    try:
+        return await _end(games, ceremony)
+    except Refusal:  # An admin has just ended it by hand.
+        return None
 
 
 async def _end(games: Games, ceremony: Ceremony) -> Ceremony:

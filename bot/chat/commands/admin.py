@@ -4,6 +4,7 @@ from bot.chat.commands.scores import Season
 from bot.chat.commands.wiring.ask import Ask, Interaction
 from bot.chat.commands.wiring.declaring import Parent, command, on_press
 from bot.chat.roles import troubles_with
+from bot.chat.scheduled.ceremonies import Cause
 from bot.present import presses
 from bot.present.admin import diagnosis, roles
 from bot.present.admin import scores as words
@@ -46,7 +47,7 @@ async def season(interaction: Interaction) -> None:
 async def end_season(ask: Ask, press: presses.EndSeason) -> None:
     await _require_podium_can_be_posted(as_admin(ask))
     ceremony = await seasons.end_season(ask.games, ask.visit, press.season)
-    ask.bot.ceremonies.hold(ceremony, resumed=False)
+    ask.bot.ceremonies.hold(ceremony, Cause.ASKED_FOR)
     await ask.replace(words.season_started(ask.t, ceremony.season + 1))
 
 

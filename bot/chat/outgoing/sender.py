@@ -88,10 +88,12 @@ class Sender:
         then: Callable[[int | None], None] | None = None,
         priority: Priority = Priority.RESULT,
         maybe_posted_since: int | None = None,
+        given_up: Callable[[], None] | None = None,
     ) -> None:
         """`then` gets the message's id, or None if it could not be sent.
 
         `maybe_posted_since` is when an attempt was made that may have posted it after all.
+        `given_up` is called in place of `then` if Discord was failing for as long as it was tried.
         """
         # Discord drops a second message with the same nonce, which covers the retries that
         # discord.py makes within seconds. Before a later one, the channel is searched.
@@ -114,8 +116,10 @@ class Sender:
                 maybe_posted_since = maybe_posted_since or began
                 raise
 
-        def over(_done: bool) -> None:
-            if then:
+        def over(done: bool) -> None:
+            if given_up and not done:
+                given_up()
+            elif then:
                 then(message)
 
         self._add("post", channel, Job(run, priority, over))

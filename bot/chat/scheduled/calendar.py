@@ -8,6 +8,7 @@ from bot.chat.incoming.presence import Presence
 from bot.chat.locales import server_locale
 from bot.chat.outgoing.pacer import Priority
 from bot.chat.outgoing.sender import Channel
+from bot.chat.scheduled.ceremonies import Cause
 from bot.game.reports import Daily
 from bot.present.admin.diagnosis import UNREADABLE
 from bot.present.language import language
@@ -48,7 +49,7 @@ class Calendar:
             await self._for_each(await seasons.guilds_due(bot.games), self._end_month)
             for ceremony in await seasons.unfinished(bot.games):
                 if self._presence.serves(ceremony.guild):
-                    bot.ceremonies.hold(ceremony, resumed=True)
+                    bot.ceremonies.hold(ceremony, Cause.RESUMED)
             await self._for_each(await daily.guilds_due(bot.games), self._open_day)
         except Exception:
             log.exception("Could not see what the calendar brings")
@@ -65,7 +66,8 @@ class Calendar:
         return server_locale(server, server.preferred_locale if server else None)
 
     async def _end_month(self, guild: int) -> None:
-        await seasons.end_month(self._bot.games, guild, self._locale(guild))
+        if ceremony := await seasons.end_month(self._bot.games, guild, self._locale(guild)):
+            self._bot.ceremonies.hold(ceremony, Cause.MONTH_ENDED)
 
     async def _open_day(self, guild: int) -> None:
         bot = self._bot

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import nullcontext
+from enum import Enum, auto
 from functools import partial
 
 import discord
@@ -25,6 +26,14 @@ log = logging.getLogger(__name__)
 _AT_ONCE = 4
 
 
+class Cause(Enum):
+    #: An admin has just ended the season, and is waiting, so this one does not queue.
+    ASKED_FOR = auto()
+    MONTH_ENDED = auto()
+    #: It was found unfinished in the store, so its podium may have been posted already.
+    RESUMED = auto()
+
+
 class Ceremonies:
     def __init__(
         self,
@@ -42,47 +51,48 @@ class Ceremonies:
         self._few_at_once = asyncio.Semaphore(_AT_ONCE)
         self._drawing = asyncio.Lock()
 
-    def hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
-        """Start it in the background. If that raises, it stays stored for the calendar to resume.
-
-        `resumed` means that it comes from the store, so its podium may have been posted already.
-        """
+    def hold(self, ceremony: Ceremony, cause: Cause) -> None:
+        """Start it in the background. If that fails, it stays stored for the calendar to resume."""
         if ceremony.guild not in self._busy:
             self._busy.add(ceremony.guild)
-            self._background.spawn(self._hold(ceremony, resumed=resumed))
+            self._background.spawn(self._hold(ceremony, cause))
 
-    async def _hold(self, ceremony: Ceremony, *, resumed: bool) -> None:
+    async def _hold(self, ceremony: Ceremony, cause: Cause) -> None:
         guild = ceremony.guild
         try:
-            # An admin who has just ended a season is waiting, so theirs does not queue.
-            async with self._few_at_once if resumed else nullcontext():
+            async with nullcontext() if cause is Cause.ASKED_FOR else self._few_at_once:
                 # It is read again, since another attempt may have got further since it was listed.
                 for each in await seasons.unfinished(self._games, guild):
-                    if each.channel:
-                        await self._post(each, each.channel, resumed=resumed or each != ceremony)
+                    its_cause = cause if each == ceremony else Cause.RESUMED
+                    if each.channel and not await self._post(each, each.channel, its_cause):
+                        return
                     prize = await self._prize(guild)
                     await seasons.crown(self._games, each, prize, partial(self.set_role, guild))
         finally:
             self._busy.discard(guild)
 
-    async def _post(self, ceremony: Ceremony, channel: int, *, resumed: bool) -> None:
+    async def _post(self, ceremony: Ceremony, channel: int, cause: Cause) -> bool:
+        """False if an outage at Discord outlasted every attempt."""
         settings = await self._games.guilds.settings(ceremony.guild)
         report = await seasons.podium_of(self._games, ceremony)
         # One picture at a time leaves the interpreter mostly free for play.
         async with self._drawing:
             t = language(settings.language or ceremony.locale)
             reply = await asyncio.to_thread(podium, t, report)
-        over = asyncio.Event()
+        settled = asyncio.Queue[bool]()
         self._sender.post(
             self._where_to_post(ceremony.guild, channel, settings),
             reply,
             nonce=f"s{ceremony.guild:x}n{ceremony.season:x}",
-            then=lambda message: over.set(),
-            priority=Priority.BACKGROUND if resumed else Priority.RESULT,
-            maybe_posted_since=ceremony.ended if resumed else None,
+            then=lambda message: settled.put_nowait(True),
+            given_up=lambda: settled.put_nowait(False),
+            priority=Priority.RESULT if cause is Cause.ASKED_FOR else Priority.BACKGROUND,
+            maybe_posted_since=ceremony.ended if cause is Cause.RESUMED else None,
         )
-        await over.wait()
+        if not await settled.get():
+            return False
         await seasons.note_posted(self._games, ceremony)
+        return True
 
     def _where_to_post(self, guild: int, channel: int, settings: GuildSettings) -> Channel:
         """If the channel for announcements has been deleted, where monthly seasons were set up."""

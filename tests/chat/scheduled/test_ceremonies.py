@@ -1,3 +1,5 @@
+from unittest.mock import AsyncMock
+
 import discord
 import pytest
 
@@ -48,6 +50,17 @@ async def test_a_podium_that_was_posted_but_not_noted_is_not_posted_again(world,
     await world.come_back_after(3_600)
     assert len(world.posts()) == 1
     assert await world.db.fetch("SELECT * FROM ceremonies") == []
+
+
+async def test_a_podium_outlasts_an_outage_that_outlasts_its_retries(world, monkeypatch, caplog):
+    monkeypatch.setattr("bot.chat.outgoing.lanes._PAUSES", ())
+    with monkeypatch.context() as patch:
+        patch.setattr(discord.PartialMessageable, "send", AsyncMock(side_effect=TimeoutError))
+        await end_season(world, world.alice)
+    assert "Gave up" in caplog.text and world.posts() == []
+    caplog.clear()
+    await world.wait(16)
+    assert world.last.text.startswith("## 🏆 Season 1 is over")
 
 
 async def test_a_month_ends_by_itself_where_it_was_set_up(world):
