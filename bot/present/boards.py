@@ -119,7 +119,7 @@ def podium(t: Language, report: Podium) -> Reply:
     lines.append(t("Season {number} starts now, with everybody at 0.", number=season + 1))
     if not report.lines:
         return Reply("\n".join(lines))
-    picture = podium_picture(season, report.lines)
+    picture = podium_picture(t, season, report.lines)
     alt = t("The podium of season {number}.", number=season)
     return Reply("\n".join(lines), (Attachment("podium.png", picture, alt),))
 

@@ -44,7 +44,7 @@ def stats(t: Language, name: str, figures: Stats) -> Reply:
     trends += [t("Practice, {trend}", trend=each) for each in _trends(t, practised)]
     lines += [t("### Typical time, week by week"), *trends]
     alt = " ".join(trends)[:_MAX_ALT]
-    chart = Attachment("progress.png", progress_chart(played, practised), alt)
+    chart = Attachment("progress.png", progress_chart(t, name, played, practised), alt)
     return Reply("\n".join(lines), (chart,))
 
 

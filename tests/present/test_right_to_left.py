@@ -36,7 +36,7 @@ def test_one_that_is_cut_short_is_still_isolated_whole():
 
 def test_the_podiums_picture_leaves_it_to_the_text():
     named, nameless = ([Line(1, 7, name, 5, False)] for name in (f"{ARABIC} 12", ""))
-    assert podium_picture(1, named) == podium_picture(1, nameless)
+    assert podium_picture(language("en"), 1, named) == podium_picture(language("en"), 1, nameless)
 
 
 def test_a_spreadsheet_gets_it_exactly_since_a_cell_isolates_it():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from math import log
 
 from bot.present.chance.figures import aligned
-from bot.present.drawing.bar_chart import Column, Series, paired_charts
+from bot.present.drawing.bar_chart import Captions, Column, Series, paired_charts
 from bot.present.language import Language
 from bot.present.reply import MAX_TEXT, Attachment, Problem, Reply
 from solver.sampling import DistCheck, check_d5_and_d7, traced_d7
@@ -81,17 +81,19 @@ def passes(check: DistCheck[int], calls: int) -> bool:
 
 def check_reply(t: Language, method: str, seed: int) -> Reply:
     checks = run_check(t, method, CHECK_CALLS, seed)
-    d5, d7 = map(_panel, checks)
+    d5, d7 = (_panel(t, check) for check in checks)
     alt = t("How often each face of the d5 and the d7 came up, with a line at the fair share.")
-    picture = paired_charts(f"/d7 {method}", f"n = {CHECK_CALLS:,}", d5, d7)
-    chart = Attachment("d7.png", picture, alt)
+    title = t("A d7 by recycling") if method == "recycle" else t("A d7 by rejection")
+    calls = t("{calls:,} rolls", calls=CHECK_CALLS)
+    captions = Captions(title, calls, across=t("Face"), up=t("Share of the rolls"))
+    chart = Attachment("d7.png", paired_charts(captions, d5, d7), alt)
     return Reply(check_text(t, method, CHECK_CALLS, checks), (chart,))
 
 
-def _panel(check: DistCheck[int]) -> Series:
-    verdict = "OK" if passes(check, CHECK_CALLS) else "FAIL"
+def _panel(t: Language, check: DistCheck[int]) -> Series:
+    verdict = t("passes") if passes(check, CHECK_CALLS) else t("fails")
     return Series(
-        f"d{len(check.counts)}: {verdict} (+/-{check.deviation:.2f}%)",
+        f"d{len(check.counts)}: {verdict} (±{check.deviation:.2f}%)",
         [Column(range(face, face + 1), n / CHECK_CALLS) for face, n in check.counts.items()],
     )
 

@@ -110,11 +110,11 @@ def prob_reply(t: Language, query: Query, steps: int = MAX_STEPS) -> Reply:
         return readings_reply(t, query.text, query.readings, answers)
     question = answer.question
     if comparison := answer.comparison:
-        text, chart = _builds_text(t, answer, comparison), builds_chart(question, comparison)
+        text, chart = _builds_text(t, answer, comparison), builds_chart(t, question, comparison)
         alt = t("The chance of each total, as one curve for each of the two rolls.")
     else:
         text = roll_text(t, answer, not (question.condition or question.roll.endless))
-        chart = roll_chart(question, answer.odds)
+        chart = roll_chart(t, question, answer.odds)
         alt = (
             t("The chance of each total, with the matching totals highlighted.")
             if question.condition

@@ -2,7 +2,8 @@
 
 from bot.present.chance import figures
 from bot.present.chance.figures import percent_of, signed
-from bot.present.drawing.bar_chart import Column, Series, bar_chart, curves
+from bot.present.drawing.bar_chart import Captions, Column, Series, bar_chart, curves
+from bot.present.language import Language
 from solver.probability import Distribution
 from solver.probability.condition import Condition
 from solver.probability.distributions import BuildComparison, chance_in
@@ -13,24 +14,29 @@ _CHART_BARS, _CURVE_POINTS = 350, 120
 _HISTOGRAM_ROWS, _HISTOGRAM_WIDTH = 40, 40
 
 
-def roll_chart(question: Question, odds: Distribution) -> bytes:
+def roll_chart(t: Language, question: Question, odds: Distribution) -> bytes:
     asked = question.condition
-    answer = percent_of(chance_in(odds, asked)) if asked else _mean(odds)
-    return bar_chart(str(question), answer, _columns(odds, asked, _CHART_BARS))
+    answer = percent_of(chance_in(odds, asked)) if asked else _mean(t, odds)
+    return bar_chart(_captions(t, question, answer), _columns(odds, asked, _CHART_BARS))
 
 
-def builds_chart(question: Question, comparison: BuildComparison) -> bytes:
+def builds_chart(t: Language, question: Question, comparison: BuildComparison) -> bytes:
     first, second = (
-        Series(f"{build.roll}  ({_mean(build.odds)})", _columns(build.odds, None, _CURVE_POINTS))
+        Series(f"{build.roll}  ({_mean(t, build.odds)})", _columns(build.odds, None, _CURVE_POINTS))
         for build in comparison.builds
     )
     about = "" if comparison.exact else "≈"
-    answer = " vs ".join(about + percent_of(build.higher) for build in comparison.builds)
-    return curves(str(question), answer, first, second)
+    one, other = (about + percent_of(build.higher) for build in comparison.builds)
+    answer = t("{one} vs {other}", one=one, other=other)
+    return curves(_captions(t, question, answer), first, second)
 
 
-def _mean(odds: Distribution) -> str:
-    return f"avg {'' if odds.mean_is_exact else '≈'}{signed(odds.mean)}"
+def _captions(t: Language, question: Question, answer: str) -> Captions:
+    return Captions(str(question), answer, across=t("Total"), up=t("Chance"))
+
+
+def _mean(t: Language, odds: Distribution) -> str:
+    return t("avg {mean}", mean=f"{'' if odds.mean_is_exact else '≈'}{signed(odds.mean)}")
 
 
 def _columns(odds: Distribution, condition: Condition | None, about: int) -> list[Column]:

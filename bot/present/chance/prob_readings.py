@@ -85,17 +85,17 @@ def readings_reply(t: Language, typed: str, readings: Readings, answers: Answers
             )
         else:  # No button can hold the spelling, so the chart comes at once.
             alt = t("The chance of each total, in reading {number}.", number=number)
-            charts.append(Attachment(f"reading-{number}.png", _chart(answer), alt))
+            charts.append(Attachment(f"reading-{number}.png", _chart(t, answer), alt))
     for longest, most in _LINES:
         if fits(text := readings_text(t, typed, readings, answers, longest, most)):
             break
     return Reply(text, tuple(charts), tuple(buttons))
 
 
-def _chart(answer: Answer) -> bytes:
+def _chart(t: Language, answer: Answer) -> bytes:
     if answer.comparison:
-        return builds_chart(answer.question, answer.comparison)
-    return roll_chart(answer.question, answer.odds)
+        return builds_chart(t, answer.question, answer.comparison)
+    return roll_chart(t, answer.question, answer.odds)
 
 
 def readings_text(

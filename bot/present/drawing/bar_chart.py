@@ -15,15 +15,14 @@ from bot.present.drawing.canvas import (
     OVERSAMPLING,
     WHITE,
     Colour,
-    fitted,
-    font,
     framed,
     mix,
     png,
 )
+from bot.present.drawing.lettering import fitted, font
 
-_WIDTH, _HEIGHT, _MARGIN = 800, 500, 20
-_BOTTOM = _HEIGHT - 58
+_WIDTH, _HEIGHT, _MARGIN = 800, 570, 20
+_BOTTOM = _HEIGHT - 94
 _FONT_SIZE = 28  # A phone shows the picture at under half size.
 _LINE_HEIGHT = 38
 _THINNEST, _POINTER = 3, 13
@@ -48,37 +47,58 @@ class Series(NamedTuple):
     columns: Sequence[Column]
 
 
-def bar_chart(title: str, answer: str, columns: Sequence[Column]) -> bytes:
-    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
-    _Plot(pen, columns, _MARGIN, _WIDTH - _MARGIN, BAND_HEIGHT).draw()
+class Captions(NamedTuple):
+    """What a chart shows: the two ends of its band, and the names of its axes."""
+
+    title: str
+    answer: str
+    across: str
+    up: str
+
+
+def _captioned(captions: Captions, top: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    """A framed picture with its axes named, for plots that start at the height `top`."""
+    picture, pen = framed((_WIDTH, _HEIGHT), captions.title, captions.answer)
+    letters = font(_FONT_SIZE)
+    pen.text((_MARGIN, top + 4), captions.up, INK, letters, "ls")
+    pen.text((_WIDTH // 2 + _MARGIN, _HEIGHT - 14), captions.across, INK, letters, "ms")
+    return picture, pen
+
+
+def bar_chart(captions: Captions, columns: Sequence[Column]) -> bytes:
+    top = BAND_HEIGHT + _LINE_HEIGHT
+    picture, pen = _captioned(captions, top)
+    _Plot(pen, columns, _MARGIN, _WIDTH - _MARGIN, top).draw()
     return png(picture, compression=3)
 
 
-def paired_charts(title: str, answer: str, left: Series, right: Series) -> bytes:
+def paired_charts(captions: Captions, left: Series, right: Series) -> bytes:
     """Two charts side by side, each with a line at the height of an equal share."""
-    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
+    top = BAND_HEIGHT + 2 * _LINE_HEIGHT
+    picture, pen = _captioned(captions, top)
     middle = _WIDTH * 9 // 20
     for (label, columns), start, stop in ((left, 0, middle), (right, middle, _WIDTH)):
-        centre = ((start + stop) // 2 + _MARGIN, BAND_HEIGHT + _LINE_HEIGHT)
+        centre = ((start + stop) // 2 + _MARGIN, BAND_HEIGHT + 28)
         pen.text(centre, label, INK, font(_FONT_SIZE), "mm", stroke_width=0.5)
-        plot = _Plot(pen, columns, start + _MARGIN, stop - _MARGIN, BAND_HEIGHT + _LINE_HEIGHT + 8)
+        plot = _Plot(pen, columns, start + _MARGIN, stop - _MARGIN, top)
         plot.draw()
         plot.rule(1 / len(columns), AMBER, 4)
     return png(picture, compression=3)
 
 
-def curves(title: str, answer: str, first: Series, second: Series) -> bytes:
+def curves(captions: Captions, first: Series, second: Series) -> bytes:
     """Two distributions on the same axes, under a key."""
-    picture, pen = framed((_WIDTH, _HEIGHT), title, answer)
+    top, letters = BAND_HEIGHT + 3 * _LINE_HEIGHT + 8, font(_FONT_SIZE)
+    picture, pen = _captioned(captions, top)
     everything = [*first.columns, *second.columns]
-    plot = _Plot(pen, everything, _MARGIN, _WIDTH - _MARGIN, BAND_HEIGHT + 2 * _LINE_HEIGHT + 8)
+    plot = _Plot(pen, everything, _MARGIN, _WIDTH - _MARGIN, top)
     plot.grid()
     plot.axis()
     for row, ((label, columns), colour) in enumerate(zip((first, second), _CURVES, strict=True)):
         y, indent = BAND_HEIGHT + 30 + row * _LINE_HEIGHT, _MARGIN + 52
         pen.rounded_rectangle((_MARGIN, y - 7, indent - 12, y + 7), 7, colour)
-        text = fitted(label, _FONT_SIZE, _WIDTH - _MARGIN - indent)
-        pen.text((indent, y), text, INK, font(_FONT_SIZE), "lm")
+        text = fitted(label, letters, _WIDTH - _MARGIN - indent)
+        pen.text((indent, y - 2), text, INK, letters, "lm")
         picture.paste(colour, mask=_curve([plot.top_of(column) for column in columns]))
     return png(picture, compression=3)
 

@@ -1,9 +1,10 @@
-"""What the pictures share: the colours, the font, the frame of a chart, and PNG output."""
+"""What the pictures share: the colours, the frame of a chart, and PNG output."""
 
 import io
-from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from bot.present.drawing.lettering import fitted, font
 
 Colour = tuple[int, int, int]
 
@@ -23,15 +24,6 @@ _BAND_MARGIN, _BAND_GAP = 20, 32
 _TITLE_SIZES = (40, 34, 28)
 #: Enough for a few flat colours and the blends along their edges.
 _PALETTE_SIZE = 96
-_ASCII = str.maketrans(
-    {"×": "*", "÷": "/", "−": "-", "≥": ">=", "≤": "<=", "≠": "<>", "≈": "~", "…": "..."}
-)
-
-
-@lru_cache(maxsize=16)
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own font. It has no Japanese and no × ÷ −, so pictures hold only ASCII."""
-    return ImageFont.load_default(size)
 
 
 def framed(
@@ -45,37 +37,28 @@ def framed(
     picture = Image.new("RGB", size, WHITE)
     pen = ImageDraw.Draw(picture)
     pen.rectangle((0, 0, size[0], BAND_HEIGHT - 1), FELT)
-    title, answer = title.translate(_ASCII), answer.translate(_ASCII)
-    for font_size in _TITLE_SIZES:
-        letters = font(font_size)
+    for letters in map(font, _TITLE_SIZES):
         room = size[0] - 2 * _BAND_MARGIN - _BAND_GAP * bool(answer) - letters.getlength(answer)
         if letters.getlength(title) <= room:
             break
-    middle = BAND_HEIGHT // 2
-    pen.text((_BAND_MARGIN, middle), fitted(title, font_size, room), WHITE, letters, "lm")
-    pen.text((size[0] - _BAND_MARGIN, middle), answer, WHITE, letters, "rm", stroke_width=0.7)
+    middle = BAND_HEIGHT // 2 - 2  # This font's letters sit a little below its middle.
+    pen.text((_BAND_MARGIN, middle), fitted(title, letters, room), WHITE, letters, "lm")
+    pen.text((size[0] - _BAND_MARGIN, middle), answer, WHITE, letters, "rm", stroke_width=0.5)
     return picture, pen
 
 
-def fitted(text: str, size: int, room: float) -> str:
-    """`text` with its signs in ASCII, and without its middle if it is wider than `room`."""
-    text = shown = text.translate(_ASCII)
-    # How many characters are kept at each end. Start with more than can fit, and count down.
-    ends = min(len(text) // 2, int(room) // size * 2)
-    while ends > 0 and font(size).getlength(shown) > room:
-        shown = f"{text[:ends]}...{text[-ends:]}"
-        ends -= 1
-    return shown
+def framed_drawing(large: Image.Image, title: str, answer: str) -> bytes:
+    """A PNG of a drawing under its band. It is drawn twice too large, to smooth its edges."""
+    drawing = large.reduce(2)
+    picture, _ = framed((drawing.width, BAND_HEIGHT + drawing.height), title, answer)
+    picture.paste(drawing, (0, BAND_HEIGHT))
+    # With few colours it is the same to the eye, and far smaller.
+    return png(picture.quantize(_PALETTE_SIZE, Image.Quantize.MAXCOVERAGE))
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
     return red, green, blue
-
-
-def with_few_colours(picture: Image.Image) -> Image.Image:
-    """The same to the eye, and far smaller as a PNG."""
-    return picture.quantize(_PALETTE_SIZE, Image.Quantize.MAXCOVERAGE)
 
 
 def png(picture: Image.Image, compression: int = 6) -> bytes:

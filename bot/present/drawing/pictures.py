@@ -1,14 +1,15 @@
 """The picture of a roll.
 
 A picture is made for every roll, so each face is drawn once and kept, in the colours of one
-small palette. A roll is then only pasted together and compressed.
+small palette. A roll is then only pasted together and compressed. Its numerals are in the small
+font that Pillow carries, so that dealing a roll never opens the large one of the other pictures.
 """
 
 from functools import cache, lru_cache
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
-from bot.present.drawing.canvas import AMBER, FELT, INK, OVERSAMPLING, WHITE, Colour, font, mix, png
+from bot.present.drawing.canvas import AMBER, FELT, INK, OVERSAMPLING, WHITE, Colour, mix, png
 from bot.present.drawing.faces import CORNER_RADIUS, NUMERAL_SIZE, PIP_STEP, PIPS, black_dice
 from solver.puzzle import Puzzle
 
@@ -75,7 +76,8 @@ def _target(target: int) -> Image.Image:
     pen.rounded_rectangle((0, 0, large.width - 1, _LARGE - 1), middle, fill=AMBER)
     for ring, radius in enumerate(_BULLSEYE_RADII):
         pen.circle((middle, middle), _LARGE * radius, fill=AMBER if ring % 2 else INK)
-    baseline, numerals = (_LARGE * _TARGET_CENTRE, _LARGE * _TARGET_BASELINE), font(_TARGET_SIZE)
+    baseline = (_LARGE * _TARGET_CENTRE, _LARGE * _TARGET_BASELINE)
+    numerals = ImageFont.load_default(_TARGET_SIZE)
     pen.text(baseline, str(target), INK, numerals, anchor="ms", stroke_width=_TARGET_OUTLINE)
     return _sprite(large)
 
@@ -93,7 +95,7 @@ def _white_die(face: int) -> Image.Image:
 def _black_die(face: int) -> Image.Image:
     die, pen = _blank_die(INK)
     baseline = (_LARGE / 2, _LARGE * _NUMERAL_BASELINE)
-    numerals = font(round(_LARGE * NUMERAL_SIZE))
+    numerals = ImageFont.load_default(round(_LARGE * NUMERAL_SIZE))
     pen.text(baseline, str(face), WHITE, numerals, anchor="ms", stroke_width=_NUMERAL_OUTLINE)
     return _sprite(die.resize((_SMALL_DIE * OVERSAMPLING,) * 2))
 

@@ -7,35 +7,29 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.present.drawing.canvas import (
-    BAND_HEIGHT,
-    FELT,
-    INK,
-    WHITE,
-    Colour,
-    font,
-    framed,
-    mix,
-    png,
-    with_few_colours,
-)
+from bot.present.drawing.canvas import FELT, INK, WHITE, Colour, framed_drawing, mix
+from bot.present.drawing.lettering import drawable, fitted, font
+from bot.present.language import Language
+from bot.present.puzzles import level_name
 from solver import Level
 
-#: The chart is drawn this many times too large and scaled down, to smooth Pillow's jagged edges.
-_SCALE = 2
-# Lengths are in pixels of that large drawing, which goes below the frame's band.
-_WIDTH, _HEIGHT = 1_600, 840
-_LEFT, _TOP, _RIGHT, _BOTTOM = 200, 152, 1_500, 720
+# Lengths are in pixels of a drawing that is twice the size of the picture.
+_WIDTH, _HEIGHT = 1_600, 980
+_LEFT, _TOP, _RIGHT, _BOTTOM = 200, 240, 1_500, 780
 #: Once scaled down, the labels are as large as those of the charts of chances.
 _FONT_SIZE = 56
 #: From an axis to its labels.
 _SECONDS_GAP, _DATES_GAP = 28, 32
+#: Where the axes are named: the start of the name of the seconds, and the middle of the weeks'.
+_SECONDS_NAME, _WEEKS_NAME = (48, _TOP - 80), ((_LEFT + _RIGHT) // 2, _HEIGHT - 60)
 _GRID_LINE, _THIN_LINE, _THICK_LINE = 4, 4, 10
 _DOT_RADIUS, _DOT_OUTLINE = 15, 5
 #: The centre of the legend's first dot.
 _LEGEND_X, _LEGEND_Y = 64.0, 64
-_LEGEND_DOT_TO_LABEL, _LEGEND_LABEL_TO_DOT = 30, 70
+_LEGEND_DOT_TO_LABEL, _LEGEND_LABEL_TO_DOT = 28, 56
 _MOST_GRIDLINES, _MOST_DATES = 6, 5
+#: In pixels of the picture itself: the most of its band that the player's name may take.
+_NAME_SIZE, _NAME_ROOM = 28, 320
 
 _GRID = mix(WHITE, INK, 0.15)
 _COLOURS: dict[Level, Colour] = {
@@ -70,8 +64,10 @@ class _Axes:
     def y(self, seconds: float) -> float:
         return _BOTTOM - seconds / self._gridlines[-1] * (_BOTTOM - _TOP)
 
-    def draw(self, pen: ImageDraw.ImageDraw) -> None:
+    def draw(self, t: Language, pen: ImageDraw.ImageDraw) -> None:
         letters = font(_FONT_SIZE)
+        pen.text(_SECONDS_NAME, t("Seconds"), INK, letters, anchor="lm")
+        pen.text(_WEEKS_NAME, t("Week, by its Monday (month-day)"), INK, letters, anchor="mm")
         for seconds in self._gridlines:
             y = self.y(seconds)
             pen.line([(_LEFT, y), (_RIGHT, y)], _GRID, _GRID_LINE)
@@ -87,22 +83,19 @@ class _Axes:
         return [self._last - timedelta(weeks=back) for back in range(0, weeks + 1, stride)]
 
 
-def progress_chart(played: Weeks, practised: Weeks) -> bytes:
+def progress_chart(t: Language, name: str, played: Weeks, practised: Weeks) -> bytes:
     """A PNG. At least one level must have two weeks."""
     # Practice comes first, so that the lines of play are drawn over it.
     curves = _curves(practised, practice=True) + _curves(played, practice=False)
     levels = [level for level in Level if level in played or level in practised]
     large = Image.new("RGB", (_WIDTH, _HEIGHT), WHITE)
     pen, axes = ImageDraw.Draw(large), _Axes(curves)
-    _draw_legend(pen, levels, practice=bool(practised))
-    axes.draw(pen)
+    _draw_legend(t, pen, levels, practice=bool(practised))
+    axes.draw(t, pen)
     for curve in curves:
         _draw_curve(pen, axes, curve)
-    chart = large.reduce(_SCALE)
-    size = chart.width, BAND_HEIGHT + chart.height
-    picture, _ = framed(size, "Jamaica: typical seconds, by week")
-    picture.paste(chart, (0, BAND_HEIGHT))
-    return png(with_few_colours(picture))
+    whose = fitted(drawable(name), font(_NAME_SIZE), _NAME_ROOM)
+    return framed_drawing(large, t("Jamaica: typical time to solve"), whose)
 
 
 def _curves(weeks: Weeks, *, practice: bool) -> list[_Curve]:
@@ -125,10 +118,12 @@ def _draw_dot(
     pen.circle(centre, _DOT_RADIUS, WHITE if hollow else colour, colour, _DOT_OUTLINE)
 
 
-def _draw_legend(pen: ImageDraw.ImageDraw, levels: list[Level], *, practice: bool) -> None:
-    entries = [(level.value, _COLOURS[level], False) for level in levels]
+def _draw_legend(
+    t: Language, pen: ImageDraw.ImageDraw, levels: list[Level], *, practice: bool
+) -> None:
+    entries = [(level_name(t, level), _COLOURS[level], False) for level in levels]
     if practice:
-        entries.append(("practice", INK, True))
+        entries.append((t("Practice"), INK, True))
     x, y = _LEGEND_X, _LEGEND_Y
     letters = font(_FONT_SIZE)
     for label, colour, hollow in entries:

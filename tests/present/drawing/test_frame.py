@@ -1,4 +1,5 @@
-from bot.present.drawing.canvas import BAND_HEIGHT, FELT, WHITE, fitted, font, framed
+from bot.present.drawing.canvas import BAND_HEIGHT, FELT, WHITE, framed
+from bot.present.drawing.lettering import fitted, font
 
 
 def test_a_frame_is_a_band_of_felt_with_white_words_over_an_empty_plot():
@@ -8,11 +9,7 @@ def test_a_frame_is_a_band_of_felt_with_white_words_over_an_empty_plot():
     assert [colour for _, colour in picture.crop((0, BAND_HEIGHT, 400, 200)).getcolors()] == [WHITE]
 
 
-def test_signs_that_the_font_lacks_are_spelt_in_ascii():
-    assert fitted("2d6 × 3 ÷ 2 − 1 ≥ 4", 28, 800) == "2d6 * 3 / 2 - 1 >= 4"
-
-
 def test_a_long_title_keeps_both_ends_and_fits():
-    text = fitted("1d4 + " * 200 + "7 ≥ 15", 28, 400)
-    assert text.startswith("1d4") and text.endswith(">= 15")
+    text = fitted("1d4 + " * 200 + "7 ≥ 15", font(28), 400)
+    assert text.startswith("1d4") and text.endswith("≥ 15")
     assert 300 < font(28).getlength(text) <= 400
