@@ -26,13 +26,27 @@ class ShareStats(Press):
 
 def private_stats(t: Language, name: str, figures: Stats, *, own: bool) -> Reply:
     """Only the player whom they are about can show them to the channel."""
-    share = (Button(t("Share"), ShareStats()),) if own and not _is_empty(figures) else ()
-    return replace(stats(t, name, figures), buttons=share, private=True)
+    if not _is_empty(figures):
+        share = (Button(t("Share"), ShareStats()),) if own else ()
+        return replace(stats(t, name, figures), buttons=share, private=True)
+    if own:
+        why = t("Nothing solved this season yet. `/jamaica practice` is a gentle way to start.")
+    else:
+        # They may have practised for hours. This reads the same whether or not they have.
+        why = t("No points this season yet. Practice earns none, and only its player can see it.")
+    return replace(_figures(t, name, figures, why), private=True)
 
 
 def stats(t: Language, name: str, figures: Stats) -> Reply:
+    """A player's own figures. These can be empty only in a direct message, which has no points."""
+    why = t("No practice yet: try `/jamaica practice`. For your points, ask in a server.")
+    return _figures(t, name, figures, why)
+
+
+def _figures(t: Language, name: str, figures: Stats, why_empty: str) -> Reply:
     """This may draw a chart, so it belongs off the event loop."""
-    lines = [f"## {escape(name)}", *_standing(t, figures)]
+    lines = [f"## {escape(name)}", *([why_empty] if _is_empty(figures) else [])]
+    lines += _standing(t, figures)
     if figures.times:
         lines += [t("### Right answers"), *_times(t, figures.times)]
     if figures.practice:
@@ -54,8 +68,6 @@ def _is_empty(figures: Stats) -> bool:
 
 def _standing(t: Language, figures: Stats) -> Iterator[str]:
     """Where the player is on each board, and how to get on those that they are missing from."""
-    if _is_empty(figures):
-        yield t("Nothing solved this season yet. `/jamaica practice` is a gentle way to start.")
     for by, line in figures.lines.items():
         # The measures that have periods are plain counts, and their name says of what.
         value = line.value if by.has_period else value_of(t, by, line)

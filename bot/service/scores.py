@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.game import progress
-from bot.game.progress import Solve
 from bot.game.reports import (
     Leaderboard,
     Line,
@@ -15,18 +14,14 @@ from bot.game.reports import (
     Ranking,
     SeasonScore,
     Stats,
-    Times,
-    Weeks,
 )
-from bot.game.settings import GuildSettings
-from bot.game.state import DIRECT_MESSAGES, Player
+from bot.game.state import Player
 from bot.service.caller import Caller
 from bot.service.engine.games import Games
 from bot.service.seasons import existing_season, settings_now
 from bot.store import boards, dailies, scores
 from bot.store import progress as stored
 from bot.store.database import Database
-from solver import Level
 
 
 async def known_name(games: Games, guild: int, player: int) -> str | None:
@@ -58,7 +53,7 @@ async def leaderboard(
 
 
 async def stats(games: Games, caller: Caller, player: int) -> Stats:
-    """Only the player can ask for their practice. A direct message shows it from every server."""
+    """Only the player can ask for their practice. Like their level in it, it is of everywhere."""
     if player != caller.player.id:
         caller.require_server()
     settings = await settings_now(games, caller.guild)
@@ -66,13 +61,16 @@ async def stats(games: Games, caller: Caller, player: int) -> Stats:
     since = settings.start_of(Period.WEEK.first_day(today) - timedelta(weeks=progress.WEEKS - 1))
     lines = await _lines_of(games.db, Ranking(caller.guild, settings.season, today), player)
     streak = await dailies.streak(games.db, caller.guild, player)
-    solved = await _solves_of(games.db, caller.guild, player, settings.season, since)
+    played = await stored.played_since(games.db, caller.guild, player, settings.season, since)
+    practised = await stored.practice_of(games.db, player) if player == caller.player.id else []
 
     def sum_up() -> Stats:
-        played = [each for each in solved if not each.practice]
-        practised = [each for each in solved if each.practice and player == caller.player.id]
-        times, weeks = _progress(played, settings, since)
-        practice, practice_weeks = _progress(practised, settings, since)
+        times = progress.by_level(each for each in played if each.season == settings.season)
+        practice = progress.by_level(practised)
+        weeks, practice_weeks = (
+            progress.by_week((each for each in solved if each.at >= since), settings)
+            for solved in (played, practised)
+        )
         return Stats(lines, streak, times, practice, weeks, practice_weeks)
 
     # In a thread, because a keen player has tens of thousands of solves.
@@ -86,23 +84,6 @@ async def _lines_of(db: Database, ranking: Ranking, player: int) -> dict[Measure
         if line := await boards.line_of(db, replace(ranking, by=by), player):
             lines[by] = line
     return lines
-
-
-async def _solves_of(db: Database, guild: int, player: int, season: int, since: int) -> list[Solve]:
-    if guild != DIRECT_MESSAGES:
-        return await stored.since(db, guild, player, season, since)
-    # Each server has its own seasons. Here all practice counts, as if it were of one.
-    return [each._replace(season=season) for each in await stored.practice_of(db, player)]
-
-
-def _progress(
-    solved: list[Solve], settings: GuildSettings, since: int
-) -> tuple[dict[Level, Times], Weeks]:
-    """The season's times by level, and the weekly times from that moment on."""
-    return (
-        progress.by_level(each for each in solved if each.season == settings.season),
-        progress.by_week((each for each in solved if each.at >= since), settings),
-    )
 
 
 async def export(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.game.rating import ESTABLISHED
 from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore
+from bot.game.rules.answers import IMPOSSIBLE
 from bot.store.database import Database, Row, Value
 from bot.store.moderation import BARRED
 
@@ -137,13 +138,17 @@ def _line(ranking: Ranking, rank: int, row: Row) -> Line:
 async def season_scores(
     db: Database, guild: int, season: int, take: Callable[[Sequence[SeasonScore]], None]
 ) -> None:
-    """Hand over everybody who scored or was rated in the season, best first, a few at a time."""
+    """Hand over everybody who scored or was rated in the season, best first, a few at a time.
+
+    The board of best times has only those of wins, and in a class the same few pupils win. So here
+    a player's time is that of their quickest answer that scored, whether or not it won.
+    """
     # Grouped and not joined: with stale statistics, PostgreSQL can take minutes over such a join.
     await db.scan(
         lambda rows: take([SeasonScore(*row) for row in rows]),
         """SELECT rank() OVER (ORDER BY coalesce(max(points), 0) DESC) AS ranked, max(name),
             player_id, coalesce(max(points), 0), coalesce(max(wins), 0), max(rating),
-            max(solve_time)
+            min(solve_time)
         FROM (
             SELECT player_id, name, CAST(NULL AS BIGINT) AS points, CAST(NULL AS BIGINT) AS wins,
                 CAST(NULL AS INTEGER) AS rating, CAST(NULL AS BIGINT) AS solve_time
@@ -154,9 +159,13 @@ async def season_scores(
             WHERE guild_id = $1 AND season = $2
             UNION ALL SELECT player_id, NULL, NULL, NULL, NULL, solve_time FROM best_times
             WHERE guild_id = $1 AND season = $2
+            UNION ALL SELECT player_id, NULL, NULL, NULL, NULL, min(solve_time) FROM finds
+            WHERE guild_id = $1 AND season = $2 AND timed = 1 AND points + withheld > 0
+                AND solution <> $3 GROUP BY player_id
         ) AS figures
         GROUP BY player_id HAVING count(name) > 0 AND count(points) + count(rating) > 0
         ORDER BY ranked, player_id""",
         guild,
         season,
+        IMPOSSIBLE,
     )

@@ -56,9 +56,11 @@ async def past_of(db: Database, game: Game, player: int) -> Past:
     return Past(*row)
 
 
-async def since(db: Database, guild: int, player: int, season: int, moment: int) -> list[Solve]:
-    """The player's solves of the season, and any others from that moment on."""
-    where = "guild_id = $1 AND player_id = $2 AND (season = $3 OR solved >= $4)"
+async def played_since(
+    db: Database, guild: int, player: int, season: int, moment: int
+) -> list[Solve]:
+    """The player's solves for points of the season, and any others from that moment on."""
+    where = "guild_id = $1 AND player_id = $2 AND practice = 0 AND (season = $3 OR solved >= $4)"
     return await _where(db, where, guild, player, season, moment)
 
 

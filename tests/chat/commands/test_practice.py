@@ -53,6 +53,7 @@ async def test_it_goes_up_after_quick_solves_and_down_after_giving_up_and_is_rem
 
 async def test_in_a_direct_message_answers_are_typed_and_deletion_leaves_nothing(world):
     erin = world.stranger("Erin")
+    assert "For your points, ask in a server" in (await world.slash(erin, "jamaica stats")).text
     puzzle = await world.slash(erin, "jamaica practice")
     right = solutions_to(puzzle.text)[0]
     assert [await world.say(erin, text) for text in (f"{right} + 1", right)] == ["❌", "✅"]
@@ -107,7 +108,9 @@ async def test_only_the_player_can_ask_for_their_practice(world):
     await solve(world, world.alice, await world.slash(world.alice, "jamaica practice"))
     assert "### Practice" in (await world.slash(world.alice, "jamaica stats")).text
     seen = await world.slash(world.bob, "jamaica stats", player=world.alice)
-    assert "### Practice" not in seen.text
+    idle = await world.slash(world.alice, "jamaica stats", player=world.bob)
+    assert seen.text.replace("Alice", "Bob") == idle.text
+    assert "Practice earns none" in seen.text and "Nothing solved" not in seen.text
 
 
 async def test_a_hinted_time_is_not_the_one_to_beat(world):
