@@ -2,6 +2,7 @@
 
 from bot.game.modes import PRACTICE
 from bot.game.state import DIRECT_MESSAGES, Player
+from bot.service import seasons
 from bot.service.scores import export, note_name
 from tests.support.table import ALICE, BOB, CAROL, DAVE, GUILD, right
 
@@ -15,9 +16,9 @@ async def practise(club, player):
 async def test_practice_counts_wherever_it_was_done_and_whatever_the_season(club):
     for place in (club, club.elsewhere(DIRECT_MESSAGES), club.elsewhere(GUILD + 1)):
         await practise(place, BOB)
-    await club.configure(season=2)
+    await seasons.end_season(club.games, club.caller(ALICE), 1)
     figures = await club.stats(BOB)
-    assert (sum(times.count for times in figures.practice.values()), figures.times) == (3, {})
+    assert (sum(solved for solved, *_ in figures.practice.values()), figures.times) == (3, {})
 
 
 async def fastest_in_export(club):
