@@ -6,7 +6,6 @@ import argparse
 import os
 import random
 import re
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -87,7 +86,13 @@ def _add_puzzle_options(parser: argparse.ArgumentParser, t: Language) -> None:
 
 
 def _add_paper_options(parser: argparse.ArgumentParser, t: Language) -> None:
-    parser.add_argument(
+    layout = parser.add_mutually_exclusive_group()
+    layout.add_argument(
+        "--projector",
+        action="store_true",
+        help=t("one large puzzle to a wide page, with its solutions on the next"),
+    )
+    layout.add_argument(
         "--paper",
         type=str.lower,
         choices=["a4", "letter"],
@@ -98,7 +103,7 @@ def _add_paper_options(parser: argparse.ArgumentParser, t: Language) -> None:
         "--font",
         type=Path,
         metavar="FILE",
-        help=t("the TrueType font for Japanese words (default: one found on this computer)"),
+        help=t("the TrueType font for Japanese words (default: Noto Sans CJK JP)"),
     )
     parser.add_argument(
         "-o",
@@ -112,24 +117,25 @@ def _add_paper_options(parser: argparse.ArgumentParser, t: Language) -> None:
 
 def _run(args: argparse.Namespace, t: Language) -> int:
     _check(args, t)
-    from bot.present.drawing.worksheet import needs_japanese_font, worksheet_pdf
+    from bot.present.drawing.slides import slides_pdf
+    from bot.present.drawing.worksheet import worksheet_pdf
 
     criteria = _criteria(args, t)
-    japanese = needs_japanese_font(t)
-    font = _font(args.font, t) if japanese or args.font else None
+    font = _font(args.font, t) if args.font else None
     seed = random.randrange(_RANDOM_SEEDS) if args.seed is None else args.seed
     sheet = compose(criteria, args.count, random.Random(seed))
     if isinstance(sheet, TooFew):
         raise Problem(words.too_few(t, sheet.available, _filters(criteria)))
-    pdf = worksheet_pdf(t, sheet, args.paper, _command(criteria, args.count, seed), font)
+    if args.projector:
+        pdf = slides_pdf(t, sheet, font)
+    else:
+        pdf = worksheet_pdf(t, sheet, args.paper, _command(criteria, args.count, seed), font)
     path = Path(os.path.realpath(os.path.expanduser(args.output)))
     try:
         _write_whole(path, pdf)
     except OSError as error:
         raise Problem(words.not_written(t, path, error)) from None
     print(words.written(t, args.count, path, seed))
-    if japanese and font is None:
-        print(words.no_font(t), file=sys.stderr)
     return 0
 
 
@@ -140,7 +146,7 @@ def _check(args: argparse.Namespace, t: Language) -> None:
     # An existing file is overwritten, so a slip such as `-o jamaica.db` must be refused.
     if args.output.suffix.lower() != ".pdf":
         raise Problem(words.not_a_pdf_name(t, args.output))
-    if find_spec("reportlab") is None:
+    if not (find_spec("reportlab") and find_spec("fontTools")):
         raise Problem(words.needs_extra(t))
 
 
@@ -173,11 +179,9 @@ def read_operators(text: str) -> tuple[Operator, ...]:
     return tuple(operator for operator in OPERATORS if re.search(_SPELLINGS[operator], text))
 
 
-def _font(chosen: Path | None, t: Language) -> str | None:
+def _font(chosen: Path, t: Language) -> str:
     from bot.present.drawing import fonts
 
-    if chosen is None:
-        return fonts.find_font(fonts.font_folders(os.environ))
     path = Path(os.path.expanduser(chosen))
     if not os.path.exists(path):
         raise Problem(words.no_such_font(t, path))

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from solver import Level, Puzzle, Rules, difficulty, solve
-from solver.expression import Expression, Number, Operator, Step, value
+from solver import Level, Puzzle, Rules, difficulty, judge, solve
+from solver.expression import Expression, Number, Operator, Step, show, value
 from solver.lookup import look_up, ways_to_roll
 from solver.puzzle import TARGETS
 from solver.tutoring.restricted import OPERATORS, plainest
@@ -131,6 +131,18 @@ def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
         return Exercise(puzzle, level, solutions, way.expression, way.cost)
     easiest = solve(puzzle, rules)[0].expression
     return Exercise(puzzle, level, solutions, easiest, difficulty(puzzle, rules).score)
+
+
+def other_answers(exercise: Exercise, criteria: Criteria) -> list[Expression]:
+    """The solutions but its own answer that are written in the sheet's signs, easiest first."""
+    rules = Rules(fractions=criteria.fractions)
+    own = judge(show(exercise.answer), exercise.puzzle, rules).key
+    return [
+        solution.expression
+        for solution in solve(exercise.puzzle, rules)
+        if solution.key != own
+        and all(line.operator in criteria.operators for line in _working(solution.expression))
+    ]
 
 
 def _example(criteria: Criteria, taken: set[Puzzle], rng: random.Random) -> Exercise | None:

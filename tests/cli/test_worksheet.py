@@ -1,5 +1,6 @@
 import base64
 import errno
+import io
 import random
 import re
 import struct
@@ -10,10 +11,14 @@ from pathlib import Path
 
 import pytest
 import reportlab
+from fontTools import ttLib
+from fontTools.pens.areaPen import AreaPen
+from reportlab.pdfbase import pdfmetrics
 
 from bot.cli import main
 from bot.game.worksheets import Criteria, deal
-from bot.present.drawing import fonts
+from bot.present.drawing.fonts import font_for
+from bot.present.drawing.lettering import font_file
 from solver import Kind, Level, Puzzle, Rules, difficulty, judge, solve
 
 LATIN_FONT = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
@@ -152,45 +157,65 @@ def japanese_font():
     return bytes(font + table)
 
 
-@pytest.fixture
-def font_folder(folder, monkeypatch):
-    """The only folder of fonts on a Japanese machine."""
+@pytest.mark.parametrize("layout", ["", "--projector"])
+def test_japanese_is_embedded_whatever_fonts_the_machine_has(layout, monkeypatch, capsys):
     monkeypatch.setenv("LANGUAGE", "ja")
-    monkeypatch.setattr(fonts, "font_folders", lambda environ: [folder / "absent", folder])
-    (folder / "truetype").mkdir()
-    return folder / "truetype"
-
-
-def test_the_machines_japanese_font_is_embedded_and_unusable_ones_are_passed_over(
-    font_folder, capsys
-):
-    (font_folder / "meiryo.ttc").write_bytes(japanese_font()[:500])
-    (font_folder / "msgothic.ttc").write_bytes(LATIN_FONT.read_bytes())
-    (font_folder / "Arial Unicode.ttf").write_bytes(japanese_font())
-    assert fonts.find_font([font_folder]).endswith("Arial Unicode.ttf")
-    pdf = make("--count 1")
-    assert b"/FontFile2" in pdf
-    assert b"HeiseiKakuGo" not in pdf
+    pdf = make(f"--count 1 {layout}")
+    fonts = {name.decode() for name in re.findall(rb"/BaseFont /(?:\w+\+)?([A-Za-z]+)", pdf)}
+    assert fonts == {"Helvetica", "Symbol", "NotoSansCJKjp"}
+    assert pdf.count(b"/FontFile2") == pdf.count(b"/Subtype /TrueType") > 0
     assert capsys.readouterr().err == ""
 
 
-def test_a_font_can_be_named_but_must_have_japanese(font_folder):
+def test_a_redrawn_character_looks_as_it_does_in_the_pictures():
+    embedded = pdfmetrics.getFont(font_for("数あ")).face.makeSubset([ord("数"), ord("あ")])
+    redrawn = ttLib.TTFont(io.BytesIO(embedded))
+    original = ttLib.TTFont(font_file())
+    for glyph, character in zip(redrawn.getGlyphOrder()[1:], "数あ", strict=True):
+        ours, theirs = AreaPen(), AreaPen()
+        redrawn.getGlyphSet()[glyph].draw(ours)
+        original.getGlyphSet()[original.getBestCmap()[ord(character)]].draw(theirs)
+        # The two kinds of font go round an outline in opposite directions.
+        assert -ours.value == pytest.approx(theirs.value, rel=0.01)
+
+
+def test_a_font_can_be_named_but_must_have_japanese(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "ja")
     Path("mine.ttf").write_bytes(japanese_font())
-    assert b"/FontFile2" in make("--count 1 --font mine.ttf")
+    pdf = make("--count 1 --font mine.ttf")
+    assert b"/FontFile2" in pdf and b"NotoSans" not in pdf
     assert main(["worksheet", "--font", str(LATIN_FONT)]) == 2
 
 
-def test_with_no_font_only_a_japanese_sheet_warns(font_folder, monkeypatch, capsys):
-    assert b"HeiseiKakuGo" in make("--count 1")
-    assert "--font FILE" in capsys.readouterr().err
-    monkeypatch.setenv("LANGUAGE", "en")
-    assert b"HeiseiKakuGo" not in make("--count 1")
-    assert capsys.readouterr().err == ""
+def slides(options):
+    """For each puzzle: itself, its page's text, its solutions, and the text of their page."""
+    shown = list(pages(make(f"--projector {options}")))
+    for question, answers in zip(shown[::2], shown[1::2], strict=True):
+        *dice, _, target = answers[2].split()
+        sums = [line for line in answers if re.fullmatch(r"[\d ()+×÷-]{9,}", line)]
+        yield Puzzle(tuple(map(int, dice)), int(target)), question, sums, answers
 
 
-def test_windows_fonts_are_looked_for_where_its_variables_say():
-    folders = fonts.font_folders({"WINDIR": "D:/Win", "LOCALAPPDATA": "D:/Me"})
-    assert {Path("D:/Win/Fonts"), Path("D:/Me/Microsoft/Windows/Fonts")} <= set(folders)
+def test_the_projector_has_the_sheets_puzzles_each_before_as_many_solutions_as_fit():
+    options = "--count 8 --seed 4"
+    *_, key = pages(make(options))
+    shown, counts = list(slides(options)), []
+    assert [puzzle for puzzle, *_ in shown] == [puzzle for puzzle, *_ in rows(key)]
+    for puzzle, question, sums, answers in shown:
+        solutions = [str(each).replace("−", "-") for each in solve(puzzle)]
+        assert f"→ {puzzle.target}" in question and not set(question) & set(solutions)
+        assert sums == solutions[:17]
+        more = re.search(r"There \w+ (\d+) more", " ".join(answers))
+        assert len(sums) + (int(more[1]) if more else 0) == len(solutions)
+        counts.append(len(solutions))
+    assert min(counts) < 17 < max(counts)
+
+
+def test_projected_solutions_keep_to_the_operators_and_are_all_different():
+    for puzzle, question, sums, answers in slides("--count 4 --operators +-x --seed 1"):
+        assert "÷" not in "".join(question + answers)
+        keys = {judge(each, puzzle).key for each in sums}
+        assert len(keys - {None}) == len(sums) > 0
 
 
 @pytest.mark.parametrize(

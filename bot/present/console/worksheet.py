@@ -46,14 +46,6 @@ def fractions_need_division(t: Language) -> str:
     return t("Only division makes a fraction. Add / to --operators, or drop --needs-fractions.")
 
 
-def no_font(t: Language) -> str:
-    return t(
-        "Warning: no Japanese font that can be embedded was found, so the words may be blank in "
-        "some PDF readers. Check the pages before you print. To fix this, install IPAexGothic "
-        "(fonts-ipaexfont-gothic on Debian and Ubuntu), or name a TrueType font with --font FILE."
-    )
-
-
 def no_such_font(t: Language, path: Path) -> str:
     return t("There is no file {path}. Give --font the path of a .ttf or .ttc file.", path=path)
 
@@ -61,8 +53,8 @@ def no_such_font(t: Language, path: Path) -> str:
 def unusable_font(t: Language, path: Path, megabytes: int) -> str:
     return t(
         "{path} cannot be used. --font needs a TrueType font of at most {megabytes} MB that has "
-        "Japanese and allows embedding, such as IPAexGothic. Noto Sans CJK and Hiragino are not "
-        "TrueType.",
+        "Japanese and allows embedding, such as IPAexGothic. "
+        "Leave --font out to use Jamaica's own.",
         path=path,
         megabytes=megabytes,
     )

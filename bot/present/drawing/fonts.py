@@ -1,42 +1,25 @@
-"""Finding a Japanese font on this machine that can be embedded in a PDF."""
+"""The fonts for the Japanese words of a PDF. They are embedded, so that any reader shows them."""
 
-import os
-from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
+import io
+import zlib
+from functools import cache
 from pathlib import Path
 
+from fontTools import ttLib
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.cu2quPen import Cu2QuPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
+
+from bot.present.drawing.lettering import font_file
 
 MAX_FONT_MEGABYTES = 100
 
 #: Kana, and kanji in the forms that Chinese and Korean fonts tend to lack.
 _SAMPLE = "あアー。数答解黒計算"
-
-#: File names in lower case, the best for children first. reportlab can embed only TrueType
-#: outlines, which leaves out Hiragino on macOS and Noto Sans CJK on Linux.
-_KNOWN_FONTS = (
-    "uddigikyokashon-r.ttc",  # Windows: the letter forms of school textbooks
-    "biz-udgothicr.ttc",
-    "bizud*gothic-regular.ttf",
-    "meiryo.ttc",
-    "yugoth[mr].ttc",
-    "msgothic.ttc",
-    "ipaexg.ttf",
-    "ipag*.ttf",
-    "takao*gothic.ttf",
-    "vl-*gothic-regular.ttf",
-    "notosansjp-regular.ttf",
-    "fonts-japanese-gothic.ttf",  # Debian's link to whichever font is installed
-    "arial unicode.ttf",  # macOS
-    "osaka.ttf",
-    "ipa*.ttf",
-    "msmincho.ttc",
-    "fonts-japanese-mincho.ttf",
-    "droidsansjapanese.ttf",
-    "droidsansfallback*.ttf",  # last, since its kanji have Chinese shapes
-)
+#: How far a redrawn curve may stray, in thousandths of a character's height.
+_CURVE_ERROR = 1
 
 
 def is_japanese(character: str) -> bool:
@@ -44,29 +27,40 @@ def is_japanese(character: str) -> bool:
     return character >= "\u3000"
 
 
-def font_folders(environ: Mapping[str, str]) -> list[Path]:
-    """Where Windows, macOS and Linux keep fonts. Those of the other systems simply do not exist."""
-    home = Path(os.path.expanduser("~"))
-    windows = (("WINDIR", "Fonts"), ("LOCALAPPDATA", "Microsoft/Windows/Fonts"))
-    return [
-        *(Path(environ[name], folder) for name, folder in windows if environ.get(name)),
-        home / "Library/Fonts",
-        Path("/Library/Fonts"),
-        Path("/System/Library/Fonts"),
-        Path(environ.get("XDG_DATA_HOME") or home / ".local/share", "fonts"),
-        home / ".fonts",
-        Path("/usr/local/share/fonts"),
-        Path("/usr/share/fonts"),
-    ]
+@cache
+def font_for(words: str) -> str:
+    """Make a font of these words' characters in the pictures' typeface, and give its name.
+
+    reportlab can embed only TrueType's kind of curve, and that typeface has PostScript's. To redraw
+    all of its 65,000 characters would take minutes, so each phrase gets a font of just its own.
+    """
+    source = _typeface()
+    outlines, known = source.getGlyphSet(), source.getBestCmap()
+    characters = {ord(character): known[ord(character)] for character in sorted(words)}
+    glyphs = {}
+    for name in (".notdef", *characters.values()):
+        pen = TTGlyphPen(None)
+        outlines[name].draw(Cu2QuPen(pen, _CURVE_ERROR, reverse_direction=True))
+        glyphs[name] = pen.glyph()
+    title = f"NotoSansCJKjp-{zlib.crc32(words.encode()):08x}"
+    builder, file = FontBuilder(source["head"].unitsPerEm), io.BytesIO()
+    builder.setupGlyphOrder(list(glyphs))
+    builder.setupCharacterMap(characters)
+    builder.setupGlyf(glyphs)
+    builder.setupHorizontalMetrics({name: source["hmtx"][name] for name in glyphs})
+    builder.setupHorizontalHeader(ascent=source["hhea"].ascent, descent=source["hhea"].descent)
+    builder.setupNameTable({"familyName": title, "styleName": "Regular", "psName": title})
+    builder.setupPost()
+    # With the source's dates, and not today's, one seed always gives the same file.
+    builder.updateHead(created=source["head"].created, modified=source["head"].modified)
+    builder.save(file)
+    pdfmetrics.registerFont(TTFont(title, io.BytesIO(file.getvalue())))
+    return title
 
 
-def find_font(folders: Iterable[Path]) -> str | None:
-    """Load the best usable font in the folders, and give the name to draw with."""
-    files = sorted(
-        Path(folder, name) for top in folders for folder, _, names in os.walk(top) for name in names
-    )
-    known = (f for pattern in _KNOWN_FONTS for f in files if fnmatchcase(f.name.lower(), pattern))
-    return next(filter(None, map(load_font, known)), None)
+@cache
+def _typeface() -> ttLib.TTFont:
+    return ttLib.TTFont(font_file())
 
 
 def load_font(path: Path) -> str | None:
@@ -83,11 +77,3 @@ def load_font(path: Path) -> str | None:
         return None
     pdfmetrics.registerFont(font)
     return str(path)
-
-
-def readers_font() -> str:
-    """The last resort: a font that the PDF only names, for the reader to supply if it can."""
-    name = "HeiseiKakuGo-W5"
-    if name not in pdfmetrics.getRegisteredFontNames():
-        pdfmetrics.registerFont(UnicodeCIDFont(name))
-    return name

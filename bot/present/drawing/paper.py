@@ -8,7 +8,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from bot.present.drawing.faces import CORNER_RADIUS, NUMERAL_SIZE, PIP_STEP, PIPS
-from bot.present.drawing.fonts import is_japanese, readers_font
+from bot.present.drawing.fonts import font_for, is_japanese
 
 # Lengths are in points, and shades run from 0 to 1.
 BLACK, GREY, FAINT, WHITE = 0, 0.35, 0.7, 1
@@ -17,13 +17,16 @@ STARTS_AT, CENTRED_ON, ENDS_AT = 0, 0.5, 1
 DIE = 27
 #: How far below the bottom margin the foot of a page is written.
 FOOT = 14
+#: The size of page that fills a wide screen.
+SLIDE = "slide"
 
 _MARGIN = 42
 _PAGE_NUMBER_SIZE = 9
-_RULE_LINE, _FRAME_LINE, _DIE_LINE = 0.6, 0.8, 1.1
+_RULE_LINE, _FRAME_LINE = 0.6, 0.8
 _FRAME_RADIUS = 6
-_PIP_RADIUS, _NUMERAL_BASELINE = DIE * 0.09, DIE * 0.72
-_SIZES = {"a4": A4, "letter": LETTER}
+#: As shares of a die's side.
+_PIP_RADIUS, _NUMERAL_BASELINE, _DIE_LINE = 0.09, 0.72, 0.04
+_SIZES = {"a4": A4, "letter": LETTER, SLIDE: (960, 540)}
 
 
 class Paper:
@@ -56,13 +59,7 @@ class Paper:
         room: float | None = None,
     ) -> float:
         """Write one line, shrunk if need be to fit `room`, and give its width."""
-        # Some Japanese fonts have no digits or signs, so those are always in Helvetica.
-        latin = "Helvetica-Bold" if bold else "Helvetica"
-        runs = [
-            ("".join(run), (self._japanese_font or readers_font()) if japanese else latin)
-            for japanese, run in groupby(text, is_japanese)
-        ]
-        natural = sum(stringWidth(run, font, size) for run, font in runs)
+        runs, natural = self._runs(text, bold=bold), self.width_of(text, size, bold=bold)
         width = min(natural, room or self.width)
         self._canvas.setFillGray(grey)
         line = self._canvas.beginText(*self._at(x - align * width, y))
@@ -72,6 +69,19 @@ class Paper:
         self._canvas.drawText(line)
         return width
 
+    def width_of(self, text: str, size: float, *, bold: bool = False) -> float:
+        return sum(stringWidth(run, font, size) for run, font in self._runs(text, bold=bold))
+
+    def _runs(self, text: str, *, bold: bool) -> list[tuple[str, str]]:
+        """The stretches of the text, each with its font."""
+        # Some Japanese fonts have no digits or signs, so those are always in Helvetica.
+        latin = "Helvetica-Bold" if bold else "Helvetica"
+        runs = (("".join(run), japanese) for japanese, run in groupby(text, is_japanese))
+        return [
+            (run, (self._japanese_font or font_for(run)) if japanese else latin)
+            for run, japanese in runs
+        ]
+
     def rule(self, left: float, right: float, y: float, grey: float = FAINT) -> None:
         self._pen(grey, _RULE_LINE)
         self._canvas.line(*self._at(left, y), *self._at(right, y))
@@ -80,21 +90,22 @@ class Paper:
         self._pen(GREY, _FRAME_LINE)
         self._canvas.roundRect(*self._at(x, y + height), width, height, _FRAME_RADIUS)
 
-    def white_die(self, x: float, y: float, face: int) -> None:
-        self._die(x, y, filled=False)
+    def white_die(self, x: float, y: float, face: int, side: float = DIE) -> None:
+        self._die(x, y, side, filled=False)
         for across, down in PIPS[face]:
-            centre = x + DIE * (0.5 + PIP_STEP * across), y + DIE * (0.5 + PIP_STEP * down)
-            self._canvas.circle(*self._at(*centre), _PIP_RADIUS, stroke=0, fill=1)
+            centre = x + side * (0.5 + PIP_STEP * across), y + side * (0.5 + PIP_STEP * down)
+            self._canvas.circle(*self._at(*centre), side * _PIP_RADIUS, stroke=0, fill=1)
 
-    def black_die(self, x: float, y: float, face: int) -> None:
-        self._die(x, y, filled=True)
-        middle, baseline, size = x + DIE / 2, y + _NUMERAL_BASELINE, DIE * NUMERAL_SIZE
+    def black_die(self, x: float, y: float, face: int, side: float = DIE) -> None:
+        self._die(x, y, side, filled=True)
+        middle, baseline, size = x + side / 2, y + side * _NUMERAL_BASELINE, side * NUMERAL_SIZE
         self.text(middle, baseline, str(face), size, bold=True, grey=WHITE, align=CENTRED_ON)
 
-    def _die(self, x: float, y: float, *, filled: bool) -> None:
-        self._pen(BLACK, _DIE_LINE)
+    def _die(self, x: float, y: float, side: float, *, filled: bool) -> None:
+        self._pen(BLACK, side * _DIE_LINE)
         self._canvas.setFillGray(BLACK)
-        self._canvas.roundRect(*self._at(x, y + DIE), DIE, DIE, DIE * CORNER_RADIUS, fill=filled)
+        radius = side * CORNER_RADIUS
+        self._canvas.roundRect(*self._at(x, y + side), side, side, radius, fill=filled)
 
     def _pen(self, grey: float, width: float) -> None:
         self._canvas.setStrokeGray(grey)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bot.game.worksheets import Criteria, Exercise, Line, Worksheet
 from bot.present.drawing.faces import black_dice
-from bot.present.drawing.fonts import is_japanese
 from bot.present.drawing.paper import BLACK, CENTRED_ON, DIE, ENDS_AT, FOOT, GREY, Paper
 from bot.present.language import Language
 from bot.present.puzzles import level_name
@@ -46,10 +45,6 @@ _SOLUTION_COLUMN = _Column(140, 215)
 #: For the number, the puzzle, the solution and the level. The count of solutions comes after them.
 _KEY_COLUMNS = (_Column(0, 30), _Column(34, 100), _SOLUTION_COLUMN, _Column(365, 62))
 _COUNT_X = 432
-
-
-def needs_japanese_font(t: Language) -> bool:
-    return any(map(is_japanese, t("Answer key")))
 
 
 def worksheet_pdf(
@@ -133,7 +128,7 @@ def _example(t: Language, paper: Paper, example: Exercise) -> None:
     left += paper.text(left, first_line, t("White dice:"), _CAPTION) + 10
     for row, line in enumerate(example.working):
         y = first_line + _EXAMPLE_PITCH * row
-        paper.text(left, y, _written(line), _WORKING, bold=row == _STEPS - 1)
+        paper.text(left, y, written(line), _WORKING, bold=row == _STEPS - 1)
 
 
 def _exercise(paper: Paper, x: float, y: float, height: float, number: int, puzzle: Puzzle) -> None:
@@ -213,7 +208,7 @@ def _answer(
     level = level_name(t, exercise.level)
     cells = (f"{number}.", str(exercise.puzzle), solution, level, str(exercise.solutions))
     _cells(paper, top + _KEY_PITCH, columns, cells)
-    steps, x = ",   ".join(map(_written, exercise.working)), _SOLUTION_COLUMN.x
+    steps, x = ",   ".join(map(written, exercise.working)), _SOLUTION_COLUMN.x
     paper.text(x, top + 2 * _KEY_PITCH, steps, _KEY_STEPS, grey=GREY, room=paper.width - x)
 
 
@@ -225,7 +220,7 @@ def _cells(
         paper.text(column.x, y, cell, _LABEL, bold=bold, room=column.width)
 
 
-def _written(line: Line) -> str:
+def written(line: Line) -> str:
     return f"{_operand(line.left)} {line.operator} {_operand(line.right)} = {line.result}"
 
 
