@@ -4,11 +4,14 @@ import asyncio
 import concurrent.futures
 import contextlib
 import secrets
+import shutil
 import sys
 import threading
 import zlib
 from dataclasses import replace
+from typing import TextIO
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -21,6 +24,7 @@ from bot.game.state import TERMINAL, Game, Phase, Player, Pressed, Request
 from bot.present.boards import leaderboard
 from bot.present.console import terminal as words
 from bot.present.console.configuration import not_in_encoding
+from bot.present.console.wrapping import wrapped
 from bot.present.language import Language
 from bot.present.markdown import plain
 from bot.present.play import feedback
@@ -187,13 +191,33 @@ class Terminal:
             self._say(tally(t, game))
 
     def _show_roll(self, game: Game) -> None:
-        text = Text(plain(words.roll(self._t, game, self._games.now())))
+        roll = words.roll(self._t, game, self._games.now(), _columns(sys.stdout))
+        text = Text(fitted_to(sys.stdout, plain(roll)))
         text.highlight_words([str(game.round.deal.puzzle)], "bold")
         self._console.print(text)
 
     def _say(self, markdown: str, first_line_style: str = "") -> None:
-        first, newline, rest = plain(markdown).partition("\n")
+        first, newline, rest = (
+            fitted_to(sys.stdout, part) for part in plain(markdown).partition("\n")
+        )
         self._console.print(Text.assemble((first, first_line_style), newline, rest))
+
+
+def fitted_to(stream: TextIO, text: str) -> str:
+    """The text in lines that fit the terminal."""
+
+    def width(part: str) -> int:
+        # As it will be written: a console without UTF-8 gets `[OK]` for ✅.
+        written = part.encode(stream.encoding, stream.errors or "replace")
+        return cell_len(written.decode(stream.encoding))
+
+    return wrapped(text, _columns(stream), width)
+
+
+def _columns(stream: TextIO) -> int:
+    """Asked each time, since a window can be resized. A pipe or a file has no limit."""
+    # One is kept spare, because terminals disagree about the width of an emoji.
+    return shutil.get_terminal_size().columns - 1 if stream.isatty() else sys.maxsize
 
 
 def _input_lines() -> asyncio.Queue[str | None]:

@@ -17,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     t = console.prepare()
     try:
         try:
-            return _run(argv, t)
+            with console.argparse_speaking(t):
+                return _run(argv, t)
         finally:
             # Flush here, where a closed pipe can still be caught, and not while Python exits.
             sys.stdout.flush()

@@ -1,5 +1,6 @@
 """Getting along with the terminal: its language, and an encoding that may not be UTF-8."""
 
+import argparse
 import codecs
 import contextlib
 import io
@@ -10,6 +11,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
+from bot.present.console import usage
 from bot.present.console.configuration import not_in_encoding
 from bot.present.language import LANGUAGES, Language, language, spoken
 from bot.present.markdown import plain
@@ -91,6 +93,17 @@ def plain_problems() -> Iterator[None]:
         yield
     except Problem as problem:
         raise Problem(plain(str(problem))) from None
+
+
+@contextlib.contextmanager
+def argparse_speaking(t: Language) -> Iterator[None]:
+    """argparse passes its own words through its `_`, but Python comes with no translations."""
+    names, english = vars(argparse), vars(argparse)["_"]
+    names["_"] = lambda sentence: usage.translated(t, sentence)
+    try:
+        yield
+    finally:
+        names["_"] = english
 
 
 def language_code(environ: Mapping[str, str], encoding: str) -> str:

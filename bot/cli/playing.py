@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 import time
 from random import Random, SystemRandom
 
@@ -49,7 +50,12 @@ def register(commands: argparse._SubParsersAction[argparse.ArgumentParser], t: L
 def _play(args: argparse.Namespace, t: Language) -> int:
     import asyncio
 
-    asyncio.run(_play_in_terminal(t, args, _request(args, t)))
+    from bot.terminal import fitted_to
+
+    try:
+        asyncio.run(_play_in_terminal(t, args, _request(args, t)))
+    except Problem as problem:
+        raise Problem(fitted_to(sys.stderr, str(problem))) from None
     return 0
 
 

@@ -83,13 +83,13 @@ def _wrong_dice(t: Language, verdict: Verdict, puzzle: Puzzle) -> str:
     if verdict.joined:
         return t(
             "Dice can't be joined into one number, as in {numbers}. Put + − × or ÷ between them.",
-            numbers=_list(verdict.joined),
+            numbers=_one_by_one(t, verdict.joined),
         )
     # With two dice to spare for each, the player has probably made these numbers in their head.
     if 0 < 2 * len(verdict.invented) <= len(verdict.unused) and not verdict.reused:
         return t(
             "Show how you make {numbers} from the dice. Not used yet: {unused}.",
-            numbers=_list(verdict.invented),
+            numbers=_one_by_one(t, verdict.invented),
             unused=_list(verdict.unused),
         )
     sentences = [
@@ -140,6 +140,13 @@ def _number(number: Number | None) -> str:
 def _list(numbers: Sequence[Number]) -> str:
     listed = " ".join(map(_number, numbers[:_MOST_NUMBERS_LISTED]))
     return code(_shortened(listed + " …" * (len(numbers) > _MOST_NUMBERS_LISTED)))
+
+
+def _one_by_one(t: Language, numbers: Sequence[Number]) -> str:
+    """For a sentence about one number or two, in which `1 3` would be read as thirteen."""
+    if len(numbers) != 2:
+        return _list(numbers)
+    return t("{one} and {other}", one=_list(numbers[:1]), other=_list(numbers[1:]))
 
 
 def _shortened(text: str) -> str:

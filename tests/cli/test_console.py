@@ -67,7 +67,7 @@ def test_a_power_stays_a_power_in_ascii(console):
 
 def test_drawn_dice_keep_their_shape_in_ascii(console):
     written = console("ascii")
-    print(draw(Puzzle((1, 3, 4, 5, 6), 23)))
+    print(*draw(Puzzle((1, 3, 4, 5, 6), 23), 80), sep="\n")
     assert written.getvalue().decode().splitlines() == [
         "+-------+ +-------+ +-------+ +-------+ +-------+   +========+ +=======+",
         "|       | |     o | | o   o | | o   o | | o   o |   |        | |       |",

@@ -1,14 +1,18 @@
 import io
 import os
+import re
 import subprocess
 import sys
 import time
 
 import pytest
+from rich.cells import cell_len
 
 from bot.cli import main
 from bot.cli.console import STAND_INS
-from bot.present.console.terminal import COMMANDS
+from bot.present.console.terminal import COMMANDS, command
+from bot.present.console.wrapping import wrapped
+from bot.present.language import language
 from bot.present.play.feedback import Mark
 from solver import Rules, solve
 from tests.support.world import ANOTHER, PUZZLE, RIGHT, WRONG, Dice
@@ -159,6 +163,76 @@ def test_the_game_follows_the_locale_and_takes_japanese_words_and_signs(play, mo
     out = play("", "ヒント", "４×（６ー２）＋２＋５", "得点", "おわり", "ふる")
     assert "ヒント 1/3" in out
     assert out.endswith("🥇 Ann · 2点 ←\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        (
+            "hint",
+            "ひんと ヒント ﾋﾝﾄ ｈｉｎｔ ひんｔ hinto ヒント？ ひんとー！ 「ひんと」 ・ひんと /hint",
+        ),
+        ("solutions", "解き方 ときかた トキカタ とき方 ﾄｷｶﾀ"),
+        ("giveup", "ぎぶあっぷ ｷﾞﾌﾞｱｯﾌﾟ ギブ・アップ skip すきっぷ"),
+        ("roll", "ふる フル 振る again もう１回"),
+        ("stop", "すとっぷ ｽﾄｯﾌﾟ ＳＴＯＰ"),
+        ("scores", "得点 とくてん leaderboard"),
+        ("help", "あそびかた ヘルプ ? ？"),
+        ("quit", "おわり オワリ 終わり。 終了 ｑ"),
+        (None, "ひん 1+2 . ー / hints"),
+    ],
+)
+def test_a_command_is_known_in_every_script_whatever_the_games_language(name, spellings):
+    for t in map(language, ("en", "ja")):
+        assert {word: command(t, word) for word in spellings.split()} == dict.fromkeys(
+            spellings.split(), name
+        )
+
+
+@pytest.mark.parametrize("code", ["en", "ja"])
+@pytest.mark.parametrize(("columns", "rows_of_dice"), [(34, 0), (60, 10), (80, 5)])
+def test_on_a_screen_every_line_fits_and_no_word_or_sum_is_broken(
+    code, columns, rows_of_dice, play, monkeypatch
+):
+    monkeypatch.setenv("LANGUAGE", code)
+    monkeypatch.setenv("COLUMNS", str(columns))
+    piped = play(BY_HAND, "hello", WRONG, "giveup")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")  # So that there are no codes for colours.
+    shown = play(BY_HAND, "hello", WRONG, "giveup")
+    assert max(map(cell_len, shown.splitlines())) < columns < max(map(cell_len, piped.splitlines()))
+    assert len(re.findall("^[┌│└╔║╚]", shown, re.MULTILINE)) == rows_of_dice
+    whole = r"\d[\d ()+−×÷=→]+[\d)]|[A-Za-z]+|[ァ-ー]+|解き方|[一-鿿]+"
+    before, after = (re.findall(whole, re.sub(".*[│║].*", "", out)) for out in (piped, shown))
+    assert after == before
+
+
+def test_a_phrase_wider_than_the_screen_is_broken_but_not_before_its_full_stop():
+    assert wrapped("つかいきりましょう。", 18, cell_len) == "つかいきりましょ\nう。"
+    assert wrapped("a unbreakable b", 5, len) == "a\nunbreakable\nb"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--match x",
+        "--difficulty x",
+        "--x",
+        "--hunt --practice",
+        "--seed",
+        "--dice",
+        "--d",
+        "--hunt=x",
+    ],
+)
+def test_a_bad_command_line_is_explained_in_the_players_language(options, monkeypatch, capsys):
+    monkeypatch.setenv("LANGUAGE", "ja")
+    with pytest.raises(SystemExit, match="2"):
+        main(["play", *options.split()])
+    said = capsys.readouterr().err
+    words = set(re.findall(r"(?<![-\w])[a-z]{2,}", said.splitlines()[-1]))
+    assert said.startswith("使い方: ")
+    assert words <= {"jamaica", "play", "easy", "medium", "hard", "expert"}
 
 
 def test_a_console_that_is_not_utf_8_gets_ascii_and_is_told_of_bytes_that_it_lacks():

@@ -93,3 +93,8 @@ def test_the_reason_stays_short_however_long_the_answer(text):
 def test_a_correct_answer_has_no_reason():
     with pytest.raises(ValueError, match="nothing is wrong"):
         said("4*6-5+2+2")
+
+
+def test_two_numbers_to_be_made_cannot_be_read_as_one():
+    verdict = judge("1+3+6", PUZZLE, direct=True)
+    assert reason(t, verdict, PUZZLE).startswith("Show how you make `1` and `3` from the dice.")

@@ -1,5 +1,6 @@
 """The words of the terminal game that differ from Discord's."""
 
+from bot.game.command_words import command_in, squeezed
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Game, Request
 from bot.present.drawing.faces import PIPS, black_dice
@@ -7,9 +8,8 @@ from bot.present.language import Language, marked
 from bot.present.play import phrases, refusals, rolls
 from bot.present.play.scoring import words_for
 from solver.puzzle import Puzzle
-from solver.reading.characters import fold
 
-#: What a player can type. Their translations are accepted as well.
+#: What a player can type. Their translations are accepted too, and the spellings of `command_in`.
 COMMANDS = (
     marked("hint"),
     marked("solutions"),
@@ -20,20 +20,20 @@ COMMANDS = (
     marked("help"),
     marked("quit"),
 )
-_ALIASES = {"": "", "?": "help", "leaderboard": "scores", "exit": "quit", "q": "quit"}
 _NO_ROLL_FITS = (Why.UNSOLVABLE, Why.NEEDS_FRACTIONS, Why.NO_SUCH_ROLL, Why.TOO_FEW_SOLUTIONS)
-#: In characters: the inside of a white die, and the whole height of any die.
-_WIDTH, _HEIGHT = 7, 5
+#: The inside of a white die, in characters.
+_WIDTH = 7
 
 
 def command(t: Language, line: str) -> str | None:
     """One of `COMMANDS`, "" for an empty line, or None for what may be an answer."""
-    known = {_squeezed(word): name for name in COMMANDS for word in (name, t(name))}
-    return (known | _ALIASES).get(_squeezed(line))
-
-
-def _squeezed(text: str) -> str:
-    return "".join(fold(text).casefold().split()).removeprefix("/")
+    if not line:
+        return ""
+    word = squeezed(line).strip("/「」?")
+    if not word and "?" in squeezed(line):
+        return "help"
+    name = command_in(word) or {squeezed(t(name)): name for name in COMMANDS}.get(word)
+    return "roll" if name == "again" else name
 
 
 def _listed(t: Language, *commands: str) -> str:
@@ -48,9 +48,10 @@ def welcome(t: Language) -> str:
     )
 
 
-def roll(t: Language, game: Game, now: int) -> str:
+def roll(t: Language, game: Game, now: int, columns: int) -> str:
     puzzle = game.round.deal.puzzle
-    lines = [draw(puzzle), f"**{puzzle}**", *rolls.terms(t, game), _time_left(t, game, now)]
+    lines = [*draw(puzzle, columns), f"**{puzzle}**", *rolls.terms(t, game)]
+    lines.append(_time_left(t, game, now))
     return "\n" + "\n".join(lines)
 
 
@@ -114,14 +115,12 @@ def no_practice(t: Language) -> str:
     return t("Solve a puzzle, and your times will show here.")
 
 
-def draw(puzzle: Puzzle) -> str:
-    """Five lines of under 80 columns: the white dice with pips, then the black dice."""
-    white = [_white(face) for face in puzzle.dice]
-    black = [_black(face) for face in black_dice(puzzle.target)]
-    return "\n".join(
-        " ".join(die[row] for die in white) + "   " + " ".join(die[row] for die in black)
-        for row in range(_HEIGHT)
-    )
+def draw(puzzle: Puzzle, columns: int) -> list[str]:
+    """The black dice beside the white ones, or else under them. No lines if neither fits."""
+    white = [" ".join(row) for row in zip(*map(_white, puzzle.dice), strict=True)]
+    black = [" ".join(row) for row in zip(*map(_black, black_dice(puzzle.target)), strict=True)]
+    beside = ["   ".join(row) for row in zip(white, black, strict=True)]
+    return next((lines for lines in (beside, white + black) if len(lines[0]) <= columns), [])
 
 
 def _white(face: int) -> list[str]:
