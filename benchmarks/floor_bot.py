@@ -1,7 +1,8 @@
-"""The least that a bot like Jamaica can cost: it ticks whatever looks like an answer.
+"""The least that a bot like Jamaica can cost: it only acknowledges what a player does.
 
-It judges nothing and stores nothing. The load benchmarks run it beside the real bot, with the
-same intents and settings, on the loopback Discord only.
+It ticks whatever looks like an answer, changes the text of a message whose button is pressed, and
+replies to any command. It judges nothing and stores nothing. The load benchmarks run it beside the
+real bot, with the same intents and settings, on the loopback Discord only.
 """
 
 import os
@@ -17,6 +18,12 @@ class FloorBot(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if not message.author.bot and ANSWER.search(message.content):
             await message.add_reaction("✅")
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await interaction.response.edit_message(content=interaction.custom_id)
+        else:
+            await interaction.response.send_message("✅", ephemeral=True)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         """The loopback Discord needs no pause between shards."""

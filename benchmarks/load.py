@@ -1,26 +1,18 @@
-"""The real bot under load on the loopback Discord, in one run beside the floor bot. Linux only.
+"""The real bot under load from many servers, in one run beside the floor bot. Linux only.
 
-    python -m benchmarks.load                 # all but the long run of rounds
-    python -m benchmarks.load rounds          # memory over 100,000 rounds
-    python -m benchmarks.load answers --postgres
-
-Rate limits are off, the bot is told so, and every write is flushed to disk.
+python -m benchmarks.load                 # all but the long run of rounds
+python -m benchmarks.load rounds          # memory over 100,000 rounds
+python -m benchmarks.load answers --postgres
 """
 
-import argparse
 import asyncio
-import gc
 import statistics
-import tempfile
 import time
-from contextlib import ExitStack, asynccontextmanager
 from itertools import cycle
-from pathlib import Path
 from typing import NamedTuple
 
-from tests.support import postgres
+from benchmarks.rig import compare, replies, rig, run
 from tests.support.loopback.process import FLOOR, JAMAICA
-from tests.support.loopback.server import Discord
 from tests.support.loopback.waiting import until
 from tests.support.puzzles import ROLL, solutions_to
 
@@ -43,76 +35,49 @@ HEAVY = [
     ("jamaica odds", {}),
 ]
 MIB = 2**20
-#: Seconds that a raced roll stays open: enough to start them all, and then to answer them all.
-RACE_LASTS = 45
-
-
-class Rig:
-    """One bot on a Discord of its own, with a channel in play in each server."""
-
-    def __init__(self, discord, bot, plays):
-        self.discord, self.bot, self.plays = discord, bot, plays
-        self.guilds = list(discord.world.guilds.values())
-        self.channels = [guild.channels[0] for guild in self.guilds]
-        self.players = [discord.player(f"Player {n}") for n in range(10)]
-
-    async def ping(self):
-        await self.discord.gateway.connected()[0].connection.ping()
-
-    async def start_games(self, command, channels, **options):
-        """The solutions in each channel, typed as on a keyboard. The floor bot gets stand-ins."""
-        if not self.plays:
-            return {channel: ["4 * (6 - 2) + 2 + 5"] * 5 for channel in channels}
-        solutions = {}
-        for start in range(0, len(channels), 25):
-            asked = [self.players[0].command(c, command, **options) for c in channels[start:][:25]]
-            await until(lambda: all(each.reply for each in asked))  # noqa: B023
-            for each in asked:
-                assert ROLL.search(each.reply.content), each.reply.content
-                found = solutions_to(each.reply.content)
-                solutions[each.channel] = [text.translate(_KEYBOARD) for text in found]
-        return solutions
-
-    async def at_rate(self, sayings):
-        """Send (player, channel, text) at `RATE` a second, and wait for every mark."""
-        sent, began = [], time.monotonic()
-        for number, (player, channel, text) in enumerate(sayings):
-            await asyncio.sleep(began + number / RATE - time.monotonic())
-            sent.append(player.say(channel, text))
-        await until(lambda: all(message.reactions for message in reversed(sent)), 60)
-        return sent
-
+#: Seconds that a raced roll stays open: enough to start and answer them all, and for the grace
+#: period after each win to end first.
+RACE_LASTS, QUICK_RACE_LASTS = 35, 20
 
 _KEYBOARD = str.maketrans("×÷−", "*/-")
 
 
-@asynccontextmanager
-async def rig(program, guilds, url=None, **size):
-    with tempfile.TemporaryDirectory() as directory:
-        async with Discord() as discord:
-            for _ in range(guilds):
-                discord.add_guild(**size)
-            settings = {"DATABASE_URL": postgres.create_database(url)} if url else {}
-            settings["DISCORD_REQUESTS_PER_SECOND"] = "100000"
-            bot = await discord.bot(Path(directory), program, **settings).start()
-            ready = Rig(discord, bot, program is JAMAICA)
-            await ready.ping()
-            await asyncio.sleep(3)
-            yield ready
-            assert "Traceback" not in bot.log
+async def start_games(rig, command, channels, **options):
+    """The solutions in each channel, typed as on a keyboard. The floor bot gets stand-ins."""
+    if not rig.plays:
+        return {channel: ["4 * (6 - 2) + 2 + 5"] * 5 for channel in channels}
+    solutions = {}
+    for start in range(0, len(channels), 25):
+        asked = [rig.players[0].command(c, command, **options) for c in channels[start:][:25]]
+        for each, reply in zip(asked, await replies(asked), strict=True):
+            assert ROLL.search(reply.content), reply.content
+            found = solutions_to(reply.content)
+            solutions[each.channel] = [text.translate(_KEYBOARD) for text in found]
+    return solutions
 
 
-async def chat(url):
+async def at_rate(sayings):
+    """Send (player, channel, text) at `RATE` a second, and wait for every mark."""
+    sent, began = [], time.monotonic()
+    for number, (player, channel, text) in enumerate(sayings):
+        await asyncio.sleep(began + number / RATE - time.monotonic())
+        sent.append(player.say(channel, text))
+    await until(lambda: all(message.reactions for message in reversed(sent)), 60)
+    return sent
+
+
+async def chat(url, quick):
     """The two bots take turns, so that both meet the machine in the same mood."""
     async with (
         rig(FLOOR, OPEN_ROUNDS, channels=2) as floor,
         rig(JAMAICA, OPEN_ROUNDS, url, channels=2) as real,
     ):
-        await real.start_games("jamaica roll", real.channels, seconds=3600)
+        await start_games(real, "jamaica roll", real.channels, seconds=3600)
         for index, where in enumerate(("with an open round", "with no game")):
-            costs = [[await _chat_cost(each, index) for each in (floor, real)] for _ in range(5)]
+            turns = range(1 if quick else 5)
+            costs = [[await _chat_cost(each, index) for each in (floor, real)] for _ in turns]
             least, ours = map(statistics.median, zip(*costs, strict=True))
-            _compare(f"CPU per chat message, in a channel {where}", ours * 1e6, least * 1e6, "µs")
+            compare(f"CPU per chat message, in a channel {where}", ours * 1e6, least * 1e6, "µs")
 
 
 async def _chat_cost(rig, index):
@@ -132,18 +97,19 @@ class Raced(NamedTuple):
     waits: list[float]
 
 
-async def answers(url):
+async def answers(url, quick):
     """Five turns each, after one to warm up."""
-    async with rig(FLOOR, OPEN_ROUNDS) as floor, rig(JAMAICA, OPEN_ROUNDS, url) as real:
-        _, *turns = [(await _race(floor), await _race(real)) for _ in range(6)]
-        solutions = await real.start_games("jamaica hunt", real.channels)
+    servers, count, lasts = (200, 3, QUICK_RACE_LASTS) if quick else (OPEN_ROUNDS, 6, RACE_LASTS)
+    async with rig(FLOOR, servers) as floor, rig(JAMAICA, servers, url) as real:
+        _, *turns = [(await _race(floor, lasts), await _race(real, lasts)) for _ in range(count)]
+        solutions = await start_games(real, "jamaica hunt", real.channels)
         finds = [(real.players[n], c, solutions[c][n]) for n in range(5) for c in real.channels]
-        hunted = _waits(await real.at_rate(finds))
+        hunted = _waits(await at_rate(finds))
     sides = list(zip(*turns, strict=True))
     least, ours = (statistics.median(race.cost for race in side) for side in sides)
-    _compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
+    compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
     print("  turn by turn:", *(f"{real.cost / floor.cost:.1f}" for floor, real in turns))
-    print(f"Time to ✅ at {RATE} answers/s over {OPEN_ROUNDS:,} open rounds:")
+    print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
     raced = ([wait for race in side for wait in race.waits] for side in sides)
     for name, waits in zip(("floor", "half win", "all score"), (*raced, hunted), strict=True):
         centiles, last = statistics.quantiles(waits, n=100), statistics.median(waits[-100:])
@@ -153,9 +119,9 @@ async def answers(url):
         )
 
 
-async def _race(rig):
+async def _race(rig, lasts):
     """A wrong answer and a win in each channel, with all that follows, up to the roll's close."""
-    solutions = await rig.start_games("jamaica roll", rig.channels, seconds=RACE_LASTS)
+    solutions = await start_games(rig, "jamaica roll", rig.channels, seconds=lasts)
     loser, winner, *_ = rig.players
     sayings = [
         saying
@@ -163,9 +129,9 @@ async def _race(rig):
         for saying in ((loser, channel, f"{right} + 1"), (winner, channel, right))
     ]
     before = rig.bot.cpu_seconds()
-    sent = await rig.at_rate(sayings)
+    sent = await at_rate(sayings)
     if rig.plays:
-        await until(lambda: all(map(_has_closed, reversed(rig.channels))), 2 * RACE_LASTS)
+        await until(lambda: all(map(_has_closed, reversed(rig.channels))), 2 * lasts)
         await asyncio.sleep(1)
     rig.discord.forget()
     return Raced((rig.bot.cpu_seconds() - before) / len(sent), _waits(sent[1::2]))
@@ -182,25 +148,63 @@ def _waits(messages):
     return [message.reactions["✅"] - message.sent_at for message in messages]
 
 
-async def memory(url):
+async def limits(url, quick):
+    """With Discord's rate limits on, ten tables play as fast as the bot tells them everything.
+
+    The count begins once rolls are closing as fast as they open, since a close takes requests too.
+    """
+    lasts = QUICK_RACE_LASTS
+    settling, seconds = lasts + 10, lasts * (1 if quick else 2)
+    async with rig(JAMAICA, OPEN_ROUNDS, url, rate_limits=True) as real:
+        free, done = iter(real.channels), []
+        began = time.time() + settling
+
+        async def play():
+            while time.time() < began + seconds:
+                await _play_a_roll(real, next(free), lasts)
+                done.append(time.time())
+
+        await asyncio.gather(*(play() for _ in range(10)))
+        # Replies to commands carry a token of their own, and do not count toward the limit.
+        calls = [call for call in real.discord.calls() if "token" not in call.params]
+    answered = 2 * sum(began <= at < began + seconds for at in done)
+    requests = sum(began <= call.at < began + seconds for call in calls)
+    print(
+        f"Under Discord's limits, half of them wins: {answered / seconds:.1f} answers/s,"
+        f" at {requests / answered:.1f} requests each;"
+        f" {sum(call.status == 429 for call in calls)} of {len(calls):,} requests refused"
+    )
+
+
+async def _play_a_roll(rig, channel, lasts):
+    """A wrong answer until it has its mark and reason, then a win until it is announced."""
+    right, *_ = (await start_games(rig, "jamaica roll", [channel], seconds=lasts))[channel]
+    wrong = rig.players[0].say(channel, f"{right} + 1")
+    await until(lambda: wrong.reactions and channel.posts("❌"))
+    win = rig.players[1].say(channel, right)
+    await until(lambda: win.reactions and channel.posts("wins in"))
+
+
+async def memory(url, quick):
     used = []
     for program in (FLOOR, JAMAICA):
         async with rig(program, GUILDS, url, channels=20, roles=15, emoji=20) as each:
             idle = each.bot.memory_bytes() / MIB
-            solutions = await each.start_games("jamaica roll", each.channels[:OPEN_ROUNDS])
-            await each.at_rate((each.players[1], c, found[0]) for c, found in solutions.items())
+            solutions = await start_games(each, "jamaica roll", each.channels[:OPEN_ROUNDS])
+            await at_rate((each.players[1], c, found[0]) for c, found in solutions.items())
             used.append((idle, each.bot.memory_bytes() / MIB))
     for when, least, ours in zip(("idle", f"{OPEN_ROUNDS:,} rounds won"), *used, strict=True):
-        _compare(f"Memory with {GUILDS:,} servers, {when}", ours, least, "MiB")
+        compare(f"Memory with {GUILDS:,} servers, {when}", ours, least, "MiB")
 
 
-async def rounds(url, count=100_000):
+async def rounds(url, quick):
     """Each channel in turn has a roll, a wrong answer and a win."""
+    count = 10_000 if quick else 100_000
     async with rig(JAMAICA, GUILDS, url, channels=20, roles=15, emoji=20) as real:
         player, began = real.players[0], time.monotonic()
         for done in range(100, count + 1, 100):
             channels = real.channels[done % GUILDS :][:100]
-            solutions = await real.start_games("jamaica roll", channels)
+            solutions = await start_games(real, "jamaica roll", channels)
             for channel, (right, *_) in solutions.items():
                 player.say(channel, f"{right} + 1")
             wins = [player.say(channel, right) for channel, (right, *_) in solutions.items()]
@@ -211,7 +215,7 @@ async def rounds(url, count=100_000):
                 print(f"{done:>7,} rounds: {used:.1f} MiB, after {minutes:.1f} min", flush=True)
 
 
-async def stalls(url):
+async def stalls(url, quick):
     """The slowest reply to a websocket ping: at least as long as any stall of the loop."""
     async with rig(JAMAICA, 1, url) as real:
         for player, (command, options) in zip(real.players, HEAVY, strict=False):
@@ -225,25 +229,5 @@ async def stalls(url):
             print(f"Longest stall during /{command} {options}: {longest * 1e3:.0f} ms")
 
 
-def _compare(what, ours, floor, unit):
-    print(f"{what}: {ours:.3g} {unit}, the floor {floor:.3g} {unit}: {ours / floor:.2f} ×")
-
-
-MEASURES = {each.__name__: each for each in (chat, answers, memory, stalls, rounds)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("measure", nargs="?", choices=MEASURES)
-    parser.add_argument("--postgres", action="store_true", help="on a private PostgreSQL server")
-    args = parser.parse_args()
-    # A collection in this process would show as the bot's delay.
-    gc.set_threshold(1_000_000)
-    with ExitStack() as stack:
-        server = args.postgres and stack.enter_context(postgres.PostgresServer(durable=True))
-        for name in [args.measure] if args.measure else list(MEASURES)[:-1]:
-            asyncio.run(MEASURES[name](server and server.url))
-
-
 if __name__ == "__main__":
-    main()
+    run(__doc__, [chat, answers, limits, memory, stalls], only_by_name=[rounds])
