@@ -1,7 +1,7 @@
 """What the load benchmarks share: a real bot process on a loopback Discord of its own.
 
 Unless a measure says otherwise, rate limits are off and the bot is told so. Every write is flushed
-to disk. A measure takes the URL of a PostgreSQL server, or None for SQLite, and whether to be quick.
+to disk. A measure takes the URL of a PostgreSQL server, or None for SQLite, and `--quick`.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Executor
 from random import Random
+from typing import Any
 
 import discord
 
@@ -28,6 +29,8 @@ log = logging.getLogger(__name__)
 #: Seconds that closing waits for answers in hand and messages in the queue.
 _WIND_DOWN = 3
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_MESSAGES = ("MESSAGE_CREATE", "MESSAGE_UPDATE")
+_PRIVATE = discord.MessageFlags.ephemeral.flag
 
 
 class Jamaica(BaseBot):
@@ -83,9 +86,15 @@ class Jamaica(BaseBot):
             self.workers.close()
         await super().close()
 
+    def screen(self, event: str, data: Any) -> bool:
+        """Discord sends back all that the bot posts or edits. Parsing that again would be waste."""
+        if event == "MESSAGE_CREATE" and not data.get("flags", 0) & _PRIVATE:
+            self.notes.saw(int(data["channel_id"]), int(data["id"]))
+        if event == "INTERACTION_CREATE" and "message" in data:
+            data["message"].pop("components", None)
+        return event not in _MESSAGES or not data["author"].get("bot")
+
     async def on_message(self, message: discord.Message) -> None:
-        if not message.edited_at and not message.flags.ephemeral:
-            self.notes.saw(message.channel.id, message.id)
         # What comes while closing is read back from the channel at the next start.
         if not self._winding_down:
             await self._listener.hear(message)

@@ -74,14 +74,6 @@ def without_quoted_message(data: Any) -> Any:
     return data
 
 
-def _parse_or_skip(event: str, parse: Callable[[Any], None], data: Any) -> None:
-    try:
-        parse(without_quoted_message(data))
-    except Exception as error:
-        # Only the error's type is logged, since its text may quote somebody's chat.
-        log.warning("Skipped a %s that discord.py cannot parse: %s", event, type(error).__name__)
-
-
 class PersistentClient(discord.AutoShardedClient):
     """Its connection ends only when it is closed, or when Discord refuses its settings."""
 
@@ -89,7 +81,20 @@ class PersistentClient(discord.AutoShardedClient):
         super().__init__(**options)
         parsers = self._connection.parsers
         for event, parse in parsers.items():
-            parsers[event] = partial(_parse_or_skip, event, parse)
+            parsers[event] = partial(self._parse_or_skip, event, parse)
+
+    def screen(self, event: str, data: Any) -> bool:
+        """Whether an event is to be parsed. A subclass may also take parts out of its data."""
+        return True
+
+    def _parse_or_skip(self, event: str, parse: Callable[[Any], None], data: Any) -> None:
+        try:
+            if self.screen(event, data):
+                parse(without_quoted_message(data))
+        except Exception as error:
+            # Only the error's type is logged, since its text may quote somebody's chat.
+            kind = type(error).__name__
+            log.warning("Skipped a %s that discord.py cannot parse: %s", event, kind)
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
         """discord.py's own tries every five seconds, by recursion, until the stack overflows."""

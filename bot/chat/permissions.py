@@ -4,16 +4,18 @@ import discord
 
 from bot.present.admin.diagnosis import Lack
 
-NEEDED = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    read_message_history=True,
-    add_reactions=True,
-    attach_files=True,
+#: The permission, as a bit, without which the bot has each lack.
+_PERMISSIONS = {
+    Lack.VIEW: discord.Permissions.view_channel.flag,
+    Lack.SEND: discord.Permissions.send_messages.flag,
+    Lack.SEND_IN_THREADS: discord.Permissions.send_messages_in_threads.flag,
+    Lack.HISTORY: discord.Permissions.read_message_history.flag,
+    Lack.REACT: discord.Permissions.add_reactions.flag,
+    Lack.ATTACH: discord.Permissions.attach_files.flag,
     # To read back the chat of a voice channel. The bot never joins a call.
-    connect=True,
-)
+    Lack.CONNECT: discord.Permissions.connect.flag,
+}
+NEEDED = discord.Permissions(sum(_PERMISSIONS.values()))
 
 
 def invite_link(application_id: int) -> str:
@@ -28,29 +30,24 @@ def intents(*, reads_chat: bool) -> discord.Intents:
 
 
 def lacks_of(granted: discord.Permissions, channel: object) -> set[Lack]:
-    thread = isinstance(channel, discord.Thread)
-    voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
-    has = {
-        Lack.VIEW: granted.view_channel,
-        Lack.SEND: thread or granted.send_messages,
-        Lack.SEND_IN_THREADS: not thread or granted.send_messages_in_threads,
-        Lack.HISTORY: granted.read_message_history,
-        Lack.CONNECT: not voice or granted.connect,
-        Lack.REACT: granted.add_reactions,
-        Lack.ATTACH: granted.attach_files,
-    }
-    return {lack for lack, present in has.items() if not present}
+    missing = ~granted.value
+    lacks = {lack for lack, permission in _PERMISSIONS.items() if permission & missing}
+    # `type`, since `isinstance` is slow for channels, and this comes before every request.
+    lacks.discard(Lack.SEND if type(channel) is discord.Thread else Lack.SEND_IN_THREADS)
+    if type(channel) not in (discord.VoiceChannel, discord.StageChannel):
+        lacks.discard(Lack.CONNECT)
+    return lacks
 
 
 def lacks_in(client: discord.Client, guild_id: int, channel_id: int) -> set[Lack]:
     """Going by the cache. Where that knows nothing, as in a DM, all is taken to be allowed."""
     guild = client.get_guild(guild_id)
     channel = guild.get_channel_or_thread(channel_id) if guild else None
-    if guild is None or channel is None or guild.me is None:
+    if guild is None or channel is None or (me := guild.me) is None:
         return set()
     if isinstance(channel, discord.Thread) and channel.parent is None:
         return set()
-    return lacks_of(channel.permissions_for(guild.me), channel)
+    return lacks_of(channel.permissions_for(me), channel)
 
 
 async def is_shut_out_of(client: discord.Client, channel: object) -> bool:

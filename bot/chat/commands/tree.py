@@ -85,7 +85,7 @@ class Tree(app_commands.CommandTree[BaseBot]):
         """Route a button or a submitted form by its custom id, which is all the state it has."""
         if not await self.interaction_check(interaction):
             return
-        ctx, custom_id = Context.of(interaction), interaction.custom_id or ""
+        ctx, custom_id = Context(interaction), interaction.custom_id or ""
         try:
             await _handle(ctx, custom_id)
         except Exception as error:

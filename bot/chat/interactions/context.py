@@ -32,6 +32,9 @@ from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
+#: Discord's code for a response that comes after its three seconds.
+_UNKNOWN_INTERACTION = 10_062
+
 
 class Context(Responder):
     def __init__(self, interaction: Interaction) -> None:
@@ -152,6 +155,10 @@ class Context(Responder):
 
     async def fail(self, error: BaseException) -> None:
         """Tell the user, in private, why it did not work."""
+        if isinstance(error, discord.NotFound) and error.code == _UNKNOWN_INTERACTION:
+            # Nobody can be told any more. Trying to would only slow a bot that is already behind.
+            log.warning("A reply came too late for Discord, in channel %s", self.caller.channel)
+            return
         if isinstance(error, Problem):
             text = str(error)
         elif isinstance(error, Refusal):

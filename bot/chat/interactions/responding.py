@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.chat.base_client import BaseBot
 from bot.chat.clock import stamp, ticks
@@ -31,6 +33,7 @@ _LAST_MOMENT = 2_200
 _UPLOAD = 120
 #: Discord's code for a second response to one interaction.
 _ALREADY_ANSWERED = 40_060
+_CALLBACK = "/interactions/{webhook_id}/{webhook_token}/callback"
 
 
 class _TooSlow(Exception):
@@ -147,8 +150,7 @@ class Responder:
         if self._responded:
             return await self._follow_up(reply, files=files)
         if self._replaces_message and reply.private and self.interaction.message:
-            changes = payloads.editing(reply, files=files)
-            await self._first_response(self.interaction.response.edit_message(**changes))
+            await self._update_message(payloads.editing(reply, files=files))
             return self.interaction.message.id
         try:
             if message := await self._respond(reply, files=files):
@@ -205,8 +207,7 @@ class Responder:
         self._timer.cancel()
         async with self._responding:
             if not self._responded:
-                changes = payloads.editing(reply)
-                await self._first_response(self.interaction.response.edit_message(**changes))
+                await self._update_message(payloads.editing(reply))
                 return
         await self.reply(reply)
 
@@ -218,8 +219,29 @@ class Responder:
         async with self._responding:
             if self.on_private_message and not (self._responded or self._replaces_message):
                 self._timer.cancel()
-                changes = payloads.editing(reply) if reply else {"view": None}
-                await self._first_response(self.interaction.response.edit_message(**changes))
+                await self._update_message(payloads.editing(reply) if reply else {"view": None})
+
+    async def _update_message(self, changes: dict[str, Any]) -> None:
+        """Respond by changing the message whose button was pressed.
+
+        Every tap on a keypad ends here. discord.py's `edit_message` would have Discord send the
+        whole message back, and then parse it.
+        """
+        interaction = self.interaction
+        body = interaction_message_response_params(
+            type=discord.InteractionResponseType.message_update.value,
+            previous_allowed_mentions=self.bot.allowed_mentions,
+            **changes,
+        )
+        route = Route("POST", _CALLBACK, webhook_id=interaction.id, webhook_token=interaction.token)
+        request = async_context.get().request(
+            route,
+            interaction._session,
+            payload=body.payload,
+            multipart=body.multipart,
+            files=body.files,
+        )
+        await self._first_response(request)
 
     async def acknowledge_silently(self) -> bool:
         """False if that cannot be done: only a button's press may go without a reply."""

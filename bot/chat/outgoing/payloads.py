@@ -1,6 +1,7 @@
 """A `Reply` as the arguments of discord.py's sending methods."""
 
 import io
+from math import inf
 from typing import Any
 
 import discord
@@ -8,6 +9,8 @@ import discord
 from bot.present.reply import MAX_TEXT, Button, Choice, Menu, Reply
 
 _IN_A_ROW = 5
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
+_STYLES = {style.name: style.value for style in discord.ButtonStyle}
 
 
 def sending(reply: Reply, *, files: bool) -> dict[str, Any]:
@@ -38,37 +41,48 @@ def editing(reply: Reply, *, files: bool = False) -> dict[str, Any]:
     return arguments
 
 
-class _Controls(discord.ui.View):
-    """A view that only writes its controls' JSON, which is far cheaper than discord.py's own.
+class _Controls:
+    """Stands in for a `discord.ui.View`, which is slow to make and to turn into JSON.
 
-    It is stopped at once, so that discord.py does not keep it: presses are routed by custom id.
+    It only writes its controls' JSON. It says that it is finished, so that discord.py does not keep
+    it: presses are routed by custom id.
     """
 
+    __discord_ui_view__ = True
+    timeout = None
+
     def __init__(self, reply: Reply) -> None:
-        super().__init__(timeout=None)
         self._reply = reply
-        self.stop()
+
+    def is_finished(self) -> bool:
+        return True
+
+    def is_dispatchable(self) -> bool:
+        return False
+
+    def has_components_v2(self) -> bool:
+        return False
 
     def to_components(self) -> list[dict[str, Any]]:
-        rows = [[_menu(menu)] for menu in self._reply.menus]
-        rows += [list(map(_button, row)) for row in _rows(self._reply.buttons)]
-        return [{"type": discord.ComponentType.action_row.value, "components": row} for row in rows]
+        rows = [[_menu(menu)] for menu in self._reply.menus] + _rows(self._reply.buttons)
+        return [{"type": _ROW, "components": row} for row in rows]
 
 
-def _rows(buttons: tuple[Button, ...]) -> list[list[Button]]:
-    numbers = sorted({button.row for button in buttons if button.row is not None})
-    groups = ([each for each in buttons if each.row == number] for number in (*numbers, None))
+def _rows(buttons: tuple[Button, ...]) -> list[list[dict[str, Any]]]:
+    groups: dict[float, list[dict[str, Any]]] = {}
+    for button in buttons:
+        groups.setdefault(inf if button.row is None else button.row, []).append(_button(button))
     return [
         group[start : start + _IN_A_ROW]
-        for group in groups
+        for _, group in sorted(groups.items())
         for start in range(0, len(group), _IN_A_ROW)
     ]
 
 
 def _button(button: Button) -> dict[str, Any]:
     return {
-        "type": discord.ComponentType.button.value,
-        "style": discord.ButtonStyle[button.style].value,
+        "type": _BUTTON,
+        "style": _STYLES[button.style],
         "label": button.label,
         "custom_id": button.press.custom_id,
         "disabled": button.disabled,

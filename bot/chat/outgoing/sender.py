@@ -2,6 +2,9 @@
 
 `send`, `find`, `rewrite` and `react` each make one attempt, for the outbox. The rest queue a
 request that may be lost without harm, such as a ❌, and return at once.
+
+Requests go straight to discord.py's HTTP client. Its usual methods would build a whole `Message`
+from each response, where only the id is wanted.
 """
 
 import asyncio
@@ -11,9 +14,10 @@ from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
+from discord.http import MultipartParameters, handle_message_parameters
 
 from bot.chat.clock import Clock, snowflake_at
 from bot.chat.history import read_page
@@ -112,13 +116,12 @@ class Sender:
             raise Undeliverable(Failure.NO_ACCESS if Lack.VIEW in lacks else Failure.REFUSED)
         arguments = payloads.sending(reply, files=Lack.ATTACH not in lacks)
         if answering and Lack.HISTORY not in lacks:
-            arguments["reference"] = discord.MessageReference(
+            arguments["message_reference"] = discord.MessageReference(
                 message_id=answering, channel_id=channel.id, fail_if_not_exists=False
-            )
+            ).to_dict()
         try:
-            target = self._client.get_partial_messageable(channel.id)
-            message: discord.Message = await target.send(nonce=nonce, **arguments)
-            return message.id
+            with self._body(nonce=nonce, **arguments) as body:
+                return int((await self._client.http.send_message(channel.id, params=body))["id"])
         except discord.NotFound:
             raise Undeliverable(Failure.CHANNEL_GONE) from None
         except discord.HTTPException as error:
@@ -128,7 +131,7 @@ class Sender:
                 return await self.send(channel, replace(reply, files=()), nonce, answering)
             # Discord does not say which permission is missing. Try again without the picture, then
             # without replying, and only then conclude that nothing can be sent here.
-            extras = {"files": Lack.ATTACH, "reference": Lack.HISTORY}
+            extras = {"files": Lack.ATTACH, "message_reference": Lack.HISTORY}
             needed = next((extras[extra] for extra in extras if extra in arguments), Lack.SEND)
             if self._refused(channel, error, needed) and self.lacks(channel) != lacks:
                 return await self.send(channel, reply, nonce, answering)
@@ -175,7 +178,7 @@ class Sender:
             raise Undeliverable(Failure.NO_ACCESS)
         self._edits.pop(message, None)  # An older edit that is still waiting must not undo this.
         try:
-            await self._message(channel, message).edit(**payloads.editing(reply))
+            await self._edit_now(channel, message, reply)
         except discord.NotFound as error:
             if error.code == _UNKNOWN_CHANNEL:
                 raise Undeliverable(Failure.CHANNEL_GONE) from None
@@ -194,9 +197,9 @@ class Sender:
         if not self.may_react(channel):
             return False
         try:
-            await self._message(channel, message).add_reaction(mark)
-            if replacing and self._client.user:
-                await self._message(channel, message).remove_reaction(replacing, self._client.user)
+            await self._client.http.add_reaction(channel.id, message, mark)
+            if replacing:
+                await self._client.http.remove_own_reaction(channel.id, message, replacing)
         except discord.HTTPException as error:
             if _is_passing(error):
                 raise
@@ -255,7 +258,7 @@ class Sender:
 
         async def run() -> None:
             if Lack.VIEW not in self.lacks(channel):
-                await self._message(channel, message).delete()
+                await self._client.http.delete_message(channel.id, message)
 
         self._edits.pop(message, None)
         self._add("delete", channel, Job(run, Priority.EDIT))
@@ -285,7 +288,7 @@ class Sender:
                 return
             try:
                 if Lack.VIEW not in self.lacks(channel):
-                    await self._message(channel, message).edit(**payloads.editing(latest))
+                    await self._edit_now(channel, message, latest)
             except discord.Forbidden as error:
                 self._refused(channel, error, Lack.SEND)
             except discord.NotFound:
@@ -300,5 +303,10 @@ class Sender:
     def _add(self, route: str, channel: Channel, job: Job) -> None:
         self._requests.add((route, channel.id), channel.guild, job)
 
-    def _message(self, channel: Channel, message: int) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(channel.id).get_partial_message(message)
+    async def _edit_now(self, channel: Channel, message: int, reply: Reply) -> None:
+        with self._body(**payloads.editing(reply)) as body:
+            await self._client.http.edit_message(channel.id, message, params=body)
+
+    def _body(self, **arguments: Any) -> MultipartParameters:
+        no_pings = self._client.allowed_mentions
+        return handle_message_parameters(previous_allowed_mentions=no_pings, **arguments)

@@ -1,5 +1,6 @@
 """What must reach a channel does so once, however Discord fails, on both databases."""
 
+import re
 from contextlib import contextmanager
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -31,18 +32,23 @@ async def world(database_url):
 @contextmanager
 def failing(status, code=0, *, applied=False, only_files=False):
     """Discord answers each new message in a channel with an error. It may post it all the same."""
-    real = discord.PartialMessageable.send
+    real = discord.http.HTTPClient.send_message
     kinds = {403: discord.Forbidden, 404: discord.NotFound, 503: discord.DiscordServerError}
 
-    async def send(channel, **arguments):
-        if only_files and "files" not in arguments:
-            return await real(channel, **arguments)
+    async def send(http, channel, *, params):
+        if only_files and not params.files:
+            return await real(http, channel, params=params)
         if applied:
-            await real(channel, **arguments | {"nonce": None})
+            if params.payload:
+                del params.payload["nonce"], params.payload["enforce_nonce"]
+            else:
+                text = params.multipart[0]
+                text["value"] = re.sub(r'"(enforce_)?nonce":[^,]+,', "", text["value"])
+            await real(http, channel, params=params)
         response = SimpleNamespace(status=status, reason="")
         raise kinds.get(status, discord.HTTPException)(response, {"code": code})
 
-    with patch.object(discord.PartialMessageable, "send", send):
+    with patch.object(discord.http.HTTPClient, "send_message", send):
         yield
 
 

@@ -65,7 +65,7 @@ async def test_a_podium_that_was_posted_but_not_noted_is_not_posted_again(world,
 
 async def test_a_podium_outlasts_an_outage_and_a_restart(world, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(discord.PartialMessageable, "send", AsyncMock(side_effect=TimeoutError))
+        patch.setattr(discord.http.HTTPClient, "send_message", AsyncMock(side_effect=TimeoutError))
         await end_season(world, world.alice)
         await world.come_back_after(3_600)
     assert world.posts() == []
