@@ -27,6 +27,13 @@ def encode(record: object) -> str:
     return _ENCODER.encode(record)
 
 
+def encode_with(record: object, **encoded: str) -> str:
+    """Like `encode`, for a record some of whose fields have been encoded already."""
+    rest = {name: value for name, value in _values_of(record).items() if name not in encoded}
+    known = "".join(f',"{name}":{text}' for name, text in encoded.items())
+    return f"{encode(rest)[:-1]}{known}}}"
+
+
 def decode(kind: type[T], text: str) -> T:
     """Raises ValueError unless the text is a record of that kind.
 
@@ -54,6 +61,10 @@ def _as_json(record: object) -> object:
         return record.name
     if type(record) is Fraction:
         return str(record)
+    return _values_of(record)
+
+
+def _values_of(record: object) -> dict[str, object]:
     return {name: getattr(record, name) for name in _fields(cast(Any, type(record)))}
 
 

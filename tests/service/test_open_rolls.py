@@ -28,6 +28,7 @@ async def test_a_roll_stays_open_across_a_long_restart_and_is_rated_once_at_its_
     await club.solve(ALICE)
     await club.tick(600)
     club = await club.restarted()
+    await club.tick()
     await club.submit(BOB, 1)
     assert await club.board() == {"Alice": 3, "Bob": 1}
     assert await club.board(by=Measure.RATING) == {}

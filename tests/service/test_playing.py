@@ -299,7 +299,7 @@ class TestTwoProcesses:
         await (await club.restarted()).games.discard(club.place)
         with refused(Why.NO_GAME):
             await club.solve(BOB)
-        assert await games.load(club.db, club.place) == (None, 0)
+        assert await games.load(club.db, club.place) == games.Stored(None, 0)
 
 
 class TestSpoilers:

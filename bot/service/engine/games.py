@@ -15,10 +15,15 @@ An action goes through `Games.act`, which does these things in order.
 
 A write either succeeds or raises, and if it raises nothing has changed, in the database or here.
 
-Two things are spared the write. An answer in chat that earns nothing changes only who has tried the
-roll, and the channel itself holds it, to be read back after a crash. So a flood of wrong answers
-cannot make the right one wait for the disk. And a tap on an open keypad only shows that its player
-is still there, so it does not even wait for a turn (`note_tap`).
+Three things are spared the write. An answer in chat that earns nothing changes only who has tried
+the roll, and the channel itself holds it, to be read back after a crash. So a flood of wrong
+answers cannot make the right one wait for the disk. The end of a won roll's grace period shows
+nothing and pays nothing, and after a crash the timer brings it again. And a tap on an open keypad
+only shows that its player is still there, so it does not even wait for a turn (`note_tap`).
+
+A party's game is large, and a whole class can answer in one second. So there, whoever has the turn
+also steps the moves that wait just behind, and makes one write for them all (`_apply_together`).
+Each of those still returns in its own turn, and so in order.
 
 Running games are kept in memory (`live.py`) by the one process that serves their server. Another
 process writes to them only to delete a player's data, or if it has lost its lease and not yet
@@ -27,18 +32,18 @@ noticed. Each write names the version that it replaces, so the loser reloads and
 There are no timers. The front end asks which games are `overdue`, and calls `tick` for each.
 """
 
-import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from random import Random
 from time import perf_counter
+from typing import NamedTuple
 
 from bot.game.actions import Action, Answer, Forget, Move, Start, Tick, Unreachable, UseKeypad
 from bot.game.dealing import calls_for_gentle_roll, deal
-from bot.game.events import Event, Scored
+from bot.game.events import Event, RoundEnded, Scored
 from bot.game.outbox import Checkmark, Content, Post, is_news, reveals
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.timing import IN_FLIGHT
@@ -60,6 +65,25 @@ from bot.store.games import Stored
 _TRIES = 3
 #: The most finished games that are let go at a time, so that it never takes long.
 _LET_GO = 2_000
+#: The most moves that share a write. The first of them waits while all the others are stepped.
+_TOGETHER = 50
+
+
+class _Stepped(NamedTuple):
+    """What an action comes to."""
+
+    game: Game
+    outcome: Outcome
+    records: list[Record]
+
+
+@dataclass(slots=True)
+class _Waiting:
+    """A move that may be applied together with those ahead of it, before its own turn comes."""
+
+    move: Action
+    player: int
+    applied: _Stepped | None = None
 
 
 class Meter:
@@ -84,6 +108,8 @@ class Games:
         self.rng = rng
         self._live = LiveGames()
         self._last_post = 0
+        #: Not `rng`, which a test or the terminal may have seeded.
+        self._post_ids = Random()
         self.behind = CatchUp(now)
         self.chatter = Chatter()
         self.turns = Turns()
@@ -116,15 +142,21 @@ class Games:
         arrived = perf_counter()
         action = self._with_chatter(place, action)
         held_up = isinstance(action, Answer) and self.now() - action.at > IN_FLIGHT
-        async with self.turns.at(place):
-            await self._catch_up(place)
-            if held_up and isinstance(action, Answer) and await self._is_erased(action):
-                return nothing()
-            outcome, records = await self._apply(place, action, also)
-        for record in records:
+        waiting = None
+        # Not an answer in chat, which mostly needs no write at all.
+        if isinstance(action, Move) and not (also or _is_in_chat(action)):
+            waiting = _Waiting(action, action.player.id)
+        async with self.turns.at(place, waiting):
+            if not (waiting and waiting.applied):
+                await self._catch_up(place)
+                if held_up and isinstance(action, Answer) and await self._is_erased(action):
+                    return nothing()
+                await self._apply_together(place)
+            stepped = (waiting and waiting.applied) or await self._apply(place, action, also)
+        for record in stepped.records:
             if record.verdict:
                 self.meter.judged(record.verdict, perf_counter() - arrived)
-        return outcome
+        return stepped.outcome
 
     def note_tap(self, place: Place, tap: UseKeypad) -> None:
         """Apply a tap on a keypad in memory only, without waiting for the place's turn.
@@ -135,7 +167,7 @@ class Games:
         if stored := self._live.get(place):
             with suppress(Refusal):
                 game, _ = step(stored.game, tap, self.now())
-                self._live.put(place, Stored(game, stored.version))
+                self._live.put(place, stored.changed_to(game))
 
     async def hand_over(self, place: Place, action: Action) -> Outcome:
         """For an action that makes a game leave its place, such as a challenge that is accepted.
@@ -157,7 +189,7 @@ class Games:
         """The caller stores it, in the write that causes it, and then hands it to the announcer."""
         now = self.now()
         # Ids rise even if the clock is set back. The random part keeps processes' ids apart.
-        self._last_post = max(self._last_post + 1, now * 10**6 + secrets.randbelow(10**6))
+        self._last_post = max(self._last_post + 1, now * 10**6 + self._post_ids.randrange(10**6))
         return Post(guild, channel, self._last_post, now, content)
 
     def _posts_for(self, events: list[Event]) -> list[Post]:
@@ -208,11 +240,10 @@ class Games:
                 gentle = calls_for_gentle_roll(game.guild, game, self.now())
                 next_deal = deal(game.request, settings, self.rng, scoring=scoring, gentle=gentle)
             try:
-                outcome, _ = await self._apply(place, Tick(next_deal))
+                return (await self._apply(place, Tick(next_deal))).outcome
             except Refusal:
                 # Another process has deleted the game, or keeps changing it.
                 return nothing()
-            return outcome
 
     async def discard(self, place: Place, *also: Statement) -> None:
         """Delete a place's game, in one write with `also`. Its points stay.
@@ -223,7 +254,7 @@ class Games:
             game, outcome = self.game_at(place), nothing()
             if game and game.open_rolls and not game.is_solitary:
                 with suppress(Refusal):
-                    outcome, _ = await self._apply(place, Unreachable(game.id))
+                    outcome = (await self._apply(place, Unreachable(game.id))).outcome
             await self.db.write([games.delete(place), *map(outbox.remove, outcome.posts), *also])
             self._let_go(place)
 
@@ -251,16 +282,41 @@ class Games:
     async def _apply_missed(self, place: Place, answer: Answer) -> Outcome:
         if await self._is_erased(answer):
             return nothing()
-        outcome, _ = await self._apply(place, self._with_chatter(place, answer))
-        return outcome
+        return (await self._apply(place, self._with_chatter(place, answer))).outcome
 
     async def _is_erased(self, answer: Answer) -> bool:
         """Judging an old message would store anew what its player has since had deleted."""
         return not answer.direct and await erasures.covers(self.db, answer.player.id, answer.at)
 
+    async def _apply_together(self, place: Place) -> None:
+        """Apply, in one write, the moves at the head of a party's queue, if there are several.
+
+        Whatever cannot join in, and all of them if the write fails, are applied one by one.
+        """
+        stored = self._live.get(place)
+        if not (stored and (game := stored.game) and game.members):
+            return
+        if len(moves := _of_different_players(self.turns.notes_at(place))) < 2:
+            return
+        settings = await current_settings(self.db, self.guilds, game.guild, self.now())
+        steps: list[_Stepped] = []
+        with suppress(Exception):  # That move raises it again in its own turn, to its own player.
+            for waiting in moves:
+                stepped = await self._decide(settings, game, waiting.move)
+                # The end of a round reads what its answers have stored, so they must go first.
+                if stepped.game.phase is not game.phase or _is_after_an_end(stepped.outcome):
+                    break
+                steps.append(stepped)
+                game = stepped.game
+        if len(steps) > 1:
+            with suppress(StoreError):
+                self._live.put(place, await self._commit(stored, steps, settings))
+                for waiting, stepped in zip(moves, steps, strict=False):
+                    waiting.applied = stepped
+
     async def _apply(
         self, place: Place, action: Action, also: Sequence[Statement] = ()
-    ) -> tuple[Outcome, list[Record]]:
+    ) -> _Stepped:
         stored = await self.load(place)
         for _ in range(_TRIES):
             try:
@@ -276,40 +332,53 @@ class Games:
 
     async def _step(
         self, place: Place, stored: Stored, action: Action, also: Sequence[Statement]
-    ) -> tuple[Outcome, list[Record]]:
+    ) -> _Stepped:
         about = action.game if isinstance(action, Start) else stored.game
         if about is None:
             raise Refusal(Why.NO_GAME)
         settings = await current_settings(self.db, self.guilds, about.guild, self.now())
-        game, events, records = await decide(self.db, settings, stored.game, action, self.now())
-        posts = self._posts_for(events)
-        posts += [self.new_post(game.guild, *post) for each in records for post in each.posts]
-        outcome = Outcome(events, settings, posts)
-        if game is stored.game:
+        stepped = await self._decide(settings, stored.game, action)
+        if stepped.game is stored.game:
             # A right answer that is too late changes no game, but counts in its player's stats.
-            if statements := _statements_of(records):
+            if statements := _statements_of(stepped.records):
                 await self.db.write(statements)
-            return outcome, records
+            return stepped
 
-        version = stored.version
-        if not _can_be_read_back(action, records) or self._must_share_names(stored.game, game):
-            version += 1
-            extra = Record([*also, *map(outbox.add, outcome.posts)])
-            await self._commit(game, stored.version, [*records, extra], settings)
+        spared = _can_be_read_back(action, stepped) or _only_ends_grace(action, stepped)
+        if spared and not self._must_share_names(stored.game, stepped.game):
+            stored = stored.changed_to(stepped.game)
+        else:
+            stored = await self._commit(stored, [stepped], settings, also)
         # Forgetting reaches into the games of other processes, which must not be taken over.
         if place in self._live or not isinstance(action, Forget):
-            self._live.put(place, Stored(game, version))
-        return outcome, records
+            self._live.put(place, stored)
+        return stepped
+
+    async def _decide(
+        self, settings: GuildSettings, before: Game | None, action: Action
+    ) -> _Stepped:
+        game, events, records = await decide(self.db, settings, before, action, self.now())
+        posts = self._posts_for(events)
+        posts += [self.new_post(game.guild, *post) for each in records for post in each.posts]
+        return _Stepped(game, Outcome(events, settings, posts), records)
 
     def _must_share_names(self, before: Game | None, game: Game) -> bool:
         """Another process can delete a player's name only if it is stored, not just in memory."""
         return not self._alone and (before is None or game.names.keys() != before.names.keys())
 
     async def _commit(
-        self, game: Game, version: int, records: list[Record], settings: GuildSettings
-    ) -> None:
-        began = perf_counter()
-        statements = [games.save(game, version), *_statements_of(records)]
+        self,
+        before: Stored,
+        steps: Sequence[_Stepped],
+        settings: GuildSettings,
+        also: Sequence[Statement] = (),
+    ) -> Stored:
+        """Write the game as the last step left it, with the rows and posts of them all."""
+        began, game = perf_counter(), steps[-1].game
+        after, save = before.replaced_by(game)
+        records = [record for each in steps for record in each.records]
+        statements = [save, *_statements_of(records), *also]
+        statements += [outbox.add(post) for each in steps for post in each.outcome.posts]
         # A player can finish rounds in two channels at once, and each rating must build on the
         # other. Two writes for several players could also each lock one that the other waits for.
         for_many = any(record.for_many for record in records)
@@ -320,16 +389,42 @@ class Games:
                 statements.append(seasons.require_current(game.guild, settings.season))
             await self.db.write(statements)
         self.meter.committed(perf_counter() - began)
+        return after
 
 
 def _statements_of(records: list[Record]) -> list[Statement]:
     return [statement for record in records for statement in record.statements]
 
 
-def _can_be_read_back(action: Action, records: list[Record]) -> bool:
+def _is_in_chat(action: Action) -> bool:
+    return isinstance(action, Answer) and not action.direct
+
+
+def _can_be_read_back(action: Action, stepped: _Stepped) -> bool:
     """Whether this is an answer in chat that earned nothing, and so need not be written."""
-    in_chat = isinstance(action, Answer) and not action.direct
-    return in_chat and all(record.fruitless for record in records)
+    return _is_in_chat(action) and all(record.fruitless for record in stepped.records)
+
+
+def _only_ends_grace(action: Action, stepped: _Stepped) -> bool:
+    """Whether the timer has left a won roll open, with nothing to store but that fact."""
+    match action, stepped.outcome.events:
+        case Tick(), [RoundEnded()] if stepped.game.round.left_open:
+            return not (stepped.outcome.posts or _statements_of(stepped.records))
+    return False
+
+
+def _of_different_players(queue: Iterable[object]) -> list[_Waiting]:
+    """The moves at its head. A player's second move may depend on what their first has stored."""
+    moves: dict[int, _Waiting] = {}
+    for waiting in islice(queue, _TOGETHER):
+        if not isinstance(waiting, _Waiting) or waiting.player in moves:
+            break
+        moves[waiting.player] = waiting
+    return list(moves.values())
+
+
+def _is_after_an_end(outcome: Outcome) -> bool:
+    return any(event.game.latest and event.game.round.ending for event in outcome.events)
 
 
 async def database_answers(games: Games) -> bool:

@@ -38,7 +38,7 @@ class LiveGames:
         return place in self._games
 
     def __iter__(self) -> Iterator[Game]:
-        return (game for game, _ in list(self._games.values()) if game)
+        return (stored.game for stored in list(self._games.values()) if stored.game)
 
     def get(self, place: Place) -> Stored | None:
         return self._games.get(place)

@@ -1,7 +1,7 @@
 """One at a time, in order of arrival, for each of any number of things."""
 
 import asyncio
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Hashable, Iterable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -13,7 +13,8 @@ MAX_WAITING = 5_000
 @dataclass(slots=True)
 class _Queue:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    length: int = 0
+    #: Whoever has the turn and those who wait, in order, each with the note that they left.
+    notes: dict[object, object] = field(default_factory=dict)
 
 
 class Turns:
@@ -28,8 +29,12 @@ class Turns:
         """For work on one player's data. Take it before a turn at any of their games."""
         return self.at(("player", player))
 
+    def notes_at(self, key: Hashable) -> Iterable[object]:
+        """For whoever has the turn: their own note, and then those of all who wait behind them."""
+        return self._queues[key].notes.values()
+
     @asynccontextmanager
-    async def at(self, key: Hashable) -> AsyncIterator[None]:
+    async def at(self, key: Hashable, note: object = None) -> AsyncIterator[None]:
         """Wait for a turn at `key`. Raises `Refusal` if too many are waiting already.
 
         The queue is joined before anything is awaited, which is what keeps the order of arrival.
@@ -37,13 +42,13 @@ class Turns:
         if key not in self._queues:
             self._queues[key] = _Queue()
         queue = self._queues[key]
-        if queue.length >= MAX_WAITING:
+        if len(queue.notes) >= MAX_WAITING:
             raise Refusal(Why.BUSY)
-        queue.length += 1
+        queue.notes[ticket := object()] = note
         try:
             async with queue.lock:
                 yield
         finally:
-            queue.length -= 1
-            if not queue.length:
+            del queue.notes[ticket]
+            if not queue.notes:
                 del self._queues[key]
