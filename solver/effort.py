@@ -6,7 +6,7 @@ makes a solution e times less likely to be seen at any moment.
 """
 
 from collections.abc import Iterable
-from math import exp, log
+from math import exp, fsum, log
 from typing import NamedTuple
 
 from solver.keys.canonical import spare_dice
@@ -61,7 +61,7 @@ def is_plain_sum(core: Form, dice: tuple[int, ...]) -> bool:
 
 def combined(efforts: Iterable[float]) -> float:
     """The effort of spotting any one of several solutions: their chances add up."""
-    return -log(sum(exp(-each) for each in efforts))
+    return -log(fsum(exp(-each) for each in efforts))
 
 
 def _effort_inside(form: Form, weights: Weights) -> float:

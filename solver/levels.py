@@ -4,9 +4,10 @@ from bisect import bisect
 from dataclasses import dataclass
 from enum import StrEnum
 
-from solver.effort import combined
+from solver.effort import combined, effort
+from solver.keys.canonical import idea
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules, require_puzzle
-from solver.solution import with_efforts
+from solver.search import forms
 
 
 class Level(StrEnum):
@@ -38,10 +39,11 @@ class Difficulty:
 def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
     """How hard the puzzle is. Raises ValueError if it has no solution."""
     require_puzzle(puzzle, rules)
-    found = with_efforts(puzzle, rules.fractions)
-    if not found:
+    found = map(idea, forms(puzzle.dice, puzzle.target, rules.fractions))
+    ideas = {each.text: each for each in found}
+    if not ideas:
         raise ValueError(f"{puzzle} has no solution, so it has no difficulty")
-    score = combined(effort for effort, _ in found)
+    score = combined(effort(each, puzzle.dice) for each in ideas.values())
     # Adding everything up is always called easy, even where large numbers give it a higher score.
     if sum(puzzle.dice) == puzzle.target:
         return Difficulty(score, Level.EASY)

@@ -1,75 +1,120 @@
 """Solving with only some of the four operators, for somebody who has not learned the rest.
 
-`solve` cannot answer this. It lists one spelling of each idea, and that spelling may use `× 1` or
-`3 ÷ 3` where another uses only + and −.
+Filtering the list from `solve` would not do. It has one spelling of each idea, and that spelling
+may use `× 1` or `3 ÷ 3` where another uses only + and −. So the filter comes first, and then the
+easiest spelling is chosen in the same way.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import combinations
-from typing import NamedTuple
+from functools import cache
+from itertools import combinations, product
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from solver.expression import Expression, Number, Operator, Step, apply
-from solver.puzzle import Puzzle
+from solver.expression import Expression, Number, Operator, Step, value
+from solver.keys.canonical import idea, signed_form
+from solver.keys.form import INVERSE, Form, Parts, parts
+from solver.puzzle import TARGETS, Puzzle, Rules
+from solver.search import Hand, forms
+from solver.solution import Solution, easiest_first, solve
+from solver.spelling import awkwardness, spelled
+from solver.tutoring import operator_table
 
-OPERATORS: tuple[Operator, ...] = ("+", "−", "×", "÷")
+Operators: TypeAlias = tuple[Operator, ...]
+OPERATORS: Operators = ("+", "−", "×", "÷")
+#: How `operator_table` writes a set of targets as one number.
+TARGET_BITS = {target: 1 << place for place, target in enumerate(TARGETS)}
 
-# What makes a step awkward for a child. These are chosen by eye, and only rank solutions.
-_OPERATOR_COST = {"+": 1_000, "−": 2_000, "×": 2_000, "÷": 3_000}
-_BRACKETS, _PAST_TIMES_TABLES, _ZERO, _FRACTION = 1_500, 4_000, 6_000, 10_000
-_NEEDLESS_BRACKETS = 10_000  # as in 4 × 2 × (4 × 2)
-_LARGEST_TIMES_TABLE = 9
-
-
-class Way(NamedTuple):
-    """An expression, and how awkward it is to work out."""
-
-    cost: int
-    expression: Expression
+_SIGN_IN_FORM = dict(zip(OPERATORS, "+-*/", strict=True))
+_T = TypeVar("_T")
 
 
-def plainest(puzzle: Puzzle, operators: tuple[Operator, ...], fractions: bool) -> Way | None:
-    """A plain solution that uses no other operators and never goes below zero, if there is one.
+def solutions_with(puzzle: Puzzle, rules: Rules, operators: Operators) -> list[Solution]:
+    """As `solve`, but only the solutions that these operators can spell, and spelled with them.
 
-    >>> from solver.expression import show
-    >>> show(plainest(Puzzle((1, 2, 4, 5, 6), 12), ("+", "−"), False).expression)
-    '6 + 5 + 4 − 1 − 2'
+    >>> solutions_with(Puzzle((1, 2, 4, 5, 6), 12), Rules(), ("+", "−"))
+    [<Solution 6 + 5 + 4 − 2 − 1>]
     """
-    return _ways(puzzle.dice, operators, fractions).get(puzzle.target)
+    if operators == OPERATORS:
+        return solve(puzzle, rules)
+    return ways_to_make(puzzle.dice, puzzle.target, rules.fractions, operators)
 
 
-# There are 461 hands of one to five dice. This holds them all, with fractions and without.
-@lru_cache(maxsize=1_024)
-def _ways(
-    hand: tuple[int, ...], operators: tuple[Operator, ...], fractions: bool
-) -> dict[Number, Way]:
-    """Each value that the hand can make, with the cheapest way built from its parts' best ways."""
-    if len(hand) == 1:
-        return {hand[0]: Way(0, hand[0])}
-    best: dict[Number, Way] = {}
-    for left_hand, right_hand in _cuts(hand):
-        rights = _ways(right_hand, operators, fractions).items()
-        for a, left in _ways(left_hand, operators, fractions).items():
-            for b, right in rights:
-                for operator in operators:
-                    if not _allowed(a, operator, b, fractions):
-                        continue
-                    result = apply(a, operator, b)
-                    step = Step(left.expression, operator, right.expression)
-                    cost = left.cost + right.cost + _cost(step, a, b, result)
-                    if result not in best or cost < best[result].cost:
-                        best[result] = Way(cost, step)
-    return best
+def ways_to_make(hand: Hand, goal: int, fractions: bool, operators: Operators) -> list[Solution]:
+    """The same for any hand and any goal, which need not be a puzzle: one die, or a goal of 0."""
+    found = forms(hand, goal, fractions and "÷" in operators)
+    plain = easiest_first([form for form in found if uses_only(form, operators)])
+    solutions = {key: spelled(form) for key, form in plain.items()}
+    # A solution that needs extra brackets to avoid an operator comes after those that do not.
+    for form in sorted(found, key=awkwardness):
+        key = idea(form).text
+        if key not in solutions and (expression := regrouped(form, fractions, operators)):
+            solutions[key] = expression
+    return [Solution(expression, key) for key, expression in solutions.items()]
 
 
-def _cuts(hand: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
-    """Each way to cut the hand into a left and a right part, the longest left parts first."""
-    for size in range(len(hand) - 1, 0, -1):
-        for left in sorted(set(combinations(hand, size)), reverse=True):
-            right = list(hand)
-            for die in left:
-                right.remove(die)
-            yield left, tuple(right)
+def uses_only(form: Form, operators: Operators) -> bool:
+    """Whether the form, as it stands, has no other operator."""
+    return all(each in operators or sign not in form.text for each, sign in _SIGN_IN_FORM.items())
+
+
+def regrouped(form: Form, fractions: bool, operators: Operators) -> Expression | None:
+    """The form written with these operators alone, if brackets can do that.
+
+    Without +, `6 + 2 − 5` can still be written `6 − (5 − 2)`. The same goes for × and ÷.
+    """
+
+    def write(run: Operator, direct: Parts, inverse: Parts) -> Expression | None:
+        if len(direct) == 1 and not inverse:
+            return regrouped(direct[0], fractions, operators)
+        for (left_direct, right_direct), (left_inverse, right_inverse) in product(
+            _cuts(direct), _cuts(inverse)
+        ):
+            # After − or ÷, the parts inside the brackets change sides.
+            for operator, inside in (
+                (run, (right_direct, right_inverse)),
+                (INVERSE[run], (right_inverse, right_direct)),
+            ):
+                if operator not in operators or not left_direct or not inside[0]:
+                    continue
+                left = write(run, left_direct, left_inverse)
+                right = left and write(run, *inside)
+                if left and right and _allowed(value(left), operator, value(right), fractions):
+                    return Step(left, operator, right)
+        return None
+
+    if uses_only(form, operators):
+        return spelled(form)
+    assert form.run  # A single die uses no operator.
+    direct, inverse = parts(form, form.run)
+    can_be_joined = INVERSE[form.run] in operators if inverse else form.run in operators
+    if can_be_joined and all(regrouped(part, fractions, operators) for part in direct + inverse):
+        return write(form.run, direct, inverse)
+    return None
+
+
+def can_solve(hand: Hand, target: int, rules: Rules, operators: Operators) -> bool:
+    """Whether `solutions_with` would find any. For a puzzle that dice can show, it is a look-up."""
+    try:
+        return bool(_table(rules.fractions, operators)[hand] & TARGET_BITS[target])
+    except KeyError:
+        return bool(solutions_with(Puzzle(hand, target), rules, operators))
+
+
+@cache
+def _table(fractions: bool, operators: Operators) -> dict[Hand, int]:
+    """For each hand, the targets that it can make with these operators, as `TARGET_BITS`."""
+    grid = operator_table.WITH_FRACTIONS if fractions else operator_table.WHOLE_NUMBERS
+    headings, *rows = (line.split() for line in grid.splitlines())
+    column = headings.index("".join(operators))
+    return {tuple(map(int, row[0])): int(row[column], 16) for row in rows}
+
+
+def _cuts(items: list[_T]) -> Iterator[tuple[list[_T], list[_T]]]:
+    """Each way to share the items between left and right, with the most on the left first."""
+    places = range(len(items))
+    for size in range(len(items) + 1):
+        for right in combinations(places, size):
+            yield [items[i] for i in places if i not in right], [items[i] for i in right]
 
 
 def _allowed(a: Number, operator: Operator, b: Number, fractions: bool) -> bool:
@@ -78,21 +123,17 @@ def _allowed(a: Number, operator: Operator, b: Number, fractions: bool) -> bool:
     return operator != "−" or a >= b
 
 
-def _cost(step: Step, a: Number, b: Number, result: Number) -> int:
-    cost = _OPERATOR_COST[step.operator]
-    if step.operator in "+−":
-        # Large totals on the way cost slightly less, so that adding comes before taking away.
-        cost -= min(int(result), 30)
-        cost += _BRACKETS * _is_sum(step.right)
-    else:
-        cost += _BRACKETS * (_is_sum(step.left) + isinstance(step.right, Step))
-        if isinstance(step.right, Step) and not _is_sum(step.right):
-            cost += _NEEDLESS_BRACKETS
-        factors = (a, b) if step.operator == "×" else (result, b)
-        if 1 not in factors and max(factors) > _LARGEST_TIMES_TABLE:
-            cost += _PAST_TIMES_TABLES
-    return cost + _ZERO * (result == 0) + _FRACTION * (result.denominator != 1)
+class Way(NamedTuple):
+    """An expression, and how awkward it is to find."""
+
+    cost: int
+    expression: Expression
 
 
-def _is_sum(expression: Expression) -> bool:
-    return isinstance(expression, Step) and expression.operator in "+−"
+def plainest(puzzle: Puzzle, operators: Operators, fractions: bool) -> Way | None:
+    """The easiest solution with these operators, if there is one, with a cost to sort it by."""
+    rules = Rules(fractions=fractions)
+    if not can_solve(puzzle.dice, puzzle.target, rules, operators):
+        return None
+    expression = solutions_with(puzzle, rules, operators)[0].expression
+    return Way(awkwardness(signed_form(expression)[1]), expression)

@@ -110,7 +110,7 @@ def test_a_draw_with_nothing_chosen_is_among_all_the_solvable_rolls():
 
 
 def test_no_request_searches_and_each_gets_what_it_asked_for_or_nothing_suits(monkeypatch):
-    monkeypatch.setattr("solver.solution.with_efforts", lambda *_: pytest.fail("solved"))
+    monkeypatch.setattr("solver.solution._solutions", lambda *_: pytest.fail("solved"))
     monkeypatch.setattr("solver.search._endings", lambda *_: pytest.fail("searched"))
     rng = Random(1)
     for mode, level, fractions, dice, target in product(

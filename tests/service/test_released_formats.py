@@ -19,9 +19,9 @@ from bot.store.drivers.connect import open_database
 from bot.store.drivers.copy import copy_database
 from bot.store.drivers.migrate import VERSION_TABLE, load_migrations
 from bot.store.tables import is_copied
-from solver import Level
+from solver import Level, solve
 from tests.support.club import Club, rows_with
-from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD, right
+from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*.db"))
 #: From format 2 on, a second server has a party in its first round, and a challenge waiting.
@@ -204,7 +204,10 @@ async def test_every_game_goes_on(club):
 @pytest.mark.parametrize("released", FIXTURES[1:], ids=lambda path: path.stem, indirect=True)
 async def test_a_party_and_a_challenge_go_on(club):
     party = club.elsewhere(PARTY_GUILD, PARTY_CHANNEL)
-    await party.act(party.answer(BOB, right(party.game), direct=True))
+    # The same solution as the stored one, so that neither gets the bonus for being alone with it.
+    deal, (stored,) = party.game.round.deal, party.game.round.finds
+    same = next(each for each in solve(deal.puzzle, deal.rules) if each.key == stored.key)
+    await party.act(party.answer(BOB, str(same), direct=True))
     assert [side.points for side in party.game.sides] == [3, 3]
 
     duel = club.elsewhere(PARTY_GUILD, PARTY_CHANNEL + 1)

@@ -17,7 +17,7 @@ def answers(puzzle, rules):
 
     def combine(dice, wanted=None):
         made = defaultdict(list)
-        for first, second in _ordered_cuts(dice):
+        for first, second in ordered_cuts(dice):
             for a, lefts in trees(first).items():
                 for b, rights in trees(second).items():
                     for operator, result in _steps(a, b, rules):
@@ -32,7 +32,7 @@ def answers(puzzle, rules):
     return combine(puzzle.dice, puzzle.target)[puzzle.target]
 
 
-def _ordered_cuts(dice):
+def ordered_cuts(dice):
     places = range(len(dice))
     return {
         (tuple(dice[i] for i in chosen), tuple(dice[i] for i in places if i not in chosen))

@@ -8,7 +8,7 @@ from solver.expression import show
 from solver.judge import MAX_LENGTH, Kind, judge
 from solver.puzzle import Puzzle, Rules
 from solver.reading.parser import Fault
-from solver.solution import solve, with_efforts
+from solver.solution import solve, _solutions
 from tests.support.verdicts import CASES, judge_case
 
 PUZZLE = Puzzle((2, 2, 4, 5, 6), 23)
@@ -137,9 +137,9 @@ def test_the_first_fault_that_applies_is_given_with_its_step(text, kind, step, v
 
 
 def test_judging_does_not_solve_the_puzzle_until_the_solution_is_asked_for():
-    before = with_efforts.cache_info()
+    before = _solutions.cache_info()
     verdict = judge("5+2+(6-2)4", PUZZLE)
-    assert with_efforts.cache_info() == before
+    assert _solutions.cache_info() == before
     assert verdict.solution in solve(PUZZLE)
     assert verdict.solution == judge("2+5-4*(2-6)", PUZZLE, Rules(negatives=True)).solution
     assert verdict.solution != judge("4*6-5+2+2", PUZZLE).solution

@@ -49,7 +49,7 @@ def test_a_solution_that_is_all_padding_has_a_difficulty():
 def test_a_plain_sum_is_always_easy_and_first():
     for dice in [*combinations_with_replacement(FACES, 5), (3, 5, 7, 9), (2, 2), (17, 40, 99)]:
         puzzle = Puzzle(dice, sum(dice))
-        assert str(solve(puzzle)[0]) == " + ".join(map(str, dice))
+        assert str(solve(puzzle)[0]) == " + ".join(map(str, reversed(dice)))
         assert solve(puzzle)[0].key == "+".join(map(str, dice))
         assert difficulty(puzzle).level is Level.EASY
 

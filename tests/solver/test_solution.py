@@ -97,6 +97,21 @@ def test_a_plain_solution_comes_before_a_deeply_nested_one():
     assert order.index("2 × 6 + 2 + 4 + 5") < order.index("(4 × (5 + 6) + 2) ÷ 2")
 
 
+@pytest.mark.parametrize(
+    ("dice", "target", "easiest"),
+    [
+        ((2, 3, 3, 5, 6), 15, "6 + 5 + 3 + 3 − 2"),
+        ((1, 2, 3, 5, 6), 11, "6 + 5 + 2 + 1 − 3"),
+        ((2, 2, 4, 5, 6), 23, "2 × 6 + 2 + 4 + 5"),
+        ((3, 4, 6, 6, 6), 54, "6 × 6 + 3 × 4 + 6"),
+        ((1, 3, 3, 4, 6), 23, "4 × 6 − 1 + 3 − 3"),
+        ((2, 6, 6, 6, 6), 45, "6 × 6 + 6 + 6 ÷ 2"),
+    ],
+)
+def test_the_easiest_solution_is_the_one_a_child_would_write(dice, target, easiest):
+    assert printed(Puzzle(dice, target))[0] == easiest
+
+
 def test_padding_is_spelled_without_needless_division_or_brackets():
     assert "3 × 5 × 1 + 5 − 5" in printed(Puzzle((1, 3, 5, 5, 5), 15), fractions=True)
 
@@ -105,11 +120,11 @@ def test_padding_is_spelled_without_needless_division_or_brackets():
     ("dice", "target", "text", "key"),
     [
         ((1, 1, 2, 5, 6), 35, "5 × (6 + 1) × (2 − 1)", "5*(1+6)"),
-        ((1, 1, 2, 4, 5), 22, "4 × 5 × 1 × 1 + 2", "4*5+2"),
+        ((1, 1, 2, 4, 5), 22, "4 × 5 + 2 + 1 − 1", "4*5+2"),
         ((2, 3, 5, 6, 6), 13, "3 × 5 − 2 + 6 − 6", "3*5-2"),
         ((2, 3, 5, 6, 6), 13, "6 + 6 + (2 + 3) ÷ 5", "(2+3)/5+6+6"),
         ((2, 2, 3, 4, 5), 35, "5 × (3 + 4) + 2 − 2", "5*(3+4)"),
-        ((1, 2, 3, 4, 5), 15, "1 + 2 + 3 + 4 + 5", "1+2+3+4+5"),
+        ((1, 2, 3, 4, 5), 15, "5 + 4 + 3 + 2 + 1", "1+2+3+4+5"),
     ],
 )
 def test_the_idea_is_written_first_and_the_padding_last(dice, target, text, key):

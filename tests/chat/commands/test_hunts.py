@@ -21,7 +21,7 @@ async def test_one_message_keeps_the_tally_across_a_restart_and_the_end_shows_th
     assert "Answer" in hunt.buttons
     await world.wait(4)
     ending = world.last.text
-    assert "🥇 **Bob** · 2 points\n🥈 **Alice** · 1 point\nNobody found:\n`6 × (4" in ending
+    assert "🥇 **Bob** · 2 points\n🥈 **Alice** · 1 point\nNobody found:\n`2 × 2 × 6" in ending
     assert "4 × (6 − 2) + 2 + 5" not in ending
     assert "🥇 Bob · 2 points" in (await world.slash(world.alice, "jamaica leaderboard")).text
 

@@ -70,7 +70,7 @@ async def test_when_time_runs_out_the_easiest_solution_is_shown(world, loaded):
     assert len(world.posts()) == 1
     await world.wait(2)
     assert "**Time's up**" in world.last.text
-    assert "easiest of 17 solutions: `6 × (4 − 2 ÷ 2) + 5 = 23`" in world.last.text
+    assert "easiest of 17 solutions: `2 × 6 + 2 + 4 + 5 = 23`" in world.last.text
     assert "Time ran out." in roll.text
     assert roll.buttons == world.last.buttons == ["Solutions", "Roll again"]
     assert list(roll.files) == ["dice.png"]

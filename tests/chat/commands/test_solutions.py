@@ -14,7 +14,7 @@ async def test_any_puzzle_is_listed_in_public_easiest_first(world):
     assert listed.text.splitlines()[:3] == [
         "## 2 2 4 5 6 → 23",
         "**17 solutions**, easiest first · Medium",
-        "`6 × (4 − 2 ÷ 2) + 5`",
+        "`2 × 6 + 2 + 4 + 5`",
     ]
     assert not listed.private
     assert listed.buttons == []
@@ -103,7 +103,8 @@ async def test_the_winner_looks_freely_and_the_list_marks_who_found_which(world,
     await world.say(world.alice, ANOTHER)
     await world.wait(123)
     listed = await world.press(world.carol, roll, "Solutions")
-    assert "`2 × 6 + 2 + 4 + 5` ✅ Alice\n`4 × (6 − 2) + 2 + 5` ✅ Bob" in listed.text
+    marked = [line for line in listed.text.splitlines() if "✅" in line]
+    assert marked == ["`2 × 6 + 2 + 4 + 5` ✅ Alice", "`4 × (6 − 2) + 2 + 5` ✅ Bob"]
 
 
 async def test_an_old_public_list_shows_no_more_once_its_puzzle_is_rolled(world):
@@ -119,8 +120,8 @@ async def test_steps_are_shown_under_each_solution_on_every_page(world):
         world.alice, "jamaica solutions", dice="22456", target=23, steps=True
     )
     assert listed.text.splitlines()[2:4] == [
-        "`6 × (4 − 2 ÷ 2) + 5`",
-        "-# `2 ÷ 2 = 1`, `4 − 1 = 3`, `3 × 6 = 18`, `18 + 5 = 23`",
+        "`2 × 6 + 2 + 4 + 5`",
+        "-# `2 × 6 = 12`, `12 + 2 = 14`, `14 + 4 = 18`, `18 + 5 = 23`",
     ]
     pages = [listed.text]
     while "Next ▶" in listed.buttons:
