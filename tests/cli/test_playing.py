@@ -247,7 +247,7 @@ def test_a_console_that_is_not_utf_8_gets_ascii_and_is_told_of_bytes_that_it_lac
     for part in ("| o   o |", "2 2 4 5 6 -> 23", "[X] 2 + 2", "[OK]", "4 * (6 - 2) + 2 + 5 = 23"):
         assert part in out
     assert "not in this terminal's encoding, ascii" in out
-    assert "?" not in out
+    assert out.count("?") == 1 and "make 11?" in out  # the hint's question, and no lost character
     assert "\n " not in out
 
 

@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement, pairwise, permutations, product
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 import pytest
 
 from solver import Level, Puzzle, Rules, difficulty, judge, solve
-from solver.expression import Step, apply, numbers, value
+from solver.expression import Step, numbers, value
 from solver.keys.canonical import core_key
 from solver.lookup import look_up, solvable_chances
 from solver.puzzle import FACES, TARGETS
 from solver.search import forms
 from solver.solution import is_solvable
 from solver.tutoring.hints import hints
+from tests.solver.hint_check import check_hints
 from tests.support.taps import enter
 
 ROLLS = Counter(tuple(sorted(roll)) for roll in product(FACES, repeat=5))
@@ -40,6 +41,7 @@ class Solved(NamedTuple):
     puzzle: Puzzle
     solutions: list
     spellings: int
+    needs_no_bracket_or_division: bool
     hints: tuple
     level: Level
 
@@ -52,17 +54,19 @@ def rules(request):
 @pytest.fixture(scope="module")
 def solvable(rules):
     puzzles = (Puzzle(dice, target) for dice, target in product(ROLLS, TARGETS))
-    return [
-        Solved(
-            puzzle,
-            solutions,
-            len(forms(puzzle.dice, puzzle.target, rules.fractions)),
-            hints(puzzle, rules),
-            difficulty(puzzle, rules).level,
-        )
-        for puzzle in puzzles
-        if (solutions := solve(puzzle, rules))
-    ]
+    return [_solved(puzzle, rules) for puzzle in puzzles if solve(puzzle, rules)]
+
+
+def _solved(puzzle, rules):
+    spellings = [form.text for form in forms(puzzle.dice, puzzle.target, rules.fractions)]
+    return Solved(
+        puzzle,
+        solve(puzzle, rules),
+        len(spellings),
+        any("(" not in text and "/" not in text for text in spellings),
+        hints(puzzle, rules),
+        difficulty(puzzle, rules).level,
+    )
 
 
 def steps_of(expression):
@@ -129,34 +133,27 @@ def test_every_solution_is_entered_on_the_keypad_in_twelve_taps(rules, solvable,
             assert judge(keypad.answer, puzzle, rules, direct=True).keys == (solution.key,)
 
 
-def test_every_puzzle_has_a_hint_and_none_gives_the_whole_core(solvable):
-    for each in solvable:
-        core_dice = [int(face) for face in each.solutions[0].key if face.isdigit()]
-        lengths = [len(hint.steps) for hint in each.hints]
-        assert lengths == ([0] if len(core_dice) == 2 else list(range(1, len(core_dice) - 1)))
-        assert all(a.steps == b.steps[:-1] for a, b in pairwise(each.hints))
-        for hint in each.hints:
-            assert tuple(sorted([*core_dice, *hint.spare])) == each.puzzle.dice
+def test_where_adding_and_taking_away_are_enough_that_comes_first(solvable):
+    def is_enough(dice, target):
+        return any(sum(terms) == target for terms in product(*((die, -die) for die in dice)))
+
+    firsts = [e.solutions[0] for e in solvable if is_enough(e.puzzle.dice, e.puzzle.target)]
+    assert len(firsts) == 505
+    assert all(re.fullmatch(r"\d( [+−] \d){4}", str(first)) for first in firsts)
 
 
-def test_the_hints_lead_to_an_answer_and_never_through_padding(rules, solvable):
+def test_where_no_bracket_or_division_is_needed_the_first_seldom_divides(solvable):
+    firsts = [each.solutions[0] for each in solvable if each.needs_no_bracket_or_division]
+    assert len(firsts) == 3_761
+    assert sum("÷" in str(first) for first in firsts) == 6
+
+
+def test_every_puzzle_has_two_or_three_hints_that_are_true_and_leave_something_to_find(
+    rules, solvable
+):
     for each in solvable:
-        hint = each.hints[-1]
-        wanted = [each.puzzle.target]
-        for left, operator, right, result in hint.steps:
-            assert apply(left, operator, right) == result
-            assert min(left, right, result) > 0
-            assert rules.fractions or result.denominator == 1
-            assert operator in "+−" or (right != 1 and (operator, left) != ("×", 1))
-            wanted.remove(result)
-            wanted += left, right
-        # What is left to find is one step on two dice.
-        dice = Counter(each.puzzle.dice) - Counter(hint.spare)
-        assert any(
-            Counter([*wanted, a, b]) == dice + Counter([apply(a, operator, b)])
-            for a, b in permutations(dice.elements(), 2)
-            for operator in "+−×÷"
-        )
+        assert len(each.hints) in (2, 3), each.puzzle
+        check_hints(each.hints, each.puzzle, rules.fractions)
 
 
 def test_no_product_begins_with_a_1_that_is_padding(solvable):

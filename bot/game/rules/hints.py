@@ -6,10 +6,11 @@ from bot.game.openings import MAX_MEMBERS
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.moves import require_playing
 from bot.game.rules.rounds import THINKING_TIME, in_company, with_round
-from bot.game.state import Game, Round
-from solver import Solution, solve
+from bot.game.state import Deal, Game, Round
+from solver import Solution
 from solver.tutoring.hints import Hint as Steps
-from solver.tutoring.hints import hints, hints_toward
+from solver.tutoring.hints import hints_toward
+from solver.tutoring.restricted import OPERATORS, solutions_with
 
 #: In company, from one public hint to the next.
 NEXT_HINT = 10_000
@@ -45,14 +46,17 @@ def _public_hint(game: Game, action: Hint) -> Game:
 
 
 def next_public_hint(round_: Round) -> tuple[Solution, int] | None:
-    """The easiest solution that nobody has found, and the number of its next hint, if any."""
+    """The solution to hint at, and the number of its next hint, if any.
+
+    Hints keep to one solution until somebody finds it, and then start on the easiest that is left.
+    """
     found = {find.key for find in round_.finds}
-    solutions = solve(round_.deal.puzzle, round_.deal.rules)
-    solution = next((each for each in solutions if each.key not in found), None)
-    if solution is None:
+    left = [each for each in _solutions(round_.deal) if each.key not in found]
+    if not left:
         return None
+    solution = next((each for each in left if each.key == round_.hinted), left[0])
     given = round_.hint_depth if round_.hinted == solution.key else 0
-    return (solution, given + 1) if given < len(hints_toward(solution)) else None
+    return (solution, given + 1) if given < len(_hints(round_.deal, solution.key)) else None
 
 
 def _private_hint(game: Game, action: Hint) -> Game:
@@ -62,7 +66,7 @@ def _private_hint(game: Game, action: Hint) -> Game:
     if not game.mode.opening.has_room_for(game, player):
         raise Refusal(Why.PARTY_FULL, number=MAX_MEMBERS)
     taken = round_.helped.get(player, 0)
-    if taken >= len(hints(round_.deal.puzzle, round_.deal.rules)):
+    if taken >= len(_hints(round_.deal)):
         raise Refusal(Why.NO_MORE_HINTS)
     game = game.mode.opening.admit(game, action.player)
     return with_round(game, helped=round_.helped | {player: taken + 1})
@@ -70,8 +74,20 @@ def _private_hint(game: Game, action: Hint) -> Game:
 
 def hints_so_far(game: Game, player: int) -> tuple[tuple[Steps, ...], int]:
     """For a player who has just had a hint: all toward that solution, and how many are shown."""
-    round_, deal = game.round, game.round.deal
+    round_ = game.round
     if game.mode.scoring.sealed:
-        return hints(deal.puzzle, deal.rules), round_.helped[player]
-    (solution,) = (each for each in solve(deal.puzzle, deal.rules) if each.key == round_.hinted)
-    return hints_toward(solution), round_.hint_depth
+        every, shown = _hints(round_.deal), round_.helped[player]
+    else:
+        every, shown = _hints(round_.deal, round_.hinted), round_.hint_depth
+    # A round that another release stored may have counted more hints than there are now.
+    return every, min(shown, len(every))
+
+
+def _solutions(deal: Deal) -> list[Solution]:
+    return solutions_with(deal.puzzle, deal.rules, OPERATORS)
+
+
+def _hints(deal: Deal, key: str | None = None) -> tuple[Steps, ...]:
+    """The hints toward the solution with this key, or else toward the easiest."""
+    solution = next(each for each in _solutions(deal) if key in (None, each.key))
+    return hints_toward(solution, OPERATORS)

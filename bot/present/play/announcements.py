@@ -1,6 +1,5 @@
 """The message that everybody in a game's place gets about an event. `is_news` says which do."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
@@ -9,12 +8,11 @@ from bot.game.outbox import News
 from bot.game.rules.hints import hints_so_far
 from bot.game.rules.rounds import is_deserted
 from bot.game.state import Game
+from bot.present.hints import hint_lines
 from bot.present.language import Language
-from bot.present.markdown import code
 from bot.present.play import buttons, invitations, party, rolls, standings
 from bot.present.play.scoring import words_for
 from bot.present.reply import Reply
-from solver import Hint
 
 
 def announcement(t: Language, event: News, *, reads_chat: bool = True) -> Reply:
@@ -73,25 +71,7 @@ def hint(t: Language, game: Game, player: int) -> str:
     every, number = hints_so_far(game, player)
     lines = [
         t("💡 **Hint {number} of {total}**", number=number, total=len(every)),
-        *_revealed(t, every[number - 1], game.round.deal.puzzle.target),
+        *hint_lines(t, game.round.deal.puzzle, every[:number]),
         *words_for(game).after_hint(t, game, player),
     ]
     return "\n".join(lines)
-
-
-def _revealed(t: Language, hint: Hint, target: int) -> Iterator[str]:
-    if hint.steps:
-        last, *earlier = hint.steps
-        yield t("It can end {step}.", step=code(last.operation))
-        for step in earlier:
-            yield t("{value} can be {step}.", value=step.result, step=code(step.operation))
-    else:
-        yield t("Two of the dice make {target} by themselves.", target=target)
-    if hint.spare:
-        yield t.plural(
-            "One {dice} is spare: use it up without changing the value.",
-            "The dice {dice} only cancel: use them up without changing the value.",
-            len(hint.spare),
-            dice=code(" ".join(map(str, hint.spare))),
-        )
-        yield t("-# Multiplying by one changes nothing. Nor does adding what you take away again.")

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.support.club import rows_with
 from tests.support.world import RIGHT, WRONG
 
@@ -8,11 +6,13 @@ async def test_a_lone_player_gets_three_hints_at_once_and_each_lowers_the_prize(
     first = await world.press(world.alice, roll, "Hint")
     assert first.text.splitlines() == [
         "💡 **Hint 1 of 3**",
-        "It can end `18 + 5`.",
+        "Adding all the dice gives only 19, so try multiplying.",
+        "Think of 23 as `12 + 11`. Which 2 dice make 12, and which 3 make 11?",
         "-# The round is now worth 2 points.",
     ]
     assert not first.private
-    assert "18 can be `6 × 3`" in (await world.slash(world.alice, "jamaica hint")).text
+    second = (await world.slash(world.alice, "jamaica hint")).text
+    assert "Think of 23" in second and "make 12 from `2 6`, and 11 from `2 4 5`" in second
     assert "Hint 3 of 3" in (await world.press(world.alice, roll, "Hint")).text
     assert "Hint" not in roll.buttons
     assert "That was the last hint" in (await world.slash(world.alice, "jamaica hint")).text
@@ -61,20 +61,14 @@ async def test_somebody_who_has_only_chatted_is_given_time_to_think(world, roll)
     assert await world.say(world.bob, RIGHT) == "✅"
 
 
-@pytest.mark.parametrize(
-    ("dice", "target", "total", "step", "spare"),
-    [
-        ("13456", 54, 2, "It can end `60 − 6`.", "One `1` is spare"),
-        ("22556", 35, 1, "It can end `30 + 5`.", "The dice `2 2` only cancel"),
-        ("14456", 16, 1, "Two of the dice make 16 by themselves.", "The dice `1 5 6` only cancel"),
-    ],
-)
-async def test_a_hint_says_which_dice_only_cancel(world, dice, target, total, step, spare):
-    roll = await world.slash(world.alice, "jamaica roll", dice=dice, target=target)
-    assert (await world.press(world.alice, roll, "Hint")).text.splitlines() == [
-        f"💡 **Hint 1 of {total}**",
-        step,
-        f"{spare}: use {'it' if total == 2 else 'them'} up without changing the value.",
-        "-# Multiplying by one changes nothing. Nor does adding what you take away again.",
+async def test_a_short_solution_has_two_hints_and_the_last_shows_how_dice_cancel(world):
+    roll = await world.slash(world.alice, "jamaica roll", dice="22556", target=35)
+    await world.press(world.alice, roll, "Hint")
+    assert "Hint" in roll.buttons
+    await world.press(world.alice, roll, "Hint")
+    assert world.last.text.splitlines() == [
+        "💡 **Hint 2 of 2**",
+        "35 is close to 30: it is `30 + 5`. Which 2 dice make 30?",
+        "The spare dice can cancel: `2 − 2` makes 0, and `35 + 0` is still 35.",
     ]
-    assert ("Hint" in roll.buttons) == (total > 1)
+    assert "Hint" not in roll.buttons

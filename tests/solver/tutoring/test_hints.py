@@ -1,9 +1,21 @@
+"""Examples, and the puzzles that tests/solver/test_every_puzzle.py does not reach."""
+
+from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from random import Random
 
 import pytest
 
-from solver import Hint, Puzzle, Rules, WorkedStep, hints, solve
-from solver.tutoring.hints import hints_toward
+from solver import Puzzle, Rules, WorkedStep, all_puzzles, hints, roll, solve
+from solver.expression import Step
+from solver.puzzle import FACES
+from solver.tutoring.hints import Method, hints_toward
+from solver.tutoring.restricted import OPERATORS, can_solve, solutions_with
+from tests.solver.hint_check import check_hints
+
+SUBSETS = [subset for size in range(1, 4) for subset in combinations(OPERATORS, size)]
+PUZZLES = all_puzzles()
 
 
 def last_hint(dice, target, key):
@@ -27,7 +39,8 @@ def test_hints_work_back_from_the_last_operation():
         ((2, 2, 4, 5, 6), 23, "4*6+2+2-5", "24 − 1"),
         ((2, 2, 5, 6, 6), 13, "5+6+6-2*2", "17 − 4"),
         ((2, 3, 5, 6, 6), 13, "(2+3)/5+6+6", "12 + 1"),
-        ((4, 4, 5, 6, 6), 25, "4+4+5+6+6", "20 + 5"),
+        ((3, 5, 5, 6, 6), 63, "5*6+5*6+3", "60 + 3"),
+        ((2, 2, 3, 4, 5), 16, "2+2+3+4+5", "10 + 6"),
     ],
 )
 def test_a_sum_is_split_where_a_person_would(dice, target, key, first):
@@ -40,7 +53,9 @@ def test_hints_follow_the_core_and_name_the_dice_that_cancel():
 
 
 def test_a_core_of_one_step_is_hinted_only_by_its_spare_dice():
-    assert hints(Puzzle((1, 4, 4, 5, 6), 16)) == (Hint(steps=(), spare=(1, 5, 6)),)
+    first, second = hints(Puzzle((5, 5, 6, 6, 6), 12))
+    assert (first.steps, first.spare, first.method) == ((), (5, 5, 6), Method.FEWER_DICE)
+    assert (second.steps, second.cancel) == ((), Step(12, "+", Step(6, "×", Step(5, "−", 5))))
 
 
 def test_hints_give_fractions_exactly():
@@ -55,3 +70,51 @@ def test_a_puzzle_of_one_step_has_no_hint(puzzle):
 
 def test_an_unsolvable_puzzle_has_no_hint():
     assert hints(Puzzle((1, 1, 1, 1, 1), 11)) == ()
+
+
+@pytest.mark.parametrize("fractions", [False, True])
+def test_hints_toward_any_solution_are_true_as_a_hunt_needs(fractions):
+    rng, rules = Random(1), Rules(fractions)
+    for puzzle in (roll(rng, rules) for _ in range(60)):
+        for solution in solve(puzzle, rules):
+            ladder = hints_toward(solution)
+            assert len(ladder) >= 2
+            check_hints(ladder, puzzle, fractions)
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+def test_hints_for_a_small_target_chosen_by_hand_are_true(size):
+    for dice in Random(size).sample(list(combinations_with_replacement(FACES, size)), 25):
+        for puzzle in (Puzzle(dice, target) for target in (1, 2, dice[-1], 7)):
+            for solution in solve(puzzle):
+                ladder = hints_toward(solution)
+                assert len(ladder) >= (2 if size == 5 else 1)
+                check_hints(ladder, puzzle, fractions=False)
+
+
+@pytest.mark.parametrize("operators", SUBSETS, ids="".join)
+def test_hints_keep_to_the_operators_that_a_class_has_met(operators):
+    rng = Random("".join(operators))
+    for rules in (Rules(), Rules(fractions=True)):
+        puzzles = [each for each in PUZZLES if can_solve(each.dice, each.target, rules, operators)]
+        for puzzle in rng.sample(puzzles, min(len(puzzles), 12)):
+            ladder = hints_toward(solutions_with(puzzle, rules, operators)[0], operators)
+            assert len(ladder) >= 2
+            check_hints(ladder, puzzle, rules.fractions, operators)
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        {"sides": ((1, 4), (6,))},
+        {"steps": (WorkedStep(24, "−", 2, 23),)},
+        {"total": 18},
+        {"method": Method.ADD_ALL},
+        {"method": Method.FACTORS},
+    ],
+)
+def test_the_check_of_hints_catches_a_lie(lie):
+    puzzle = Puzzle((1, 3, 3, 4, 6), 23)
+    first, *others = hints(puzzle)
+    with pytest.raises(AssertionError):
+        check_hints([replace(first, **lie), *others], puzzle, fractions=False)
