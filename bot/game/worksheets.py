@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from solver import Level, Puzzle, Rules, difficulty, judge, solve
-from solver.expression import Expression, Number, Operator, Step, show, value
+from solver import Level, Puzzle, Rules, difficulty, solve
+from solver.expression import Expression, Number, Operator, Step, value
 from solver.lookup import look_up, ways_to_roll
 from solver.puzzle import TARGETS
-from solver.tutoring.restricted import OPERATORS, plainest
+from solver.tutoring.restricted import OPERATORS, can_solve, plainest, solutions_with
 
 #: The worked example is the clearest of this many puzzles.
 _EXAMPLES_COMPARED = 40
@@ -105,20 +105,13 @@ def deal(criteria: Criteria, rng: random.Random) -> Iterator[Puzzle]:
 
 
 def _fits(hand: tuple[int, ...], target: int, criteria: Criteria) -> bool:
-    level = look_up(hand, target, Rules(fractions=criteria.fractions)).level
+    rules = Rules(fractions=criteria.fractions)
+    level = look_up(hand, target, rules).level
     if level is None or criteria.level not in (None, level) or target > criteria.max_target:
         return False
-    if criteria.needs_fractions and _can_solve(hand, target, criteria, fractions=False):
+    if criteria.needs_fractions and can_solve(hand, target, Rules(), criteria.operators):
         return False
-    return _can_solve(hand, target, criteria, fractions=criteria.fractions)
-
-
-def _can_solve(hand: tuple[int, ...], target: int, criteria: Criteria, *, fractions: bool) -> bool:
-    if not look_up(hand, target, Rules(fractions=fractions)).solutions:
-        return False
-    if not criteria.restricted:
-        return True
-    return plainest(Puzzle(hand, target), criteria.operators, fractions) is not None
+    return can_solve(hand, target, rules, criteria.operators)
 
 
 def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
@@ -134,15 +127,10 @@ def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
 
 
 def other_answers(exercise: Exercise, criteria: Criteria) -> list[Expression]:
-    """The solutions but its own answer that are written in the sheet's signs, easiest first."""
+    """Its solutions in the sheet's signs, easiest first, without its own answer."""
     rules = Rules(fractions=criteria.fractions)
-    own = judge(show(exercise.answer), exercise.puzzle, rules).key
-    return [
-        solution.expression
-        for solution in solve(exercise.puzzle, rules)
-        if solution.key != own
-        and all(line.operator in criteria.operators for line in _working(solution.expression))
-    ]
+    _, *others = solutions_with(exercise.puzzle, rules, criteria.operators)
+    return [solution.expression for solution in others]
 
 
 def _example(criteria: Criteria, taken: set[Puzzle], rng: random.Random) -> Exercise | None:

@@ -78,14 +78,13 @@ def _solutions_page(t: Language, paper: Paper, exercise: Exercise, criteria: Cri
     for row, line in enumerate(exercise.working):
         paper.text(0, _STEPS_Y + row * _STEP_PITCH, written(line), _EASIEST, room=room)
     others = [show(answer) for answer in other_answers(exercise, criteria)]
-    _others(t, paper, others, all_of_them=not criteria.restricted)
+    _others(t, paper, others)
 
 
-def _others(t: Language, paper: Paper, others: list[str], *, all_of_them: bool) -> None:
+def _others(t: Language, paper: Paper, others: list[str]) -> None:
     """The next easiest, down one column and then another, and how many did not fit."""
     if not others:
-        if all_of_them:
-            paper.text(_OTHERS_X, _CAPTIONS_Y, t("There is no other."), _CAPTION, grey=GREY)
+        paper.text(_OTHERS_X, _CAPTIONS_Y, t("There is no other."), _CAPTION, grey=GREY)
         return
     paper.text(_OTHERS_X, _CAPTIONS_Y, t("Other solutions"), _CAPTION, grey=GREY)
     shown = others[: _ROWS * _COLUMNS]
