@@ -72,6 +72,8 @@ class BaseBot(PersistentClient):
         self.connected: set[int] = set()
         #: The servers that an outage at Discord has cut off. Their games wait likewise.
         self.unavailable: set[int] = set()
+        #: The bot is finishing what it has in hand, and takes nothing new.
+        self.winding_down = False
 
     async def _ask_the_time(self) -> None:
         """The clock reads the date on the reply. If this fails, the clock asks again."""

@@ -49,7 +49,6 @@ class Jamaica(BaseBot):
         self.timers = Timers(self, self._presence)
         self._greeter = Greeter(self)
         self._listener = Listener(self, self._greeter)
-        self._winding_down = False
         # After a suspension every round looks overdue. Read the channels back before ending any,
         # so that answers which were sent in time still count.
         self.clock.on_jump_forward = lambda: self._fall_behind(self.owns)
@@ -78,8 +77,8 @@ class Jamaica(BaseBot):
             log.exception("Could not register the slash commands; the next start will try again")
 
     async def close(self) -> None:
-        if not self._winding_down:
-            self._winding_down = True
+        if not self.winding_down:
+            self.winding_down = True
             self.timers.stop()
             await self.background.finish(_WIND_DOWN, lambda: self.games.turns.busy)
             await self.timers.clear_delivered()
@@ -96,7 +95,7 @@ class Jamaica(BaseBot):
 
     async def on_message(self, message: discord.Message) -> None:
         # What comes while closing is read back from the channel at the next start.
-        if not self._winding_down:
+        if not self.winding_down:
             await self._listener.hear(message)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:

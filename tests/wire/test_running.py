@@ -29,6 +29,21 @@ async def test_a_signal_closes_cleanly_and_the_round_carries_on(how, discord, ro
     assert "Traceback" not in bot.log
 
 
+async def test_while_closing_no_command_overtakes_an_answer_in_chat(discord, room, bot):
+    first, *_ = await room.roll()
+    held = discord.spoil("callback", delay=0.7)  # A reply in hand, which closing waits for.
+    room.ann.command(room.channel, "jamaica help")
+    await until(lambda: not held.times)
+    stopping = asyncio.create_task(bot.stop())
+    await asyncio.sleep(0.2)
+    answer = room.say(room.ben, first)
+    room.ann.command(room.channel, "jamaica stop")
+    await stopping
+    await bot.start()
+    assert await marks(answer) == "✅"
+    assert not room.channel.posts("The easiest of")
+
+
 async def test_a_signal_is_obeyed_in_the_middle_of_reconnecting(discord, room, bot):
     await room.use("jamaica help")
     discord.gateway.invalidate()

@@ -68,8 +68,9 @@ class Tree(app_commands.CommandTree[BaseBot]):
         """Whether to act on it. Discord may deliver an interaction twice, or too late.
 
         The user of one that is too late has been told that it failed, and may have tried again.
+        A bot that is closing leaves chat to the next process, and a command must not overtake that.
         """
-        if interaction.id in self._seen:
+        if self.client.winding_down or interaction.id in self._seen:
             return False
         self._seen[interaction.id] = None
         if not has_expired(interaction):
