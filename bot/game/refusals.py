@@ -47,6 +47,8 @@ class Why(Enum):
     #: What a button was offered for has since changed or been deleted.
     OUT_OF_DATE = auto()
     BUSY = auto()
+    #: Answers that the bot has missed in the channel could not be read back yet.
+    CATCHING_UP = auto()
 
 
 class Refusal(Exception):

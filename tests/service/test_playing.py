@@ -248,6 +248,26 @@ class TestRestart:
         assert ended.game.round.found == 3
         assert await club.board() == {"Bob": 2, "Carol": 1}
 
+    async def test_no_new_game_buries_answers_that_could_not_be_read_back_yet(self, club):
+        await club.start(ALICE)
+        club.wait(1)
+        missed, readable = club.answer(BOB, right(club.game)), False
+
+        async def replay(game, apply):
+            if not readable:
+                raise TimeoutError
+            await apply(missed)
+
+        club.games.behind.add(club.place, replay)
+        club.wait(1)
+        await club.act(Stop(ALICE, club.clock.now))
+        with refused(Why.CATCHING_UP):
+            await club.start(ALICE)
+        readable = True
+        club.wait(5)
+        await club.start(ALICE)
+        assert list(await club.board()) == ["Bob"]
+
     async def test_a_finished_game_is_heard_for_ten_minutes_more_and_resumed_for_two(self, club):
         await club.start(ALICE, "endless")
         assert GameEnded in kinds(await club.act(Stop(ALICE, club.clock.now)))

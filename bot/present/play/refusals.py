@@ -88,6 +88,7 @@ _REFUSALS = {
     ),
     Why.OUT_OF_DATE: marked("That button no longer works. Use the command again."),
     Why.BUSY: marked("Too much is happening here at once. Try again in a moment."),
+    Why.CATCHING_UP: marked("Some answers here are still to be read. Try again in a moment."),
 }
 
 

@@ -149,6 +149,9 @@ class Games:
         async with self.turns.at(place, waiting):
             if not (waiting and waiting.applied):
                 await self._catch_up(place)
+                if isinstance(action, Start) and place in self.behind:
+                    # A closed roll is read back only while it is the latest.
+                    raise Refusal(Why.CATCHING_UP)
                 if held_up and isinstance(action, Answer) and await self._is_erased(action):
                     return nothing()
                 await self._apply_together(place)
