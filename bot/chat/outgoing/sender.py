@@ -147,7 +147,10 @@ class Sender:
         *,
         by_first_line: bool = False,
     ) -> int | None:
-        """The bot's own message with that text, if it has been posted since that moment."""
+        """The bot's first message with that text since that moment, if there is one.
+
+        A later one can be a later post's, as when two matches in a row have the same podium.
+        """
         if self.lacks(channel) & UNREADABLE:
             return None
         source = self._client.get_partial_messageable(channel.id)
@@ -158,7 +161,7 @@ class Sender:
         with suppress(discord.Forbidden, discord.NotFound):
             for _ in range(_PAGES_SEARCHED):
                 page = await read_page(source, after=after)
-                for message in page.messages:
+                for message in reversed(page.messages):
                     is_same = message.content.split("\n")[lines] == text
                     is_own = message.author == self._client.user and is_same
                     # Discord makes a follow-up, or the response to a button, into a reply by
