@@ -11,7 +11,7 @@ import pytest
 
 from bot.chat.outgoing.queues import ATTEMPT
 from tests.support.classroom import Classroom, marks
-from tests.support.kills import survive_kills
+from tests.support.kills.crashes import survive_kills
 from tests.support.loopback.waiting import until
 from tests.support.puzzles import solutions_to
 
@@ -22,8 +22,8 @@ def sql(directory, statement, *args):
 
 
 async def test_kills_in_busy_play_lose_and_double_nothing(tmp_path):
-    scored = await survive_kills(tmp_path, 4, Random(1))
-    assert sum(scored.values()) > 0
+    tally = await survive_kills(tmp_path, 4, Random(1), hasty=True)
+    assert tally.checked["right answers"] > 0 and tally.checked["rolls"] > 0
 
 
 async def test_answers_sent_while_it_was_down_count_before_the_round_expires(room, bot):
@@ -109,6 +109,23 @@ async def test_a_roll_that_was_shown_but_never_noted_is_found_after_a_kill(
     noted = "SELECT json_extract(state, '$.latest.message') FROM games"
     await until(lambda: sql(tmp_path, noted) == [(roll.id,)])
     assert room.channel.posts() == [roll]
+
+
+async def test_two_posts_that_read_alike_are_each_found_after_a_kill(discord, room, bot, tmp_path):
+    sql(
+        tmp_path,
+        """CREATE TRIGGER not_yet_cleared BEFORE DELETE ON outbox WHEN old.kind = 'called_off'
+        BEGIN SELECT RAISE(IGNORE); END""",
+    )
+    for pause in (1.1, 0):  # The search for a post begins a second before it was made.
+        await room.use("jamaica party")
+        await room.use("jamaica stop")
+        await asyncio.sleep(pause)
+    await bot.kill()
+    sql(tmp_path, "DROP TRIGGER not_yet_cleared")
+    await bot.start()
+    await room.use("jamaica roll")  # It waits behind those two.
+    assert len(room.channel.posts("called off the game")) == 2
 
 
 async def test_the_days_card_is_posted_once_though_it_changes_across_a_kill(discord, room, bot):

@@ -10,8 +10,9 @@ import pytest
 
 from bot.store.drivers.connect import open_database
 from tests.support import postgres
-from tests.support.busy_play import audit, lay_tables, playing
 from tests.support.classroom import Classroom, marks
+from tests.support.kills.plays import open_rooms, playing
+from tests.support.kills.points import check_books
 from tests.support.loopback.waiting import until
 
 #: The bot, with a lease that counts as abandoned after about a second.
@@ -141,13 +142,13 @@ async def test_a_crash_of_postgres_in_busy_play_loses_no_acknowledged_point(
     discord, pair, postgres_server
 ):
     url = postgres.create_database(postgres_server.url)
-    tables = lay_tables(discord, 6, Random(1))
+    rooms = open_rooms(discord, Random(1))[:6]
 
     def ticks():
-        return sum(len(table.ticked()) for table in tables)
+        return sum(len(room.ticked()) for room in rooms)
 
     bots = await pair(url)
-    async with playing(tables):
+    async with playing(rooms):
         await until(lambda: ticks() > 20)
         await asyncio.to_thread(postgres_server.restart, crash=True)
         before = ticks()
@@ -155,7 +156,7 @@ async def test_a_crash_of_postgres_in_busy_play_loses_no_acknowledged_point(
     assert not any("lost its lease" in bot.log for bot in bots)
     db = await open_database(url)
     try:
-        assert await audit(db, tables) > 40
+        await check_books(db, rooms)
     finally:
         await db.close()
 

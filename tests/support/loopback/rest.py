@@ -1,6 +1,7 @@
 """What each REST route does. A handler returns the response's JSON, or None for 204."""
 
 import time
+from copy import copy
 
 from tests.support.loopback import payloads
 from tests.support.loopback.http import Refusal
@@ -301,6 +302,8 @@ class Rest:
         private = bool(body.get("flags", 0) & payloads.EPHEMERAL)
         parts |= {"files": files, "reply_to": reply_to, "private": private, "loading": loading}
         message = self._world.add_message(channel, self._world.bot, **parts)
+        if not (private or loading):
+            channel.as_posted.append(copy(message))
         self._gateway.publish_message("MESSAGE_CREATE", message)
         return message
 
@@ -311,6 +314,8 @@ class Rest:
             kept = {attachment.get("filename") for attachment in body["attachments"]}
             message.files = {name: data for name, data in message.files.items() if name in kept}
         message.files = message.files | files
+        if message.loading and not message.private:
+            message.channel.as_posted.append(copy(message))
         message.edited_at, message.loading = time.time(), False
         self._gateway.publish_message("MESSAGE_UPDATE", message)
         return message

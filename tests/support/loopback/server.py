@@ -177,6 +177,7 @@ class Discord:
         self.world.interactions.clear()
         for channel in self.world.channels.values():
             channel.messages.clear()
+            channel.as_posted.clear()
 
     def forget_nonces(self):
         """As Discord does after a few minutes."""

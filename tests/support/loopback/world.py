@@ -79,6 +79,8 @@ class Channel:
     recipient: User | None = None
     denied: Permission = field(default_factory=lambda: Permission(0))
     messages: dict[int, "Message"] = field(default_factory=dict, repr=False)
+    #: A copy of each public message of the bot's as it first read, whatever became of it later.
+    as_posted: list["Message"] = field(default_factory=list, repr=False)
     voice: bool = False
     #: For a private thread: its channel, and whether the bot has been added to it.
     parent: "Channel | None" = field(default=None, repr=False)
