@@ -13,28 +13,17 @@ from bot.game.worksheets import Criteria, TooFew, compose
 from bot.present.console import worksheet as words
 from bot.present.console.configuration import require_range
 from bot.present.language import Language
+from bot.present.puzzles import operators_in
 from bot.present.reply import Problem
 from solver import Level
-from solver.expression import Operator
 from solver.puzzle import MAX_TARGET, TARGETS
-from solver.reading.characters import fold
 from solver.tutoring.restricted import OPERATORS
 
 MAX_COUNT = 500
 MAX_SEED = 10**18
-MAX_OPERATORS_LENGTH = 100
 #: A seed that is not given is drawn below this, so that it is short enough to type again.
 _RANDOM_SEEDS = 1_000_000
 
-#: How each operator may be typed, once folded and in lower case. Folding turns ー into a minus.
-_SPELLINGS: dict[Operator, str] = {
-    "+": r"\+|plus|add(?:ition)?|(?:たし|足し)(?:ざん|算)|たす|足す|プラス",
-    "−": r"-|minus|sub(?:tract(?:ion)?)?|(?:ひき|引き)(?:ざん|算)|ひく|引く|マイナス",
-    "×": r"[×x*]|times|mul(?:tiply|tiplication)?|(?:かけ|掛け)(?:ざん|算)|かける|掛ける",
-    "÷": r"[÷/:]|div(?:ide|ision)?|(?:わり|割り)(?:ざん|算)|わる|割る",
-}
-# The quotes are for Windows' command prompt, which passes single ones on.
-_SEPARATORS = r"[\s,']|and|と"
 _ASCII = str.maketrans("−×÷", "-x/")
 
 
@@ -151,7 +140,7 @@ def _check(args: argparse.Namespace, t: Language) -> None:
 
 
 def _criteria(args: argparse.Namespace, t: Language) -> Criteria:
-    operators = OPERATORS if args.operators is None else read_operators(" ".join(args.operators))
+    operators = OPERATORS if args.operators is None else operators_in(" ".join(args.operators))
     if not operators:
         raise Problem(words.bad_operators(t))
     if args.needs_fractions and "÷" not in operators:
@@ -165,21 +154,6 @@ def _criteria(args: argparse.Namespace, t: Language) -> Criteria:
     )
 
 
-def read_operators(text: str) -> tuple[Operator, ...]:
-    """The operators named in the text, or none if any part of it is not understood.
-
-    >>> read_operators("times, ＋ and -")
-    ('+', '−', '×')
-    """
-    if len(text) > MAX_OPERATORS_LENGTH:
-        return ()
-    text = fold(text).lower()
-    if re.sub("|".join([*_SPELLINGS.values(), _SEPARATORS]), "", text):
-        return ()
-    return tuple(operator for operator in OPERATORS if re.search(_SPELLINGS[operator], text))
-
-
-def _font(chosen: Path, t: Language) -> str:
     from bot.present.drawing import fonts
 
     path = Path(os.path.expanduser(chosen))

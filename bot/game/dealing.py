@@ -1,8 +1,8 @@
 """Rolling a puzzle that suits a request. Puzzles are looked up, not solved, so this is quick."""
 
 from bisect import bisect
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
 
@@ -10,9 +10,11 @@ from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
 from bot.game.state import TERMINAL, Deal, Game, Request
 from solver import Level, Puzzle, Rules
+from solver.expression import Operator
 from solver.lookup import look_up, ways_to_roll
 from solver.puzzle import FACES, TARGETS, WHITE_DICE
 from solver.search import Hand
+from solver.tutoring.restricted import OPERATORS, can_solve
 
 #: After this many rolls, what is asked for is so rare that it is drawn from a list instead. The
 #: odds are the same either way, but a change here changes the rare rolls that a seed gives.
@@ -32,10 +34,16 @@ class _Wanted:
     min_solutions: int
     hand: Hand | None = None
     target: int | None = None
+    operators: tuple[Operator, ...] | None = None
+    besides: Collection[Puzzle] = ()
 
     def suits(self, hand: Hand, target: int) -> bool:
         solutions, level = look_up(hand, target, self.rules)
-        return solutions >= self.min_solutions and (self.levels is None or level in self.levels)
+        if solutions < self.min_solutions or not (self.levels is None or level in self.levels):
+            return False
+        if self.operators and not can_solve(hand, target, self.rules, self.operators):
+            return False
+        return not self.besides or Puzzle(hand, target) not in self.besides
 
     def all_that_suit(self) -> Iterator[tuple[Hand, int]]:
         hands = [self.hand] if self.hand else _WAYS_TO_ROLL
@@ -60,17 +68,24 @@ def deal(
     *,
     scoring: bool = True,
     gentle: bool = False,
+    level: Level | None = None,
+    besides: Collection[Puzzle] = (),
 ) -> Deal:
     """A puzzle that suits, with the odds of re-rolling real dice. Raises `Refusal`.
 
-    With `gentle` it is easy or medium, unless somebody has chosen its level, dice or target.
+    Unless the request chooses its level, dice or target, it is of this `level`, or else of the
+    server's, or else with `gentle` easy or medium. It is none of `besides`.
     """
     terms, rules = request.mode.scoring, settings.rules(request.fractions)
     blind = settings.impossible_rolls and terms.may_be_impossible and request.level is None
-    levels = None if blind else _levels_for(request, settings, gentle=gentle)
+    levels = None if blind else _levels_for(request, level or settings.difficulty, gentle=gentle)
     min_solutions = 0 if blind else terms.min_solutions
     hand = tuple(sorted(request.dice)) if request.dice else None
-    puzzle = _roll(_Wanted(rules, levels, min_solutions, hand, request.target), rng)
+    wanted = _Wanted(rules, levels, min_solutions, hand, request.target, request.operators, besides)
+    puzzle = _roll(wanted, rng)
+    if puzzle is None and request.operators and request.level is None:
+        # The operators were asked for and the level was not, so it is the level that gives way.
+        puzzle = _roll(replace(wanted, levels=None), rng)
     if puzzle is None:
         raise Refusal(_why_not(request, rules), number=terms.min_solutions)
     has_rivals = terms.competitive and not request.mode.private
@@ -81,17 +96,16 @@ def deal(
         grace=settings.grace * 1000 if has_rivals else 0,
         blind=blind,
         scoring=scoring and terms.competitive and not request.by_hand,
+        operators=request.operators or OPERATORS,
     )
 
 
-def _levels_for(
-    request: Request, settings: GuildSettings, *, gentle: bool
-) -> tuple[Level, ...] | None:
+def _levels_for(request: Request, usual: Level | None, *, gentle: bool) -> tuple[Level, ...] | None:
     """None if any level will do."""
     if request.dice is not None and request.target is not None:
         return None  # A puzzle that is given whole is played at whatever level it has.
     # One that is given in part is not held to the server's level.
-    if level := request.level if request.by_hand else request.level or settings.difficulty:
+    if level := request.level if request.by_hand else request.level or usual:
         return (level,)
     return _GENTLE_LEVELS if gentle and not request.by_hand else None
 
@@ -111,10 +125,12 @@ def deal_of(
     grace: int = 0,
     blind: bool = False,
     scoring: bool = True,
+    operators: tuple[Operator, ...] = OPERATORS,
 ) -> Deal:
     """The deal for a puzzle that is already chosen. An impossible one counts as medium."""
     solutions, level = look_up(puzzle.dice, puzzle.target, rules)
-    return Deal(puzzle, rules, level or Level.MEDIUM, solutions, duration, grace, blind, scoring)
+    level = level or Level.MEDIUM
+    return Deal(puzzle, rules, level, solutions, duration, grace, blind, scoring, operators)
 
 
 def _roll(wanted: _Wanted, rng: Random) -> Puzzle | None:
@@ -146,6 +162,8 @@ def _draw(wanted: _Wanted, rng: Random) -> Puzzle | None:
 
 
 def _why_not(request: Request, rules: Rules) -> Why:
+    if request.operators:
+        return Why.TOO_FEW_OPERATORS
     if request.dice is None or request.target is None:
         return Why.NO_SUCH_ROLL
     puzzle = Puzzle(request.dice, request.target)

@@ -1,10 +1,11 @@
 """How practice follows a player: which level comes next, and which puzzles not to repeat."""
 
-from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from bot.game.dealing import deal
+from bot.game.refusals import Refusal
 from bot.game.settings import GuildSettings
 from bot.game.state import Deal, Ending, Request, Round
 from solver import Level, Puzzle
@@ -13,8 +14,6 @@ from solver import Level, Puzzle
 RUN, QUICK = 3, 60_000
 #: How many of a player's latest puzzles are not dealt again.
 REMEMBERED = 50
-#: Every level has hundreds of puzzles, so a fresh one comes long before this many deals.
-_TRIES = 100
 _LEVELS = list(Level)
 
 
@@ -35,11 +34,11 @@ def deal_for(
     scoring: bool = True,
 ) -> tuple[Deal, Learner]:
     """A puzzle that the player has not had lately, at their own level unless they chose one."""
-    request = replace(request, level=request.level or learner.level)
-    for _ in range(_TRIES):
-        dealt = deal(request, settings, rng, scoring=scoring)
-        if dealt.puzzle not in learner.recent:
-            break
+    roll = partial(deal, request, settings, rng, scoring=scoring, level=learner.level)
+    try:
+        dealt = roll(besides=frozenset(learner.recent))
+    except Refusal:
+        dealt = roll()  # Some operators solve so few puzzles that the player has had them all.
     recent = (*learner.recent, dealt.puzzle)[-REMEMBERED:]
     return dealt, learner._replace(recent=recent)
 
@@ -48,7 +47,8 @@ def after(learner: Learner, round_: Round) -> Learner:
     """Where the player stands after a round whose level they did not choose themselves."""
     if round_.ending is Ending.GAVE_UP:
         return _moved(learner, -1)
-    if round_.win is None:
+    # With few operators the puzzle may be of another level, and then proves nothing about theirs.
+    if round_.win is None or round_.deal.level is not learner.level:
         return learner
     quick = not round_.is_aided(round_.win.player) and round_.time_of(round_.win) <= QUICK
     run = learner.run + 1 if quick else 0

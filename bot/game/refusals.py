@@ -36,6 +36,7 @@ class Why(Enum):
     UNSOLVABLE = auto()
     NEEDS_FRACTIONS = auto()
     NO_SUCH_ROLL = auto()
+    TOO_FEW_OPERATORS = auto()
     TOO_FEW_SOLUTIONS = auto()
     WOULD_SPOIL = auto()
     NO_ROLL_YET = auto()

@@ -6,6 +6,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeAlias
 
 from solver import Level, Puzzle, Rules
+from solver.expression import Operator
+from solver.tutoring.restricted import OPERATORS
 
 if TYPE_CHECKING:
     # A mode's parts work on these records, so only its name is needed here.
@@ -124,6 +126,8 @@ class Request:
     target: int | None = None
     #: How many teams to draw, or 0 for none.
     teams: Team = 0
+    #: Only puzzles that these can solve are dealt.
+    operators: tuple[Operator, ...] | None = None
 
     def __post_init__(self) -> None:
         if self.teams and not self.mode.opening.has_members:
@@ -154,6 +158,8 @@ class Deal:
     blind: bool = False
     #: Points go to the ledger. How many is up to the mode's `scoring` part.
     scoring: bool = True
+    #: The hints and solutions that the bot shows keep to these. A player's answer may use any.
+    operators: tuple[Operator, ...] = OPERATORS
 
 
 class Bonus(StrEnum):

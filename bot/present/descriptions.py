@@ -44,6 +44,7 @@ OPTIONS = {
     "expression": marked("Your answer, using each die once, in up to 300 characters"),
     "rounds": marked("How many rounds, up to 50; 5 if left out"),
     "teams": marked("How many teams to play in, from 2 to 4; none if left out"),
+    "operators": marked("Only puzzles that these signs can solve, like + - or + - x"),
     "opponent": marked("Who to challenge to a duel"),
     "period": marked("The time to count points, wins or daily puzzles over"),
     "by": marked("What to rank by"),

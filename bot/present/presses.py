@@ -14,6 +14,8 @@ from bot.game.modes import MODES, Mode
 from bot.game.reports import AskedPuzzle, Measure, Period
 from bot.game.state import Game, Pressed, Request, RoundId
 from solver import Level, Puzzle, Rules
+from solver.expression import Operator
+from solver.tutoring.restricted import OPERATORS
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,13 @@ def _field_types(kind: type[Press]) -> list[Any]:
     return [hints[field.name] for field in fields(kind)]
 
 
-def _written(value: int | str | Mode | None) -> str:
+def _written(value: int | str | Mode | tuple[str, ...] | None) -> str:
     if value is None:
         return ""
     if isinstance(value, Mode):
         return value.name
+    if isinstance(value, tuple):
+        return "".join(value)
     return str(int(value)) if isinstance(value, bool) else str(value)
 
 
@@ -63,6 +67,8 @@ def _read(type_: Any, text: str) -> Any:
         return _read(present, text) if text else None
     if type_ is Mode:
         return MODES[text]
+    if type_ == tuple[Operator, ...]:
+        return tuple(operator for operator in OPERATORS if operator in text)
     return type_(text) if issubclass(type_, str) else type_(int(text))
 
 
@@ -212,6 +218,7 @@ class PlayAgain(Press):
     fractions: bool | None
     rounds: int
     teams: int = 0
+    operators: tuple[Operator, ...] | None = None
 
     @classmethod
     def of(cls, request: Request) -> Self:

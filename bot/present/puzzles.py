@@ -1,4 +1,4 @@
-"""A puzzle's level by name, and its dice and target as a player sets them by hand."""
+"""A puzzle's level by name, and its dice, target and operators as a player types them."""
 
 import re
 
@@ -6,16 +6,28 @@ from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.reply import Problem
 from solver import Level
+from solver.expression import Operator
 from solver.puzzle import FACES, TARGETS, WHITE_DICE
 from solver.reading.characters import fold
+from solver.tutoring.restricted import OPERATORS
 
-MAX_DICE_TEXT = 100
+MAX_DICE_TEXT = MAX_OPERATORS_LENGTH = 100
 
 _DIE_PICTURES = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
 _DICE = re.compile(r"[0-9\s,;/×()\[\]{}`]*")
 #: Dashes or dots separate dice only if the same one joins three or more digits, as in "2-2-4-5-6".
 #: Otherwise "-2" and "2.5" would be taken for dice.
 _EVENLY_JOINED = re.compile(r"[0-9]([-.])[0-9](?:\1[0-9])+")
+#: How each operator may be typed, once folded and in lower case. Folding turns ー into a minus.
+_SPELLINGS: dict[Operator, str] = {
+    "+": r"\+|plus|add(?:ition)?|(?:たし|足し)(?:ざん|算)|たす|足す|プラス",
+    "−": r"-|minus|sub(?:tract(?:ion)?)?|(?:ひき|引き)(?:ざん|算)|ひく|引く|マイナス",
+    "×": r"[×x*]|times|mul(?:tiply|tiplication)?|(?:かけ|掛け)(?:ざん|算)|かける|掛ける",
+    "÷": r"[÷/:]|div(?:ide|ision)?|(?:わり|割り)(?:ざん|算)|わる|割る",
+}
+# The quotes are for Windows' command prompt, which passes single ones on.
+_SEPARATORS = r"[\s,']|and|と"
+_USUAL_OPERATORS = ("+ −", "+ − ×", "+ − × ÷")
 LEVELS = {
     Level.EASY: marked("Easy"),
     Level.MEDIUM: marked("Medium"),
@@ -59,6 +71,42 @@ def read_target(t: Language, target: int) -> int:
             )
         )
     return target
+
+
+def operators_in(text: str) -> tuple[Operator, ...]:
+    """The operators named in the text, or none if any part of it is not understood.
+
+    >>> operators_in("times, ＋ and -")
+    ('+', '−', '×')
+    """
+    if len(text) > MAX_OPERATORS_LENGTH:
+        return ()
+    text = fold(text).lower()
+    if re.sub("|".join([*_SPELLINGS.values(), _SEPARATORS]), "", text):
+        return ()
+    return tuple(operator for operator in OPERATORS if re.search(_SPELLINGS[operator], text))
+
+
+def read_operators(t: Language, text: str | None) -> tuple[Operator, ...] | None:
+    """For a command's option. None if it is left out or names all four, which is the same."""
+    operators = OPERATORS if text is None else operators_in(text)
+    if not operators:
+        raise Problem(
+            t(
+                "I can't read {text} as operators. Give signs such as `+ -` or `+ - x`.",
+                text=code(text),
+            )
+        )
+    return None if operators == OPERATORS else operators
+
+
+def suggested_operators(typed: str) -> list[str]:
+    """What has been typed, if it can be read, and then the order in which schools teach them.
+
+    >>> suggested_operators("x+")
+    ['+ ×', '+ −', '+ − ×', '+ − × ÷']
+    """
+    return list(dict.fromkeys(filter(None, [" ".join(operators_in(typed)), *_USUAL_OPERATORS])))
 
 
 def level_name(t: Language, level: Level) -> str:

@@ -11,7 +11,17 @@ from enum import Enum
 from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from bot.game.modes import MODES, Mode
 
@@ -84,6 +94,8 @@ def _build(kind: Any, data: Any) -> Any:
         return Fraction(data)
     origin, parts = get_origin(kind), get_args(kind)
     if origin is Annotated and _build(parts[0], data) in parts[1]:
+        return data
+    if origin is Literal and data in parts:
         return data
     if origin in (UnionType, Union):
         (present,) = (part for part in parts if part is not NoneType)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 import discord
-from discord.app_commands import Range
+from discord.app_commands import Choice, Range, autocomplete
 
 from bot.chat.interactions.context import Context, Interaction
 from bot.chat.interactions.declaring import choices, command, on_press
@@ -24,7 +24,15 @@ from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from bot.game.state import MAX_TEAMS, MIN_TEAMS, Player, Request
 from bot.present import presses
 from bot.present.admin import diagnosis
-from bot.present.puzzles import LEVELS, MAX_DICE_TEXT, read_dice, read_target
+from bot.present.puzzles import (
+    LEVELS,
+    MAX_DICE_TEXT,
+    MAX_OPERATORS_LENGTH,
+    read_dice,
+    read_operators,
+    read_target,
+    suggested_operators,
+)
 from bot.present.reply import Problem
 from bot.service.starting import start
 from solver import Level
@@ -32,6 +40,11 @@ from solver import Level
 Seconds: TypeAlias = Range[int, MIN_SECONDS, MAX_SECONDS]
 Rounds: TypeAlias = Range[int, 1, MAX_ROUNDS]
 Dice: TypeAlias = Range[str, 1, MAX_DICE_TEXT]
+Operators: TypeAlias = Range[str, 1, MAX_OPERATORS_LENGTH]
+
+
+async def offer_operators(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return [Choice(name=signs, value=signs) for signs in suggested_operators(typed)]
 
 
 @command("roll")
@@ -50,6 +63,7 @@ async def roll(
 
 
 @command("party")
+@autocomplete(operators=offer_operators)
 @choices(difficulty=LEVELS)
 async def party(
     interaction: Interaction,
@@ -57,9 +71,11 @@ async def party(
     seconds: Seconds | None = None,
     difficulty: str | None = None,
     teams: Range[int, MIN_TEAMS, MAX_TEAMS] | None = None,
+    operators: Operators | None = None,
 ) -> None:
+    ctx = Context.of(interaction)
     request = Request(PARTY, _level(difficulty), seconds, rounds=rounds, teams=teams or 0)
-    await begin(Context.of(interaction), request)
+    await begin(ctx, replace(request, operators=read_operators(ctx.t, operators)))
 
 
 @command("match")
@@ -101,9 +117,14 @@ async def hunt(
 
 
 @command("practice")
+@autocomplete(operators=offer_operators)
 @choices(difficulty=LEVELS)
-async def practice(interaction: Interaction, difficulty: str | None = None) -> None:
-    await begin(Context.of(interaction), Request(PRACTICE, _level(difficulty)))
+async def practice(
+    interaction: Interaction, difficulty: str | None = None, operators: Operators | None = None
+) -> None:
+    ctx = Context.of(interaction)
+    signs = read_operators(ctx.t, operators)
+    await begin(ctx, Request(PRACTICE, _level(difficulty), operators=signs))
 
 
 @on_press(presses.PlayAgain)

@@ -67,6 +67,10 @@ _REFUSALS = {
     Why.NO_SUCH_ROLL: marked(
         "No solvable roll fits all of that. Leave out the difficulty, the dice or the target."
     ),
+    Why.TOO_FEW_OPERATORS: marked(
+        "Too few puzzles can be solved with only those operators. "
+        "Allow another operator, or leave out the difficulty."
+    ),
     Why.TOO_FEW_SOLUTIONS: marked(
         "A hunt needs a roll with at least {number} solutions. Try other dice or another target."
     ),

@@ -1,7 +1,7 @@
 """The message that shows a roll. It is edited as the round goes on, so it is made from state."""
 
 from bot.game.rules.rounds import stays_open
-from bot.game.state import Ending, Game
+from bot.game.state import Deal, Ending, Game
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture
 from bot.present.language import Language, marked
@@ -11,6 +11,7 @@ from bot.present.play.mode_words import WORDS
 from bot.present.play.scoring import words_for
 from bot.present.puzzles import level_name
 from bot.present.reply import Attachment, Reply
+from solver.tutoring.restricted import OPERATORS
 
 _ENDINGS = {
     Ending.SOLVED: marked("Solved."),
@@ -81,16 +82,25 @@ def terms(t: Language, game: Game) -> list[str]:
     lines = [_title(t, game), " · ".join(filter(None, facts))]
     # After a game's first round, the rules are repeated only if a setting has changed them.
     if before is None or before.round.deal.rules != deal.rules:
-        task = t(
-            "Make {target} with + − × ÷, using each white die once.", target=deal.puzzle.target
-        )
-        lines.append(f"{task} {phrases.rules_in_force(t, deal.rules)}")
+        lines.append(f"{_task(t, deal)} {phrases.rules_in_force(t, deal.rules)}")
     if deal.blind and not (before and before.round.deal.blind):
         lines.append(t("It may have no solution: if you think so, say `impossible`."))
     if before and any(side.points for side in before.sides):
         scores = standings.on_one_line(t, before)
         lines.append(t("After round {number}: {scores}", number=before.round.number, scores=scores))
     return list(filter(None, lines))
+
+
+def _task(t: Language, deal: Deal) -> str:
+    if deal.operators == OPERATORS:
+        return t(
+            "Make {target} with + − × ÷, using each white die once.", target=deal.puzzle.target
+        )
+    return t(
+        "Make {target}, using each white die once. You need only {operators}.",
+        target=deal.puzzle.target,
+        operators=" ".join(deal.operators),
+    )
 
 
 def _round_before(game: Game) -> Game | None:

@@ -10,7 +10,8 @@ from bot.present.play.scoring.race import RoundWords
 from bot.present.puzzles import level_name
 from bot.present.reply import Reply
 from bot.present.solutions import step_by_step
-from solver import Level, Solution, judge, solve
+from solver import Level, Solution, judge
+from solver.tutoring.restricted import solutions_with
 
 
 class LessonWords(RoundWords):
@@ -36,7 +37,7 @@ class LessonWords(RoundWords):
 def _lesson(t: Language, game: Game, moved_to: Level | None) -> Reply:
     """The steps of their own answer, or else of the easiest solution, and one other way."""
     round_, deal, win = game.round, game.round.deal, game.round.win
-    every, target = solve(deal.puzzle, deal.rules), deal.puzzle.target
+    every, target = solutions_with(deal.puzzle, deal.rules, deal.operators), deal.puzzle.target
     if win:
         shown = _as_answered(game, win)
         lines = [_solved(t, round_.time_of(win)), phrases.working(t, game, win)]
@@ -49,7 +50,7 @@ def _lesson(t: Language, game: Game, moved_to: Level | None) -> Reply:
     lines.append(step_by_step(t, shown))
     if other := next((each for each in every if each != shown), None):
         lines.append(t("Another way: {solution}", solution=code(f"{other} = {target}")))
-    else:
+    elif deal.solutions == 1:
         lines.append(t("That is the only way."))
     if moved_to:
         level = level_name(t, moved_to)

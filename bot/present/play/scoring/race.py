@@ -9,7 +9,7 @@ from bot.present.markdown import code
 from bot.present.play import buttons, feedback, phrases
 from bot.present.reply import Reply, fits
 from bot.present.solutions import step_by_step
-from solver import solve
+from solver.tutoring.restricted import solutions_with
 
 _FINDERS_SHOWN = 10
 _UNSOLVED = {
@@ -168,14 +168,14 @@ def _still_open(t: Language, game: Game) -> list[str]:
 
 
 def _easiest(t: Language, game: Game) -> str:
-    puzzle, rules = game.round.deal.puzzle, game.round.deal.rules
-    solutions = solve(puzzle, rules)
+    deal = game.round.deal
+    solutions = solutions_with(deal.puzzle, deal.rules, deal.operators)
     if not solutions:
         return t("The roll is impossible.")
     easiest = t.plural(
         "The only solution: {solution}",
         "The easiest of {n} solutions: {solution}",
-        len(solutions),
-        solution=code(f"{solutions[0]} = {puzzle.target}"),
+        deal.solutions,
+        solution=code(f"{solutions[0]} = {deal.puzzle.target}"),
     )
     return f"{easiest}\n{step_by_step(t, solutions[0])}"

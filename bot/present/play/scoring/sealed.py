@@ -10,7 +10,7 @@ from bot.present.markdown import code
 from bot.present.play import buttons, phrases, standings
 from bot.present.play.scoring.race import RoundWords
 from bot.present.reply import Button, Reply, fits
-from solver import solve
+from solver.tutoring.restricted import solutions_with
 
 #: With more solvers than this, the end of a round shows counts and the fastest few.
 _ALL_SHOWN = 25
@@ -136,9 +136,10 @@ def _counts(t: Language, finds: list[Find]) -> list[str]:
 
 def _not_found(t: Language, game: Game) -> list[str]:
     deal, given = game.round.deal, {find.key for find in game.round.finds}
-    missed = [each for each in solve(deal.puzzle, deal.rules) if each.key not in given]
+    every = solutions_with(deal.puzzle, deal.rules, deal.operators)
+    missed = [each for each in every if each.key not in given]
     if not missed:
-        return [t("Together you found every solution!")] if len(given) > 1 else []
+        return [t("Together you found every solution!")] if len(given) == deal.solutions > 1 else []
     return [t("Nobody thought of {solution}", solution=code(missed[0]))]
 
 
