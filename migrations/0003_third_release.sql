@@ -161,3 +161,62 @@ CREATE TABLE ratings (
 INSERT INTO ratings SELECT * FROM old_ratings;
 DROP TABLE old_ratings;
 CREATE INDEX ratings_by_rating ON ratings (guild_id, season, rating DESC, player_id);
+
+-- Homework sets and paced parties. Each is deleted, with the three tables below, 90 days after `ends`.
+CREATE TABLE assignments (
+    id BIGINT PRIMARY KEY,
+    guild_id BIGINT NOT NULL,
+    channel_id BIGINT NOT NULL,
+    -- A homework set's number in its server, or 0 for a party.
+    set_number INTEGER NOT NULL,
+    created BIGINT NOT NULL,
+    ends BIGINT NOT NULL,
+    operators TEXT NOT NULL,
+    locale TEXT NOT NULL,
+    -- The message of a homework set's card, once Discord has it.
+    card BIGINT
+);
+CREATE INDEX assignments_by_server ON assignments (guild_id, ends);
+CREATE INDEX assignments_by_age ON assignments (ends);
+
+-- Who set each. It is a table of its own so that the class's work outlives their deletion.
+CREATE TABLE setters (
+    assignment_id BIGINT PRIMARY KEY,
+    guild_id BIGINT NOT NULL,
+    player_id BIGINT NOT NULL
+);
+CREATE INDEX setters_by_player ON setters (guild_id, player_id);
+
+CREATE TABLE assignment_puzzles (
+    assignment_id BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    guild_id BIGINT NOT NULL,
+    dice TEXT NOT NULL,
+    target INTEGER NOT NULL,
+    fractions INTEGER NOT NULL,
+    negatives INTEGER NOT NULL,
+    PRIMARY KEY (assignment_id, number)
+);
+CREATE INDEX assignment_puzzles_by_dice ON assignment_puzzles (dice, target);
+CREATE INDEX assignment_puzzles_by_server ON assignment_puzzles (guild_id);
+
+-- What one pupil has done on one puzzle.
+CREATE TABLE pupil_work (
+    assignment_id BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    player_id BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    -- When it was last put to them; NULL if it never was.
+    shown BIGINT,
+    -- These three are NULL until it is solved. The time stays so if it is over 30 minutes.
+    solution TEXT,
+    expression TEXT,
+    solve_time BIGINT,
+    hints INTEGER NOT NULL DEFAULT 0,
+    -- The kind of each mistake, followed by a space.
+    mistakes TEXT NOT NULL DEFAULT '',
+    -- Whether they saw its solutions before they had solved it.
+    looked INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (assignment_id, number, player_id)
+);
+CREATE INDEX pupil_work_by_player ON pupil_work (guild_id, player_id, assignment_id);

@@ -154,6 +154,7 @@ def _criteria(args: argparse.Namespace, t: Language) -> Criteria:
     )
 
 
+def _font(chosen: Path, t: Language) -> str:
     from bot.present.drawing import fonts
 
     path = Path(os.path.expanduser(chosen))

@@ -78,6 +78,8 @@ class Move:
     others_wrote: int | None = None
     #: An admin has barred the player.
     barred: bool = False
+    #: The mistakes that the keypad on which it was made has counted: see `game/mistakes.py`.
+    slips: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -153,6 +155,30 @@ class Begin(Move):
     moderator: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pace(Move):
+    """A move that only the starter of a paced game, or a moderator, may make."""
+
+    moderator: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EndRound(Pace):
+    pass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AddTime(Pace):
+    pass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GoOn(Pace):
+    """Leave a round's results. `deal` is for the next round, if there is one."""
+
+    deal: Deal
+
+
 #: The actions that need a game to be there already.
 ToAGame: TypeAlias = (
     Tick
@@ -172,5 +198,8 @@ ToAGame: TypeAlias = (
     | Join
     | Leave
     | Begin
+    | EndRound
+    | AddTime
+    | GoOn
 )
 Action: TypeAlias = Start | ToAGame

@@ -100,6 +100,15 @@ def deal(
     )
 
 
+def deal_several(request: Request, settings: GuildSettings, rng: Random, count: int) -> list[Deal]:
+    """Different puzzles, the lower levels first. They are gentle unless a level is chosen."""
+    deals: dict[Puzzle, Deal] = {}
+    for _ in range(count):
+        dealt = deal(request, settings, rng, gentle=True, besides=deals)
+        deals[dealt.puzzle] = dealt
+    return sorted(deals.values(), key=lambda dealt: list(Level).index(dealt.level))
+
+
 def _levels_for(request: Request, usual: Level | None, *, gentle: bool) -> tuple[Level, ...] | None:
     """None if any level will do."""
     if request.dice is not None and request.target is not None:

@@ -194,6 +194,9 @@ class WinUpdated(_InGame):
 class GameEnded(_InGame):
     """A game that ends on a podium is over."""
 
+    #: It was waiting for somebody to ask for its next roll, and nobody did.
+    lapsed: bool = False
+
 
 Event: TypeAlias = (
     Challenged

@@ -83,6 +83,13 @@ class Keypad(NamedTuple):
         return show(self.operands[0].expression) if self.made == self.puzzle.target else None
 
     @property
+    def slip(self) -> Kind | None:
+        """The last tap's mistake, if any: a step that broke a rule, or ending off the target."""
+        if self.refused:
+            return self.refused.why
+        return Kind.WRONG_VALUE if self.made not in (None, self.puzzle.target) else None
+
+    @property
     def takes_a_sign(self) -> bool:
         return self.selected is not None and len(self.operands) > 1
 
@@ -143,6 +150,8 @@ class KeypadReport(NamedTuple):
     keypad: Keypad | None
     #: The round is the last of a game that ends on a podium, so no next roll is to be offered.
     is_last: bool = False
+    #: The player's mistakes so far, if a report counts them: see `game/mistakes.py`.
+    slips: str = ""
 
 
 def _broken_rule(left: Number, sign: Operator, right: Number, rules: Rules) -> Kind | None:

@@ -1,23 +1,23 @@
 """The ways to play. A mode is five parts, each of which answers one question.
 
-    Part        Question                        Choices
-    puzzles     Where do they come from?        Dealt, OfTheDay, ForLearner
-    opening     How does it start, with whom?   AtOnce, Challenge, Lobby        (openings.py)
-    scoring     How is a round won and paid?    Race, OpenRace, Hunt, Sealed,   (scoring.py)
-                                                Lesson
-    audience    Who sees it?                    InChannel, Private
-    length      When is it over?                OneRound, SetRounds, UntilStopped
+    Part      Question                       Choices
+    puzzles   Where do they come from?       Dealt, OfTheDay, ForLearner, Assigned
+    opening   How does it start, with whom?  AtOnce, Challenge, Lobby, PacedLobby   (openings.py)
+    scoring   How is a round won and paid?   Race, OpenRace, Hunt, Sealed, Lesson,  (scoring.py)
+                                             Exercise
+    audience  Who sees it?                   InChannel, Private
+    length    When is it over?               OneRound, SetRounds, UntilStopped
 
 Other code asks the part that it is concerned with, and never which mode a game is. So any parts
 can be put together, except those that `Mode` refuses as soon as they are declared.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, TypeAlias
 
-from bot.game.openings import AtOnce, Challenge, Lobby, Opening
-from bot.game.scoring import Hunt, Lesson, OpenRace, Race, Scoring, Sealed
+from bot.game.openings import AtOnce, Challenge, Lobby, Opening, PacedLobby
+from bot.game.scoring import Exercise, Hunt, Lesson, OpenRace, Race, Scoring, Sealed
 from bot.game.standings import leaders
 from bot.game.state import Game
 
@@ -54,7 +54,14 @@ class ForLearner:
     shared: ClassVar[bool] = False
 
 
-Source: TypeAlias = Dealt | OfTheDay | ForLearner
+@dataclass(frozen=True)
+class Assigned:
+    """One puzzle of a homework set, which the game's `Request.task` names."""
+
+    shared: ClassVar[bool] = True
+
+
+Source: TypeAlias = Dealt | OfTheDay | ForLearner | Assigned
 
 
 # Who sees the game.
@@ -173,6 +180,14 @@ class Mode:
             (Private(_DAILY_SLOT), Race(), OneRound())
         ):
             yield f"the day's puzzle is one round, against the clock, in private slot {_DAILY_SLOT}"
+        if isinstance(self.puzzles, Assigned) != isinstance(self.scoring, Exercise):
+            yield "only a homework set remembers an exercise that is put aside"
+        if isinstance(self.puzzles, Assigned) and not (self.private and length == OneRound()):
+            yield "each puzzle of a homework set is a private game of one round"
+        if self.opening.paced and not self.scoring.sealed:
+            yield "its report has each pupil's own answers and hints, so its rounds must be sealed"
+        if self.opening.paced and (length.rests_after or length.replaceable):
+            yield "it belongs to its starter, so it can neither rest nor be replaced"
         if isinstance(length, UntilStopped) and not (length.deserted_after or length.rests_after):
             yield "it would roll for ever in an empty channel; give deserted_after or rests_after"
         if length.replaceable and not self.open_to_all:
@@ -198,6 +213,11 @@ class Mode:
         return not (isinstance(self.length, OneRound) and isinstance(self.opening, AtOnce))
 
     @property
+    def has_report(self) -> bool:
+        """Whether a teacher is told what each player did: see `classwork.py`."""
+        return self.opening.paced or isinstance(self.puzzles, Assigned)
+
+    @property
     def is_just_a_roll(self) -> bool:
         """Whoever asks for this wants no more than a roll, so the next roll of any game will do."""
         return self.length.replaceable and not self.ends_on_a_podium
@@ -217,8 +237,10 @@ PARTY = Mode(
     # The pause gives time to read the others' solutions.
     length=SetRounds(pause=8_000, deserted_after=2),
 )
+PACED_PARTY = replace(PARTY, name="paced", opening=PacedLobby())
 DAILY = Mode(name="daily", puzzles=OfTheDay(), audience=Private(_DAILY_SLOT), hints=False)
 PRACTICE = Mode(name="practice", puzzles=ForLearner(), scoring=Lesson(), audience=Private(2))
+HOMEWORK = Mode(name="homework", puzzles=Assigned(), scoring=Exercise(), audience=Private(3))
 
 
 def by_name(*modes: Mode) -> dict[str, Mode]:
@@ -229,7 +251,7 @@ def by_name(*modes: Mode) -> dict[str, Mode]:
     return named
 
 
-MODES = by_name(ROLL, MATCH, DUEL, ENDLESS, HUNT, PARTY, DAILY, PRACTICE)
+MODES = by_name(ROLL, MATCH, DUEL, ENDLESS, HUNT, PARTY, PACED_PARTY, DAILY, PRACTICE, HOMEWORK)
 
 
 def private_modes() -> dict[int, Mode]:

@@ -12,6 +12,8 @@ from bot.game.state import Game, Member, Player
 #: How long trying the round before keeps a player taking part.
 RECENT = 600_000
 MAX_MEMBERS = 200
+#: A paced game that has waited this long for its starter ends.
+WAITS_FOR_STARTER = 30 * 60_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Opening:
     open_to_all: ClassVar[bool] = True
     #: Players join, are listed in `Game.members`, and can be drawn into teams.
     has_members: ClassVar[bool] = False
+    #: It begins, and goes on from each round's results, only when its starter says so.
+    paced: ClassVar[bool] = False
 
     def taking_part(self, game: Game, at: int) -> set[int]:
         """The players whom the latest round waits for."""
@@ -100,3 +104,11 @@ class Lobby(Opening):
         if not game.request.teams:
             return add_side(game, player.id)
         return game if in_lobby else join_smallest_team(game, player.id)
+
+
+@dataclass(frozen=True)
+class PacedLobby(Lobby):
+    """A lesson. Its starter leads it and gets its report, and plays only if they press Join."""
+
+    invitation_lasts = WAITS_FOR_STARTER
+    paced = True

@@ -87,6 +87,18 @@ class CardChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class HomeworkCard:
+    assignment: int
+
+
+@dataclass(frozen=True, slots=True)
+class HomeworkClosed:
+    """The edit of that card when its set is closed early."""
+
+    assignment: int
+
+
+@dataclass(frozen=True, slots=True)
 class SeasonPodium:
     season: int
     #: Here and below: the language to use if the server has set none.
@@ -100,7 +112,17 @@ class Hello:
     locale: str
 
 
-Content: TypeAlias = News | Reveal | Checkmark | DailyCard | CardChanged | SeasonPodium | Hello
+Content: TypeAlias = (
+    News
+    | Reveal
+    | Checkmark
+    | DailyCard
+    | CardChanged
+    | HomeworkCard
+    | HomeworkClosed
+    | SeasonPodium
+    | Hello
+)
 
 
 def trimmed(content: Content) -> Content:

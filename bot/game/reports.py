@@ -314,3 +314,5 @@ class Listing(NamedTuple):
     sat_out: bool
     #: The game in the asker's channel that has the puzzle open, if they may stop it.
     stoppable: Game | None
+    #: It is in open homework, whose report says who has looked.
+    homework: bool = False

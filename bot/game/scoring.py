@@ -40,6 +40,8 @@ class Scoring:
     competitive: ClassVar[bool] = True
     #: A server that has chosen so may be dealt rolls with no solution.
     may_be_impossible: ClassVar[bool] = False
+    #: A solve is timed from when its roll was last shown, and not from when it first was.
+    clock_restarts: ClassVar[bool] = False
     min_solutions: ClassVar[int] = 1
     #: Used in place of the server's usual length of a round.
     seconds: ClassVar[int | None] = None
@@ -167,3 +169,10 @@ class Lesson(Race):
 
     def announces_end(self, game: Game) -> bool:
         return game.round.ending not in (Ending.REPLACED, Ending.TIME)
+
+
+@dataclass(frozen=True)
+class Exercise(Lesson):
+    """A lesson that its player may put aside and come back to, so only a solve shows the steps."""
+
+    clock_restarts = True

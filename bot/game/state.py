@@ -5,6 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeAlias
 
+from bot.game.mistakes import Mistake
 from solver import Level, Puzzle, Rules
 from solver.expression import Operator
 from solver.tutoring.restricted import OPERATORS
@@ -114,6 +115,22 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Task:
+    """Which puzzle of which homework set a game is."""
+
+    assignment: int
+    set_number: Count
+    number: Count
+    #: How many puzzles the set has, and how many of them the pupil had solved before this one.
+    puzzles: Count
+    solved: Count
+
+    @property
+    def is_last(self) -> bool:
+        return self.solved + 1 >= self.puzzles
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     """What a player asked for. Whatever is None follows the server's settings, or is rolled."""
 
@@ -128,6 +145,7 @@ class Request:
     teams: Team = 0
     #: Only puzzles that these can solve are dealt.
     operators: tuple[Operator, ...] | None = None
+    task: Task | None = None
 
     def __post_init__(self) -> None:
         if self.teams and not self.mode.opening.has_members:
@@ -226,6 +244,9 @@ class Round:
     hint_depth: Count = 0
     #: How many private hints each player took.
     helped: dict[int, Count] = field(default_factory=dict)
+    #: For a report: each player's mistakes in typed answers, and their slips on a keypad.
+    mistakes: dict[int, tuple[Mistake, ...]] = field(default_factory=dict)
+    slips: dict[int, str] = field(default_factory=dict)
     #: In a sealed round: when each solution was first typed in chat, where anybody could copy it.
     exposed: dict[str, int] = field(default_factory=dict)
     finds: tuple[Find, ...] = ()

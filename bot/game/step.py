@@ -55,6 +55,7 @@ from bot.game.rules import (
     invitations,
     moves,
     open_rounds,
+    pacing,
     starting,
     timing,
 )
@@ -83,6 +84,8 @@ def step(game: Game | None, action: Action, now: int) -> Result:
 
 
 def _on_latest(game: Game, action: ToAGame, now: int) -> Result:
+    if isinstance(action, Move) and action.slips:
+        game = moves.note_slips(game, action)
     match action:
         case actions.Answer():
             return answers.answer(game, action, now)
@@ -114,6 +117,12 @@ def _on_latest(game: Game, action: ToAGame, now: int) -> Result:
             return invitations.leave(game, action)
         case actions.Begin():
             return invitations.begin(game, action)
+        case actions.EndRound():
+            return pacing.end_early(game, action, now)
+        case actions.AddTime():
+            return pacing.add_time(game, action)
+        case actions.GoOn():
+            return pacing.go_on(game, action, now)
         case actions.Forget():
             return forgetting.forget(game, action.player, now)
         case actions.Disqualify():

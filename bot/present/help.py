@@ -113,6 +113,8 @@ def _other_games(t: Language, settings: GuildSettings) -> list[str]:
         t("🏁 `/jamaica match` a race, or a duel"),
         t("♾️ `/jamaica endless` roll after roll"),
         t("🔍 `/jamaica hunt` find every solution"),
+        t("📚 `/jamaica homework` puzzles for a class, with a report"),
+        t("-# For a lesson at the teacher's pace: `/jamaica party paced:True`"),
     ]
 
 

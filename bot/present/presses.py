@@ -86,7 +86,19 @@ class InRound(Press):
 
     @property
     def pressed(self) -> Pressed:
-        return Pressed(self.slot, RoundId(self.game, self.number))
+        return Pressed(self.slot, self.round_id)
+
+    @property
+    def round_id(self) -> RoundId:
+        return RoundId(self.game, self.number)
+
+
+@dataclass(frozen=True)
+class OnKeypad(InRound):
+    """Those that can be on a keypad, beside its keys."""
+
+    #: The mistakes that it has counted: see `bot.game.mistakes`.
+    slips: str = ""
 
 
 class OpenForm(InRound):
@@ -109,6 +121,7 @@ class Tap(InRound):
     #: Those that led to the keypad that this key is on.
     taps: str
     key: str
+    slips: str = ""
 
     def __post_init__(self) -> None:
         if len(self.taps) > MOST_TAPS or len(self.key) != 1:
@@ -117,17 +130,28 @@ class Tap(InRound):
     @property
     def custom_id(self) -> str:
         """Written out for speed, since every tap makes a dozen of these."""
-        return f"{self.code}:{self.game}:{self.number}:{self.slot}:{self.taps}:{self.key}"
+        tap = f"{self.code}:{self.game}:{self.number}:{self.slot}:{self.taps}:{self.key}"
+        return f"{tap}:{self.slips}" if self.slips else tap
 
 
-class OpenKeypadForm(InRound):
+class OpenKeypadForm(OnKeypad):
     """Like `OpenForm`, but a right answer also finishes the keypad that it was pressed on."""
 
     code = "type"
 
 
-class SubmitKeypadForm(InRound):
+class SubmitKeypadForm(OnKeypad):
     code = "typed"
+
+
+class KeypadGiveUp(OnKeypad):
+    code = "quit"
+
+
+class Skip(OnKeypad):
+    """Put a homework puzzle aside."""
+
+    code = "skip"
 
 
 @dataclass(frozen=True)
@@ -152,6 +176,32 @@ class GiveUp(InRound):
 
 class Stop(InRound):
     code = "stop"
+
+
+class EndRound(InRound):
+    code = "endround"
+
+
+class AddTime(InRound):
+    code = "addtime"
+
+
+class GoOn(InRound):
+    """From the results of a paced party's round."""
+
+    code = "goon"
+
+
+@dataclass(frozen=True)
+class DoHomework(Press):
+    code = "homework"
+    assignment: int
+
+
+@dataclass(frozen=True)
+class OpenReport(Press):
+    code = "report"
+    assignment: int
 
 
 class Accept(InRound):

@@ -26,6 +26,10 @@ def notice(t: Language) -> Reply:
             "Also the time of every right answer, your level in practice, your podium places and "
             "champion's role, and what admins did to your scores, or you did as an admin."
         ),
+        t(
+            "For homework and a paced party: who set it, and your times, hints, looks and kinds of "
+            "mistake, which its teacher and moderators see. These go 90 days after it ends."
+        ),
         t("If you press Remind me, that is kept until you have not played for a week."),
         t(
             "If a server bars you, that stays under the scrambled code below, "

@@ -97,6 +97,11 @@ def secret_solutions(t: Language, listing: Listing, page: int, *, steps: bool = 
     """The list of a puzzle that is still being played, with why it is private."""
     if listing.sat_out:
         why = t("👀 Only you can see this. The roll is still open, so you now sit it out.")
+    elif listing.homework:
+        why = t(
+            "👀 Only you can see this, since it is set as homework. "
+            "The report notes a look before you have solved it."
+        )
     else:
         why = t("👀 Only you can see this, since others are still playing the roll.")
     stop = (buttons.stop(t, listing.stoppable),) if listing.stoppable else ()

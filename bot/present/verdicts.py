@@ -130,16 +130,16 @@ def _wrong_value(t: Language, verdict: Verdict, puzzle: Puzzle) -> str:
 
 
 def _quote(expression: Expression | None) -> str:
-    return code("" if expression is None else _shortened(show(expression)))
+    return code("" if expression is None else shortened(show(expression)))
 
 
 def _number(number: Number | None) -> str:
-    return _shortened(str(number).replace("-", "−"))
+    return shortened(str(number).replace("-", "−"))
 
 
 def _list(numbers: Sequence[Number]) -> str:
     listed = " ".join(map(_number, numbers[:_MOST_NUMBERS_LISTED]))
-    return code(_shortened(listed + " …" * (len(numbers) > _MOST_NUMBERS_LISTED)))
+    return code(shortened(listed + " …" * (len(numbers) > _MOST_NUMBERS_LISTED)))
 
 
 def _one_by_one(t: Language, numbers: Sequence[Number]) -> str:
@@ -149,5 +149,5 @@ def _one_by_one(t: Language, numbers: Sequence[Number]) -> str:
     return t("{one} and {other}", one=_list(numbers[:1]), other=_list(numbers[1:]))
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_QUOTED else text[: _LONGEST_QUOTED - 1] + "…"

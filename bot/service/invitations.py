@@ -20,6 +20,7 @@ _CHANNEL_TAKEN = (
     Why.OTHER_GAME_QUEUED,
     Why.NEXT_ROUND_SOON,
     Why.IN_LOBBY,
+    Why.PACED,
 )
 
 

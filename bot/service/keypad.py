@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.game.events import Scored
 from bot.game.keypad import Keypad, KeypadReport
+from bot.game.mistakes import with_slip
 from bot.game.modes import ROLL, private_modes
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.invitations import why_waiting
@@ -37,9 +38,18 @@ async def open_keypad(games: Games, caller: Caller, pressed: Pressed) -> Used:
 
 
 async def tap(
-    games: Games, caller: Caller, pressed: Pressed, taps: str, *, expired: bool = False
+    games: Games,
+    caller: Caller,
+    pressed: Pressed,
+    taps: str,
+    slips: str = "",
+    *,
+    expired: bool = False,
 ) -> Used:
-    """`taps` are all that the button carries, the last being the one just made."""
+    """`taps` are all that the button carries, the last being the one just made.
+
+    `slips` are the mistakes that it carries from before that tap.
+    """
     report = _report(games, caller, pressed)
     if report.game is None:
         return Used(report)
@@ -50,20 +60,30 @@ async def tap(
         raise Refusal(Why.OUT_OF_DATE) from None
     # Whether an answer is in time, and may score, is for the game's rules to say.
     if keypad.answer:
-        return await answer(games, caller, pressed, keypad.answer, expired=expired)
+        return await answer(games, caller, pressed, keypad.answer, slips, expired=expired)
     if report.keypad is None:
         return Used(report)
+    if keypad.slip and report.game.mode.has_report:
+        slips = with_slip(slips, keypad.slip)
     if not expired:
-        playing.note_tap(games, caller, pressed)
-    return Used(report._replace(keypad=keypad))
+        playing.note_tap(games, caller, pressed, slips)
+    return Used(report._replace(keypad=keypad, slips=slips))
 
 
 async def answer(
-    games: Games, caller: Caller, pressed: Pressed, text: str, *, expired: bool = False
+    games: Games,
+    caller: Caller,
+    pressed: Pressed,
+    text: str,
+    slips: str = "",
+    *,
+    expired: bool = False,
 ) -> Used:
     """If the player can still score afterwards, as in a hunt, the keypad starts over."""
     try:
-        outcome = await playing.answer(games, caller, text, pressed, expired=expired, exact=True)
+        outcome = await playing.answer(
+            games, caller, text, pressed, expired=expired, exact=True, slips=slips
+        )
     except Refusal as refusal:
         if refusal.why is not Why.ROUND_OVER:
             raise
@@ -85,8 +105,9 @@ def _report(games: Games, caller: Caller, pressed: Pressed) -> KeypadReport:
     """With a keypad on which nothing has been tapped, if the player can still score."""
     found, player = playing.find_round(games, caller, pressed), caller.player.id
     if found and found.can_score and found.game.round.is_open:
-        deal = found.game.round.deal
-        return KeypadReport(pressed, player, found.game, Keypad.after("", deal.puzzle, deal.rules))
+        round_ = found.game.round
+        fresh = Keypad.after("", round_.deal.puzzle, round_.deal.rules)
+        return KeypadReport(pressed, player, found.game, fresh, slips=round_.slips.get(player, ""))
     latest = games.game_at(caller.place(pressed.slot))
     kept = latest.kept_rounds if latest else ()
     game = next((each for each in kept if each.round_id == pressed.round_id), None)
@@ -98,7 +119,7 @@ def _is_ending(game: Game) -> bool:
     """A roll asked for now would push the podium, and its button for a rematch, out of sight."""
     if game.mode.private or not game.mode.ends_on_a_podium:
         return False
-    return game.phase is Phase.OVER or (game.phase is Phase.OPEN and not goes_on(game))
+    return game.phase is Phase.OVER or not goes_on(game)
 
 
 def current_roll(games: Games, caller: Caller, slot: int) -> Pressed | None:

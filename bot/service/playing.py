@@ -28,6 +28,7 @@ async def answer(
     *,
     expired: bool = False,
     exact: bool = False,
+    slips: str = "",
 ) -> Outcome:
     """With `exact` it is judged for the button's roll, even if it is right for another."""
     slot, round_id = pressed or (_slot_answered(games, caller, text), None)
@@ -40,6 +41,7 @@ async def answer(
         direct=True,
         expired=expired,
         exact=exact,
+        slips=slips,
     )
     return await _act(games, caller, slot, action)
 
@@ -72,10 +74,10 @@ async def hint(games: Games, caller: Caller, pressed: Pressed | None = None) -> 
 
 
 def _slot_to_hint(games: Games, caller: Caller) -> int:
-    """The practice in hand, or else the first game that has hints, or else any that is running."""
-    practice = practice_in_hand(games, caller)
-    if practice and practice.phase is Phase.OPEN:
-        return practice.mode.slot
+    """The private puzzle in hand, or else the first game that has hints, or else any game."""
+    in_hand = _private_in_hand(games, caller)
+    if in_hand and in_hand.phase is Phase.OPEN:
+        return in_hand.mode.slot
     running = sorted(_all_running(games, caller), key=lambda game: not game.mode.hints)
     return running[0].mode.slot if running else 0
 
@@ -91,6 +93,12 @@ async def note_deleted(games: Games, channel: int, messages: Collection[int]) ->
 
 def practice_in_hand(games: Games, caller: Caller) -> Game | None:
     """The player's practice in this channel, if that is what they have most lately been doing."""
+    game = _private_in_hand(games, caller)
+    return game if game and not game.mode.puzzles.shared else None
+
+
+def _private_in_hand(games: Games, caller: Caller) -> Game | None:
+    """The same, for any private game that has nothing at stake."""
     player, public = caller.player.id, games.game_at(caller.place())
     since = caller.at - RECENT
     if public and (round_ := public.latest):
@@ -98,17 +106,20 @@ def practice_in_hand(games: Games, caller: Caller) -> Game | None:
             round_.started if player in public.mode.opening.taking_part(public, caller.at) else 0
         )
         since = max(since, began, round_.answered.get(player, 0))
-    for slot, mode in private_modes().items():
-        game = games.game_at(caller.place(slot))
-        if not mode.scoring.competitive and game and game.channel == caller.channel:
-            only_game = game.phase is Phase.OPEN and public is None
-            return game if only_game or game.round.touched >= since else None
-    return None
+    private = filter(None, (games.game_at(caller.place(slot)) for slot in private_modes()))
+    here = (e for e in private if e.channel == caller.channel and not e.mode.scoring.competitive)
+    if (game := max(here, key=lambda each: each.round.touched, default=None)) is None:
+        return None
+    only_game = game.phase is Phase.OPEN and public is None
+    return game if only_game or game.round.touched >= since else None
 
 
-async def give_up(games: Games, caller: Caller, pressed: Pressed | None = None) -> Outcome:
+async def give_up(
+    games: Games, caller: Caller, pressed: Pressed | None = None, slips: str = ""
+) -> Outcome:
     slot, round_id = pressed or (0, None)
-    return await _act(games, caller, slot, actions.GiveUp(caller.player, caller.at, round_id))
+    action = actions.GiveUp(caller.player, caller.at, round_id, slips=slips)
+    return await _act(games, caller, slot, action)
 
 
 async def stop(games: Games, caller: Caller, pressed: Pressed | None = None) -> Outcome:
@@ -183,12 +194,12 @@ async def open_keypad(games: Games, caller: Caller, pressed: Pressed) -> Outcome
     return await _act(games, caller, pressed.slot, action)
 
 
-def note_tap(games: Games, caller: Caller, pressed: Pressed) -> None:
+def note_tap(games: Games, caller: Caller, pressed: Pressed, slips: str = "") -> None:
     """A tap shows that the player is still there. It writes nothing, and waits for nothing."""
     found = find_round(games, caller, pressed)
     # Only opening it checks for a bar. And a tap must not bring back a player who was deleted.
     if found and caller.player.id in found.game.round.keypads:
-        tap = actions.UseKeypad(caller.player, caller.at, pressed.round_id)
+        tap = actions.UseKeypad(caller.player, caller.at, pressed.round_id, slips=slips)
         games.note_tap(caller.place(pressed.slot), tap)
 
 
@@ -225,8 +236,7 @@ async def _act(games: Games, caller: Caller, slot: int, action: actions.Action) 
     try:
         return await games.act(caller.place(slot), action)
     except Refusal as refusal:
-        if refusal.why is Why.ROUND_OVER:
-            raise _over(slot) from None
+        refusal.mode = private_modes().get(slot, refusal.mode)
         raise
 
 

@@ -75,11 +75,7 @@ async def _leave(games: Games, place: Place, player: int, fingerprint: str) -> O
     elif game.guild == DIRECT_MESSAGES:
         await games.discard(place, stored_games.delete_rounds(game.guild, game.channel))
     elif game.mode.private:
-        seen = (
-            [erasures.note_daily(fingerprint, game.guild, game.daily)]
-            if game.mode.puzzles.shared
-            else []
-        )
+        seen = [erasures.note_daily(fingerprint, game.guild, game.daily)] if game.daily else []
         await games.discard(place, *seen)
     else:
         return await games.act(place, Forget(player))

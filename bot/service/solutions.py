@@ -13,10 +13,11 @@ from bot.game.state import TERMINAL, Game, Phase, RoundId
 from bot.service.caller import Caller
 from bot.service.daily import start_daily
 from bot.service.engine.games import Games
+from bot.service.engine.records import note_look
 from bot.service.playing import practice_in_hand
 from bot.service.starting import is_public_to, open_with, playable_daily
+from bot.store import classwork
 from bot.store import games as stored_games
-from bot.store import progress
 from solver import Puzzle
 
 #: For this long after a roll has closed, a player who asks for solutions may still mean that one.
@@ -76,7 +77,11 @@ async def list_solutions(games: Games, caller: Caller, asked: AskedPuzzle) -> Li
     secret, sat_out, here = await look(games, caller, asked.puzzle)
     finders = await _finders(games, caller, asked)
     stoppable = here and may_stop(here, caller.player.id, moderator=caller.moderator)
-    return Listing(asked, finders, secret, sat_out, here if stoppable else None)
+    homework = await classwork.is_set_for_home(
+        games.db, caller.guild, caller.player.id, asked.puzzle, caller.at
+    )
+    game = here if stoppable else None
+    return Listing(asked, finders, secret or homework, sat_out, game, homework)
 
 
 async def _finders(games: Games, caller: Caller, asked: AskedPuzzle) -> dict[str, list[str]]:
@@ -121,7 +126,7 @@ async def look(games: Games, caller: Caller, puzzle: Puzzle) -> Peek:
     Those that this process cannot reach find the stored look later: see `service.engine.records`.
     """
     if caller.guild != TERMINAL:
-        await games.db.write([progress.note_look(caller.player.id, puzzle, caller.at)])
+        await games.db.write(note_look(caller.player.id, puzzle, caller.at))
     rounds = _within_reach(games, caller, puzzle)
     in_channel = (game for game in rounds if game.place == caller.place())
     here = next((game for game in in_channel if game.phase is Phase.OPEN), None)

@@ -5,17 +5,17 @@ from random import Random
 from typing import assert_never
 
 from bot.game import learning
-from bot.game.actions import Action, Answer
+from bot.game.actions import Action, Answer, Hint, UseKeypad
 from bot.game.dealing import calls_for_gentle_roll, deal
 from bot.game.events import Event, RoundEnded, Scored
-from bot.game.modes import Dealt, ForLearner, OfTheDay
+from bot.game.modes import Assigned, Dealt, ForLearner, OfTheDay
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.answers import verdict_with_dice
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Request
 from bot.service.caller import Caller
 from bot.service.daily_card import Owed, after_solve
-from bot.store import dailies, progress, scores
+from bot.store import classwork, dailies, progress, scores
 from bot.store.database import Database, Statement
 
 
@@ -31,7 +31,7 @@ async def first_deal(
 
     `before` is the place's latest game, if it has had one.
 
-    The day's puzzle is not asked for in this way, since it has no options: see `daily.py`.
+    Puzzles that are already chosen are not asked for in this way: see `daily.py` and `homework.py`.
     """
     player, scoring = caller.player.id, caller.guild != DIRECT_MESSAGES
     match request.mode.puzzles:
@@ -42,7 +42,7 @@ async def first_deal(
             learner = await progress.load_learner(db, player)
             dealt, learner = learning.deal_for(learner, request, settings, rng, scoring=scoring)
             return dealt, [progress.save_learner(player, learner)]
-        case OfTheDay():
+        case OfTheDay() | Assigned():
             raise Refusal(Why.OUT_OF_DATE)
     assert_never(request.mode.puzzles)
 
@@ -58,7 +58,18 @@ async def follow_up(
             return await _after_daily(db, action, events)
         case ForLearner():
             return await _after_learner(db, events)
+        case Assigned():
+            await _require_open_set(db, game, action)
+            return events, []
     assert_never(game.mode.puzzles)
+
+
+async def _require_open_set(db: Database, game: Game, action: Action) -> None:
+    """The round knows the due day, but not that its set has been closed early."""
+    if isinstance(action, Answer | Hint | UseKeypad) and game.request.task:
+        homework = await classwork.load(db, game.guild, game.request.task.assignment)
+        if homework is None or action.at >= homework.ends:
+            raise Refusal(Why.HOMEWORK_CLOSED)
 
 
 async def posts_after(db: Database, settings: GuildSettings, events: list[Event]) -> Owed:

@@ -8,6 +8,7 @@ from bot.game.modes import DAILY_OVERTIME
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.moves import takes_answers
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Phase, Player, Request, Side
+from bot.service import pacing
 from bot.service.caller import Caller
 from bot.service.engine.deciding import Outcome
 from bot.service.engine.games import Games
@@ -29,11 +30,14 @@ async def start(games: Games, caller: Caller, request: Request, *opponents: Play
         await _refuse_spoiler(games, caller, Puzzle(request.dice, request.target))
     settings = await games.guilds.settings(caller.guild)
     before = (await games.load(caller.place(request.mode.slot))).game
+    waits = before and before.mode.opening.paced and before.phase is Phase.BETWEEN
+    if before and waits and request.any_roll_will_do:
+        return await pacing.go_on(games, caller, before)
     deal, statements = await first_deal(games.db, caller, request, settings, games.rng, before)
     if request.by_hand:
         await _refuse_spoiler(games, caller, deal.puzzle)
     game = new_game(caller, request, deal, *opponents)
-    if opening.has_members:
+    if opening.has_members and not opening.paced:
         game = opening.admit(game, caller.player, await rating_of(games, caller))
     # A private game that is only shown again has not used the new deal.
     current = games.game_at(game.place)

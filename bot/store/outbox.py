@@ -12,6 +12,8 @@ from bot.game.outbox import (
     FailedPost,
     Failure,
     Hello,
+    HomeworkCard,
+    HomeworkClosed,
     Post,
     Reveal,
     SeasonPodium,
@@ -38,6 +40,8 @@ KINDS: dict[str, type[Content]] = {
     "checkmark": Checkmark,
     "daily": DailyCard,
     "daily_changed": CardChanged,
+    "homework": HomeworkCard,
+    "homework_closed": HomeworkClosed,
     "podium": SeasonPodium,
     "hello": Hello,
 }

@@ -15,6 +15,7 @@ from functools import cache
 from time import monotonic
 from typing import NamedTuple
 
+from bot.game.classwork import REPORT_LASTS
 from bot.game.daily_card import REMINDER_LASTS
 from bot.store import erasures
 from bot.store.database import Conflict, Database, Statement, Value
@@ -68,6 +69,19 @@ def id_in(column: str) -> str:
     return f"CAST({column} AS TEXT) LIKE '%' || CAST(CAST($1 AS BIGINT) AS TEXT) || '%'"
 
 
+async def _old_assignment(db: Database, before: int) -> list[Statement]:
+    """Delete one that ended by then. It can have thousands of rows, so the others wait."""
+    rows = await db.fetch("SELECT id FROM assignments WHERE ends <= $1 LIMIT 1", before)
+    if not rows:
+        return []
+    its_id = (rows[0][0],)
+    parts = ("pupil_work", "assignment_puzzles", "setters")
+    deletions = [
+        Statement(f"DELETE FROM {part} WHERE assignment_id = $1", its_id) for part in parts
+    ]
+    return [*deletions, Statement("DELETE FROM assignments WHERE id = $1", its_id)]
+
+
 #: A damaged game can have lost its owner's id from its state.
 _IN_A_GAME = f"owner = $1 OR {id_in('state')}"
 
@@ -86,6 +100,9 @@ TABLES = (
     Table("best_times", Whose.MEMBER, key="guild_id, player_id, season"),
     Table("solves", Whose.MEMBER, key="game_id, number, player_id"),
     Table("party_members", Whose.MEMBER, key="game_id, player_id"),
+    # These two, and `assignment_puzzles`, also go when their assignment expires.
+    Table("pupil_work", Whose.MEMBER, key="assignment_id, number, player_id"),
+    Table("setters", Whose.MEMBER),
     Table("champions", Whose.MEMBER),
     Table("podiums", Whose.MEMBER),
     Table("reminders", Whose.MEMBER, Expiry("played", REMINDER_LASTS)),
@@ -99,6 +116,8 @@ TABLES = (
     Table("outbox", Whose.SERVER, mentions=id_in("content")),
     Table("failed_posts", Whose.SERVER, Expiry("failed", 7 * _DAY)),
     Table("failed_cards", Whose.SERVER, Expiry("failed", 7 * _DAY)),
+    Table("assignment_puzzles", Whose.SERVER),
+    Table("assignments", Whose.SERVER, Expiry("ends", REPORT_LASTS, _old_assignment)),
     Table("ceremonies", Whose.SERVER),
     Table("dailies", Whose.SERVER, key="guild_id, number"),
     Table("exposed_solutions", Whose.SERVER),

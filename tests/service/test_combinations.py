@@ -10,6 +10,7 @@ import pytest
 from bot.game import events
 from bot.game.modes import (
     MODES,
+    Assigned,
     Dealt,
     ForLearner,
     InChannel,
@@ -21,10 +22,10 @@ from bot.game.modes import (
     UntilStopped,
     by_name,
 )
-from bot.game.openings import AtOnce, Challenge, Lobby
+from bot.game.openings import AtOnce, Challenge, Lobby, PacedLobby
 from bot.game.outbox import Showing, is_news
 from bot.game.refusals import Refusal
-from bot.game.scoring import Hunt, Lesson, OpenRace, Race, Sealed
+from bot.game.scoring import Exercise, Hunt, Lesson, OpenRace, Race, Sealed
 from bot.game.state import Phase, Pressed, Request
 from bot.present import presses
 from bot.present.language import language
@@ -32,15 +33,16 @@ from bot.present.play.announcements import announcement
 from bot.present.play.mode_words import WORDS, ModeWords
 from bot.present.play.views import edits, view
 from bot.present.reply import fits
-from bot.service import invitations, playing
+from bot.service import invitations, pacing, playing
 from bot.service.starting import start
 from bot.store.drivers.connect import open_database
 from tests.support.club import Club
 from tests.support.table import ALICE, BOB, CAROL, DAY, SECOND, right, wrong
 
+#: `Assigned` and `Exercise` go only with each other, as homework, which has tests of its own.
 PARTS = {
     "puzzles": [Dealt(), OfTheDay(), ForLearner()],
-    "opening": [AtOnce(), Challenge(), Lobby()],
+    "opening": [AtOnce(), Challenge(), Lobby(), PacedLobby()],
     "scoring": [Race(), OpenRace(), Hunt(), Sealed(), Lesson()],
     "audience": [InChannel(), Private(1), Private(9)],
     "length": [
@@ -85,6 +87,9 @@ def test_each_choice_of_each_part_is_in_some_combination():
         ({"scoring": OpenRace(), "length": SetRounds()}, "podium"),
         ({"length": UntilStopped()}, "for ever"),
         ({"opening": Challenge(), "length": OneRound(replaceable=True)}, "anybody may join"),
+        ({"scoring": Exercise(), "audience": Private(4)}, "only a homework set"),
+        ({"puzzles": Assigned(), "scoring": Exercise()}, "private game of one round"),
+        ({"opening": PacedLobby()}, "must be sealed"),
         ({"audience": Private(0)}, "numbered from 1"),
     ],
 )
@@ -150,6 +155,9 @@ class Session:
         if self.mode.private:
             assert presses.PlayAgain.of(self.request) in self.buttons
             await self.do(start, ALICE, self.request)
+        elif self.mode.opening.paced:
+            await self.do(pacing.go_on, ALICE, self.game)
+            return  # After the last round, this brings the podium.
         else:
             self.note(await self.club.tick(self.mode.length.pause // SECOND))
         assert self.game.phase is Phase.OPEN

@@ -5,12 +5,13 @@ from itertools import count
 from random import Random
 
 from bot.game import actions
-from bot.game.modes import DUEL, MODES
+from bot.game.modes import DUEL, HOMEWORK, MODES
 from bot.game.reports import Ranking
 from bot.game.state import Place, Request
-from bot.service import invitations, moderation, privacy, scores
+from bot.service import classwork, homework, invitations, moderation, privacy, scores
 from bot.service.caller import Caller
 from bot.service.daily import start_daily
+from bot.service.engine.deciding import nothing
 from bot.service.engine.games import Games
 from bot.service.outbox import Outbox
 from bot.service.starting import start
@@ -167,6 +168,27 @@ class Club:
         game = await self.open_daily(player)
         self.wait(seconds)
         return await self.act(self.answer(player, right(game), direct=True), game.place)
+
+    async def set_homework(self, teacher, puzzles=3, days=7, **request):
+        """Returns its id."""
+        caller = self.caller(teacher)._replace(moderator=True)
+        request = Request(HOMEWORK, **request)
+        assignment, post = await homework.set_homework(self.games, caller, request, puzzles, days)
+        await self.deliver(nothing()._replace(posts=[post]))
+        return assignment.id
+
+    async def carry_on(self, pupil, assignment):
+        """The game of the homework puzzle that the pupil is shown."""
+        await homework.carry_on(self.games, self.caller(pupil), assignment)
+        return self.games.game_at(self.caller(pupil).place(HOMEWORK.slot))
+
+    async def hand_in(self, game, text=None):
+        """An answer to a private puzzle, which by default is right."""
+        answer = self.answer(game.player(game.starter), text or right(game), direct=True)
+        return await self.act(answer, game.place)
+
+    async def report(self, viewer, assignment):
+        return await classwork.report(self.games, self.caller(viewer), assignment)
 
     async def correct(self, player, points):
         return await moderation.correct(self.games, self.caller(ALICE), player, points)

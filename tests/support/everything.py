@@ -46,6 +46,7 @@ async def play_everything(club, player):
     (roll,) = (await start(club.games, unreachable.caller(player), Request(ROLL))).posts
     await Outbox(club.games).give_up(roll, Failure.NO_ACCESS)  # The end of its round stays waiting.
     await club.start(player, "practice")
+    await club.hand_in(await club.carry_on(player, await club.set_homework(player)))
     damaged = club.elsewhere()
     await damaged.start(player)
     await club.db.write(

@@ -24,3 +24,21 @@ def _steps(expression):
     if not isinstance(expression, Step):
         return []
     return [*_steps(expression.right), *_steps(expression.left), expression]
+
+
+# On the real message.
+
+
+def rows(pad):
+    return [row["components"] for row in pad.raw.components]
+
+
+def id_of(pad, label):
+    """Of equal numbers, one that is not selected."""
+    same = [button for row in rows(pad) for button in row if button["label"] == label]
+    return max(same, key=lambda button: button["style"])["custom_id"]
+
+
+async def tap(player, pad, keys):
+    for label in keys.split():
+        await player.click(pad.raw, custom_id=id_of(pad, label))

@@ -1,5 +1,7 @@
 """The keypad: a private message on which a roll is solved by taps."""
 
+from dataclasses import asdict
+
 from bot.chat.commands import starting
 from bot.chat.commands.playing import show_answer_form, show_verdict, typed_answer
 from bot.chat.interactions.context import Context
@@ -8,7 +10,7 @@ from bot.game.events import Missed, Scored
 from bot.game.state import Pressed
 from bot.present import presses
 from bot.present.play import keypad as words
-from bot.service import keypad
+from bot.service import keypad, playing
 
 
 @on_press(presses.OpenKeypad)
@@ -26,20 +28,31 @@ async def _open(ctx: Context, pressed: Pressed) -> None:
 @on_press(presses.Tap)
 async def tap(ctx: Context, press: presses.Tap) -> None:
     taps = press.taps + press.key
-    used = await keypad.tap(ctx.games, ctx.caller, press.pressed, taps, expired=ctx.expired)
+    used = await keypad.tap(
+        ctx.games, ctx.caller, press.pressed, taps, press.slips, expired=ctx.expired
+    )
     await _update(ctx, used)
 
 
 @on_press(presses.OpenKeypadForm)
 async def type_it(ctx: Context, press: presses.OpenKeypadForm) -> None:
-    await show_answer_form(ctx, press.pressed, presses.SubmitKeypadForm)
+    await show_answer_form(ctx, presses.SubmitKeypadForm(**asdict(press)))
 
 
 @on_press(presses.SubmitKeypadForm)
 async def submit(ctx: Context, press: presses.SubmitKeypadForm) -> None:
     text = typed_answer(ctx)
-    used = await keypad.answer(ctx.games, ctx.caller, press.pressed, text, expired=ctx.expired)
+    used = await keypad.answer(
+        ctx.games, ctx.caller, press.pressed, text, press.slips, expired=ctx.expired
+    )
     await _update(ctx, used)
+
+
+@on_press(presses.KeypadGiveUp)
+async def give_up(ctx: Context, press: presses.KeypadGiveUp) -> None:
+    outcome = await playing.give_up(ctx.games, ctx.caller, press.pressed, press.slips)
+    ctx.reply_in_place()
+    await ctx.tell(outcome)
 
 
 async def _update(ctx: Context, used: keypad.Used) -> None:

@@ -1,5 +1,6 @@
 """Moves in a game: answers, hints, giving up and stopping, and the buttons of invitations."""
 
+from dataclasses import asdict
 from typing import Any
 
 import discord
@@ -31,13 +32,13 @@ async def answer(interaction: Interaction, expression: Range[str, 1, MAX_LENGTH]
 
 @on_press(presses.OpenForm)
 async def open_form(ctx: Context, press: presses.OpenForm) -> None:
-    await show_answer_form(ctx, press.pressed, presses.SubmitForm)
+    await show_answer_form(ctx, presses.SubmitForm(**asdict(press)))
 
 
-async def show_answer_form(ctx: Context, pressed: Pressed, submit: type[presses.InRound]) -> None:
-    game = playing.open_round(ctx.games, ctx.caller, pressed)
+async def show_answer_form(ctx: Context, submit: presses.InRound) -> None:
+    game = playing.open_round(ctx.games, ctx.caller, submit.pressed)
     words = rolls.answer_form(ctx.t, game)
-    await ctx.show_form(text_form(submit.of(game).custom_id, "expression", words, MAX_LENGTH))
+    await ctx.show_form(text_form(submit.custom_id, "expression", words, MAX_LENGTH))
 
 
 @on_press(presses.SubmitForm)

@@ -15,6 +15,7 @@ from bot.game.modes import (
     HUNT,
     MATCH,
     MAX_ROUNDS,
+    PACED_PARTY,
     PARTY,
     PRACTICE,
     ROLL,
@@ -58,7 +59,7 @@ async def roll(
     target: int | None = None,
 ) -> None:
     ctx = Context.of(interaction)
-    request = Request(ROLL, _level(difficulty), seconds, fractions)
+    request = Request(ROLL, read_level(difficulty), seconds, fractions)
     await begin(ctx, _set_by_hand(ctx, request, dice, target))
 
 
@@ -72,9 +73,10 @@ async def party(
     difficulty: str | None = None,
     teams: Range[int, MIN_TEAMS, MAX_TEAMS] | None = None,
     operators: Operators | None = None,
+    paced: bool = False,
 ) -> None:
-    ctx = Context.of(interaction)
-    request = Request(PARTY, _level(difficulty), seconds, rounds=rounds, teams=teams or 0)
+    ctx, mode = Context.of(interaction), PACED_PARTY if paced else PARTY
+    request = Request(mode, read_level(difficulty), seconds, rounds=rounds, teams=teams or 0)
     await begin(ctx, replace(request, operators=read_operators(ctx.t, operators)))
 
 
@@ -88,7 +90,7 @@ async def match(
     seconds: Seconds | None = None,
 ) -> None:
     ctx = Context.of(interaction)
-    request = Request(DUEL if opponent else MATCH, _level(difficulty), seconds, rounds=rounds)
+    request = Request(DUEL if opponent else MATCH, read_level(difficulty), seconds, rounds=rounds)
     if opponent is None:
         await begin(ctx, request)
     elif opponent.bot or not isinstance(opponent, discord.Member):
@@ -100,7 +102,7 @@ async def match(
 @command("endless")
 @choices(difficulty=LEVELS)
 async def endless(interaction: Interaction, difficulty: str | None = None) -> None:
-    await begin(Context.of(interaction), Request(ENDLESS, _level(difficulty)))
+    await begin(Context.of(interaction), Request(ENDLESS, read_level(difficulty)))
 
 
 @command("hunt")
@@ -113,7 +115,9 @@ async def hunt(
     target: int | None = None,
 ) -> None:
     ctx = Context.of(interaction)
-    await begin(ctx, _set_by_hand(ctx, Request(HUNT, _level(difficulty), seconds), dice, target))
+    await begin(
+        ctx, _set_by_hand(ctx, Request(HUNT, read_level(difficulty), seconds), dice, target)
+    )
 
 
 @command("practice")
@@ -124,7 +128,7 @@ async def practice(
 ) -> None:
     ctx = Context.of(interaction)
     signs = read_operators(ctx.t, operators)
-    await begin(ctx, Request(PRACTICE, _level(difficulty), operators=signs))
+    await begin(ctx, Request(PRACTICE, read_level(difficulty), operators=signs))
 
 
 @on_press(presses.PlayAgain)
@@ -132,7 +136,7 @@ async def again(ctx: Context, press: presses.PlayAgain) -> None:
     await begin(ctx, press.request)
 
 
-def _level(difficulty: str | None) -> Level | None:
+def read_level(difficulty: str | None) -> Level | None:
     return Level(difficulty) if difficulty else None
 
 
@@ -146,6 +150,11 @@ def _set_by_hand(ctx: Context, request: Request, dice: str | None, target: int |
 
 async def begin(ctx: Context, request: Request, *opponents: Player) -> None:
     # A private game is played entirely in replies, which need no permission.
-    if not request.mode.private and (fatal := await ctx.lacks_for_play() & diagnosis.FATAL):
-        raise Problem(diagnosis.cannot_play(ctx.t, fatal))
+    if not request.mode.private:
+        await require_playable(ctx)
     await ctx.tell(await start(ctx.games, ctx.caller, request, *opponents))
+
+
+async def require_playable(ctx: Context) -> None:
+    if fatal := await ctx.lacks_for_play() & diagnosis.FATAL:
+        raise Problem(diagnosis.cannot_play(ctx.t, fatal))

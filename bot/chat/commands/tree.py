@@ -12,6 +12,7 @@ from bot.chat.base_client import BaseBot
 from bot.chat.commands import (
     about,  # noqa: F401
     admin,
+    classwork,  # noqa: F401
     daily,  # noqa: F401
     dice,  # noqa: F401
     keypad,  # noqa: F401

@@ -18,6 +18,7 @@ from bot.game.events import (
     Scored,
     Unscored,
 )
+from bot.game.mistakes import MOST_MISTAKES, mistake_in
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.moves import cannot_score_again, require_open
 from bot.game.rules.rounds import (
@@ -170,9 +171,11 @@ def _attempt(game: Game, action: Answer, attempt: Attempt, now: int) -> Result:
     # An answer that is too late to score must not count toward a rating either.
     if not late:
         game = _note_attempt(game, action)
+    is_new = game.round.attempts > round_.attempts
     if right:
         return _right(game, action, attempt, now, late=late)
     if isinstance(attempt, Verdict):
+        game = _note_mistake(game, action, attempt) if is_new else game
         return game, [Missed(game, attempt)]
     game = with_round(game, out=round_.out | {action.player.id: action.at})
     return game, [Miscalled(game)]
@@ -210,6 +213,14 @@ def _note_attempt(game: Game, action: Answer) -> Game:
         touched=max(round_.touched, action.at),
         attempts=round_.attempts + 1,
     )
+
+
+def _note_mistake(game: Game, action: Answer, verdict: Verdict) -> Game:
+    player, round_ = action.player.id, game.round
+    if not game.mode.has_report or round_.has_scored(player):
+        return game
+    made = (*round_.mistakes.get(player, ()), mistake_in(verdict))[:MOST_MISTAKES]
+    return with_round(game, mistakes=round_.mistakes | {player: made})
 
 
 def _right(game: Game, action: Answer, attempt: Attempt, now: int, *, late: bool) -> Result:

@@ -96,6 +96,8 @@ def _forget_in(round_: Round, player: int) -> Round:
         repeated=tuple(other for other in round_.repeated if other != player),
         out=_without(round_.out, player),
         helped=_without(round_.helped, player),
+        mistakes=_without(round_.mistakes, player),
+        slips=_without(round_.slips, player),
         gave_up=tuple(other for other in round_.gave_up if other != player),
         finds=finds,
         win_message=WinMessage(posted.id, in_chat=posted.in_chat) if posted and won else posted,

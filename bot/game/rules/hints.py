@@ -10,7 +10,7 @@ from bot.game.state import Deal, Game, Round
 from solver import Solution
 from solver.tutoring.hints import Hint as Steps
 from solver.tutoring.hints import hints_toward
-from solver.tutoring.restricted import OPERATORS, solutions_with
+from solver.tutoring.restricted import solutions_with
 
 #: In company, from one public hint to the next.
 NEXT_HINT = 10_000
@@ -84,10 +84,10 @@ def hints_so_far(game: Game, player: int) -> tuple[tuple[Steps, ...], int]:
 
 
 def _solutions(deal: Deal) -> list[Solution]:
-    return solutions_with(deal.puzzle, deal.rules, OPERATORS)
+    return solutions_with(deal.puzzle, deal.rules, deal.operators)
 
 
 def _hints(deal: Deal, key: str | None = None) -> tuple[Steps, ...]:
     """The hints toward the solution with this key, or else toward the easiest."""
     solution = next(each for each in _solutions(deal) if key in (None, each.key))
-    return hints_toward(solution, OPERATORS)
+    return hints_toward(solution, deal.operators)

@@ -38,6 +38,16 @@ def why_waiting(game: Game) -> Refusal:
     return Refusal(Why.IN_LOBBY if in_lobby else Why.CHALLENGE_PENDING, until=game.wakes)
 
 
+def why_paced(game: Game) -> Refusal:
+    """For anybody who would move a paced game along, but may not."""
+    return Refusal(Why.PACED, name=game.player(game.starter).name)
+
+
+def why_between(game: Game) -> Refusal:
+    """For a move that must wait for the next roll."""
+    return why_paced(game) if game.mode.opening.paced else Refusal(Why.NEXT_ROUND_SOON)
+
+
 def respond(game: Game, action: Respond, now: int) -> Result:
     """Anybody in a challenge can call it off, and anybody but its starter can accept it."""
     if game.phase is not Phase.WAITING or not game.waits_aside:
@@ -58,9 +68,9 @@ def join(game: Game, action: Join) -> Result:
         raise Refusal(Why.PARTY_OVER)
     if not game.mode.opening.has_room_for(game, player):
         raise Refusal(Why.PARTY_FULL, number=MAX_MEMBERS)
-    news, had_guests = player not in present(game), has_guests(game)
+    news, was_starting = player not in present(game), starts_itself(game)
     game = game.mode.opening.admit(game, action.player, action.rating)
-    if game.phase is Phase.WAITING and has_guests(game) and not had_guests:
+    if game.phase is Phase.WAITING and starts_itself(game) and not was_starting:
         opened = game.wakes - Lobby.invitation_lasts
         game = replace(game, wakes=max(opened + LOBBY_LASTS, action.at + _WARNING))
     return game, [Joined(game, player, news)]
@@ -68,6 +78,11 @@ def join(game: Game, action: Join) -> Result:
 
 def has_guests(game: Game) -> bool:
     return bool(game.members.keys() - {game.starter})
+
+
+def starts_itself(game: Game) -> bool:
+    """Whether its lobby's time will end in the first roll, and not in its being called off."""
+    return has_guests(game) and not game.mode.opening.paced
 
 
 def _require_lobby(game: Game, meant: int) -> None:
@@ -91,7 +106,7 @@ def leave(game: Game, action: Leave) -> Result:
 
 def after_leaving(lobby: Game, without: Game) -> Game:
     """A lobby that has lost its last guest gets back the time that an empty one has."""
-    if has_guests(lobby) and not has_guests(without):
+    if starts_itself(lobby) and not starts_itself(without):
         return replace(without, wakes=lobby.wakes - LOBBY_LASTS + Lobby.invitation_lasts)
     return without
 
@@ -99,12 +114,12 @@ def after_leaving(lobby: Game, without: Game) -> Game:
 def begin(game: Game, action: Begin) -> Result:
     _require_lobby(game, action.game)
     if action.player.id != game.starter and not action.moderator:
-        raise Refusal(Why.NOT_YOURS_TO_START)
+        raise why_paced(game) if game.mode.opening.paced else Refusal(Why.NOT_YOURS_TO_START)
     return _first_round(game, action.at)
 
 
 def time_is_up(game: Game, now: int) -> Result:
-    return _first_round(game, now) if has_guests(game) else call_off(game, None, now)
+    return _first_round(game, now) if starts_itself(game) else call_off(game, None, now)
 
 
 def call_off(game: Game, by: Player | None, now: int) -> Result:

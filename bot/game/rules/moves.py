@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from bot.game.actions import GiveUp, Look, Move, Stop, Unreachable, UseKeypad
 from bot.game.events import Joined, Result, RoundClosed, SatOut
+from bot.game.mistakes import merged_slips
 from bot.game.openings import MAX_MEMBERS
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.invitations import call_off, why_waiting
+from bot.game.rules.invitations import call_off, why_between, why_waiting
 from bot.game.rules.rounds import (
     THINKING_TIME,
     close_open_rolls,
@@ -24,7 +25,7 @@ def require_open(game: Game) -> None:
     if game.phase is Phase.WAITING:
         raise why_waiting(game)
     if game.latest is None or not game.round.is_open:
-        raise Refusal(Why.NEXT_ROUND_SOON if game.phase is Phase.BETWEEN else Why.ROUND_OVER)
+        raise why_between(game) if game.phase is Phase.BETWEEN else Refusal(Why.ROUND_OVER)
 
 
 def require_playing(game: Game, action: Move) -> None:
@@ -98,6 +99,16 @@ def use_keypad(game: Game, action: UseKeypad) -> Result:
         touched=max(round_.touched, action.at),
     )
     return game, [Joined(game, player.id, news=True)] if joins else []
+
+
+def note_slips(game: Game, action: Move) -> Game:
+    """Only a player who has opened the keypad can have made any, and only a report counts them."""
+    player, round_ = action.player.id, game.latest
+    if round_ is None or round_.ending or player not in round_.keypads or not game.mode.has_report:
+        return game
+    known = round_.slips.get(player, "")
+    slips = merged_slips(known, action.slips)
+    return game if slips == known else with_round(game, slips=round_.slips | {player: slips})
 
 
 def has_a_chance(game: Game, player: int, at: int) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 
 from bot.game.events import Event, GameEnded, Result, Rolled, RoundClosed, RoundEnded, Updated
 from bot.game.modes import UntilStopped
+from bot.game.openings import WAITS_FOR_STARTER
 from bot.game.standings import add_round, players_of, ranked
 from bot.game.state import NOBODY, Deal, Ending, Game, Phase, Round
 
@@ -149,15 +150,21 @@ def end_round(
     closes = game.round.closes if leave_open else _cut_short(game.round, at)
     ended = replace(game.round, ending=ending, closes=closes, left_open=leave_open)
     game = add_round(replace(game, latest=game.mode.scoring.settle(ended)))
-    if not last and goes_on(game):
-        pause = _WAITS_FOR_PLAYER if game.mode.private else game.mode.length.pause
-        game = replace(game, phase=Phase.BETWEEN, wakes=now + pause)
+    # A class talks over its last round's results too, so even the podium waits for its starter.
+    if not last and (goes_on(game) or (game.mode.opening.paced and not is_deserted(game))):
+        game = replace(game, phase=Phase.BETWEEN, wakes=now + _pause(game))
         return game, [RoundEnded(game)]
     game = replace(game, phase=Phase.OVER, wakes=now)
     events: list[Event] = [RoundEnded(game)]
     if game.mode.ends_on_a_podium:
         events.append(GameEnded(game))
     return game, events
+
+
+def _pause(game: Game) -> int:
+    if game.mode.opening.paced:
+        return WAITS_FOR_STARTER
+    return _WAITS_FOR_PLAYER if game.mode.private else game.mode.length.pause
 
 
 def halt(game: Game, at: int, now: int) -> Result:

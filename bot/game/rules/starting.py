@@ -7,9 +7,9 @@ from bot.game.actions import Start
 from bot.game.events import Queued, Result, ShownAgain
 from bot.game.modes import OfTheDay
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.invitations import open_game, why_waiting
+from bot.game.rules.invitations import open_game, why_between, why_waiting
 from bot.game.rules.moves import has_a_chance
-from bot.game.rules.rounds import begin_round, end_round, in_company, is_deserted
+from bot.game.rules.rounds import begin_round, end_round, in_company, is_deserted, with_round
 from bot.game.state import Ending, Game, Phase
 
 #: A roll that nobody has touched for this long is abandoned.
@@ -40,7 +40,7 @@ def start(current: Game | None, action: Start, now: int) -> Result:
             assert new.upcoming is not None
             return begin_round(current, new.upcoming, at)
         case Phase.BETWEEN:
-            raise Refusal(Why.NEXT_ROUND_SOON)
+            raise why_between(current)
         case Phase.OVER:
             return open_game(_next_game(current, new), at, current)
         case Phase.OPEN:
@@ -118,6 +118,8 @@ def _show_again(game: Game, at: int) -> Result:
     if not game.mode.private and not _may_show_again(game, at):
         return game, [ShownAgain(game, public=False)]
     game = replace(game, shown_at=at)
+    if game.mode.scoring.clock_restarts:
+        game = with_round(game, started=at, touched=at)
     return game, [ShownAgain(game, public=True)]
 
 

@@ -7,14 +7,13 @@ between. So its deadline is only provisional, and is not due, until `Posted` sta
 from dataclasses import replace
 
 from bot.game.actions import Posted, Tick, WinPosted
-from bot.game.events import Event, InvitationUpdated, Moved, Result, Updated, WinUpdated
+from bot.game.events import Event, GameEnded, InvitationUpdated, Moved, Result, Updated, WinUpdated
 from bot.game.rules.invitations import has_guests, open_game, time_is_up
 from bot.game.rules.rounds import (
     begin_round,
     close_open_rolls,
     end_round,
     given_up_at,
-    halt,
     rest,
     should_rest,
     with_round,
@@ -65,8 +64,9 @@ def _go_on(game: Game, action: Tick, now: int) -> Result:
     if game.phase is Phase.WAITING:
         return time_is_up(game, now)
     if game.phase is Phase.BETWEEN:
-        if game.mode.private:
-            return halt(game, now, now)  # Its player never asked for the next roll.
+        if game.mode.private or game.mode.opening.paced:
+            game = replace(game, phase=Phase.OVER, wakes=now)
+            return game, [GameEnded(game, lapsed=True)]
         if action.deal is None:
             return game, []
         return begin_round(game, action.deal, now)

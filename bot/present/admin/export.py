@@ -1,20 +1,11 @@
-"""A season's scores as a CSV file that Excel opens correctly."""
+"""A season's scores as a CSV file."""
 
-import codecs
-import csv
-import io
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.game.reports import SeasonScore
+from bot.present import csv_file
 from bot.present.language import Language
 from bot.present.reply import Attachment, Reply
-
-#: What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_NOT_PLAIN_TEXT = re.compile(
-    r"\s*([=+\-@\t\r]|[\d\s.,:/%$()eE-]*\d[\d\s.,:/%)-]*$|(?i:true|false)$)"
-)
 
 
 class Sheet:
@@ -27,14 +18,13 @@ class Sheet:
 
     def add(self, rows: Sequence[SeasonScore]) -> None:
         self._players += len(rows)
-        self.pieces.append(_lines(map(_cells, rows)))
+        self.pieces.append(csv_file.lines(map(_cells, rows)))
 
     def join(self, pieces: Sequence[bytes]) -> bytes:
         """A whole file from some of the pieces, since a large export is split into several."""
         t = self._t
         heads = [t("Rank"), t("Name"), t("Discord ID"), t("Points"), t("Wins"), t("Rating")]
-        # Without the byte-order mark, Excel reads the file in the computer's old code page.
-        return b"".join([codecs.BOM_UTF8, _lines([[*heads, t("Fastest (s)")]]), *pieces])
+        return csv_file.whole([*heads, t("Fastest (s)")], pieces)
 
     def replies(self, season: int, files: Sequence[tuple[str, bytes]]) -> list[Reply]:
         text = self._t.plural(
@@ -62,19 +52,5 @@ def one_file_each(t: Language, text: str, files: Sequence[tuple[str, bytes]]) ->
 
 def _cells(row: SeasonScore) -> list[object]:
     seconds = "" if row.fastest is None else f"{row.fastest / 1000:.3f}"
-    name, player = _text(row.name), _text(str(row.player))
+    name, player = csv_file.text(row.name), csv_file.text(str(row.player))
     return [row.rank, name, player, row.points, row.wins, row.rating, seconds]
-
-
-def _lines(rows: Iterable[Sequence[object]]) -> bytes:
-    lines = io.StringIO()
-    csv.writer(lines).writerows(rows)
-    return lines.getvalue().encode()
-
-
-def _text(value: str) -> str:
-    """`value` with an apostrophe wherever a spreadsheet might not treat it as plain text."""
-    risky = _NOT_PLAIN_TEXT.match(unicodedata.normalize("NFKC", value))
-    # In some regions Excel splits cells at semicolons, so a formula could also begin after a
-    # semicolon (or a tab) in the middle of a name.
-    return re.sub(r"(?<=[;\t])(?=\s*[=+\-@])", "'", f"'{value}" if risky else value)

@@ -36,9 +36,10 @@ def _message(t: Language, event: News, reads_chat: bool) -> Reply:
         case events.Scored():
             return words_for(game).find(t, event)
         case events.RoundEnded():
-            return words_for(game).end(t, event)
+            results = words_for(game).end(t, event)
+            return replace(results, buttons=results.buttons + buttons.with_results(t, game))
         case events.GameEnded():
-            return _game_ended(t, game)
+            return _game_ended(t, event)
     assert_never(event)
 
 
@@ -57,11 +58,15 @@ def win(t: Language, game: Game) -> tuple[int, Reply]:
     return posted.id, announcement(t, scored)
 
 
-def _game_ended(t: Language, game: Game) -> Reply:
+def _game_ended(t: Language, ended: events.GameEnded) -> Reply:
+    game = ended.game
     early = game.round.number < game.request.rounds and is_deserted(game)
     footnotes = [t("-# It ended early, since nobody was answering.")] if early else []
+    if ended.lapsed:
+        footnotes.append(t("-# It ended by itself, since nobody moved it on."))
     if game.mode.opening.has_members:
-        return party.podium(t, game, footnotes)
+        podium = party.podium(t, game, footnotes)
+        return replace(podium, buttons=podium.buttons + buttons.with_results(t, game))
     lines = [standings.result(t, game), *standings.podium(t, game), *footnotes]
     return Reply("\n".join(lines), buttons=buttons.again(t, game))
 

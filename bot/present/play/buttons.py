@@ -1,11 +1,13 @@
 """Which buttons a game's messages have."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.game.modes import ROLL
 from bot.game.rules.hints import next_public_hint
+from bot.game.rules.rounds import goes_on
 from bot.game.standings import players_of
-from bot.game.state import NOBODY, Ending, Game, Phase, Request
+from bot.game.state import NOBODY, Ending, Game, Phase, Request, Task
 from bot.present import presses
 from bot.present.language import Language
 from bot.present.play.mode_words import WORDS
@@ -14,7 +16,18 @@ from bot.present.reply import Button
 
 
 def during_round(t: Language, game: Game) -> tuple[Button, ...]:
-    """Never more than five, so that they can be taken in at a glance."""
+    """The players' are never more than five, so that they can be taken in at a glance."""
+    if not game.mode.opening.paced:
+        return _for_players(t, game)
+    return (
+        *(replace(button, row=0) for button in _for_players(t, game)),
+        Button(t("End round"), presses.EndRound.of(game)),
+        Button(t("Add a minute"), presses.AddTime.of(game)),
+        report(t, game.id),
+    )
+
+
+def _for_players(t: Language, game: Game) -> tuple[Button, ...]:
     round_, mode = game.round, game.mode
     buttons = [keypad(t, game), Button(t("Answer"), presses.OpenForm.of(game))]
     if round_.win:
@@ -23,7 +36,10 @@ def during_round(t: Language, game: Game) -> tuple[Button, ...]:
         buttons.append(Button(t("Impossible"), presses.CallImpossible.of(game)))
     elif mode.hints and (not round_.hints or next_public_hint(round_)):
         buttons.append(Button(t("Hint"), presses.Hint.of(game)))
-    buttons.append(Button(t("Give up"), presses.GiveUp.of(game)))
+    if (task := game.request.task) is None:
+        buttons.append(Button(t("Give up"), presses.GiveUp.of(game)))
+    elif not task.is_last:
+        buttons.append(Button(t("Skip"), presses.Skip.of(game)))
     if mode.opening.has_members:
         buttons.append(Button(t("Join"), presses.Join(game.id)))
     elif round_.number == 1:
@@ -49,11 +65,36 @@ def lobby(t: Language, game: Game) -> tuple[Button, ...]:
 
 
 def after_round(t: Language, game: Game) -> tuple[Button, ...]:
+    if game.request.task and not game.round.win:
+        return going_on(t, game)
     return solutions(t, game), *going_on(t, game)
+
+
+def with_results(t: Language, game: Game) -> tuple[Button, ...]:
+    """On the message about a round's end: how a paced game goes on."""
+    if not game.mode.opening.paced:
+        return ()
+    if game.phase is not Phase.BETWEEN:
+        return (report(t, game.id),)
+    label = t("Next roll") if goes_on(game) else t("Show the podium")
+    return report(t, game.id), Button(label, presses.GoOn.of(game), "primary")
+
+
+def report(t: Language, assignment: int) -> Button:
+    return Button(t("Report"), presses.OpenReport(assignment))
+
+
+def _rest_of_homework(t: Language, game: Game, task: Task) -> tuple[Button, ...]:
+    if game.round.ending is Ending.TIME or (game.round.win and task.is_last):
+        return (report(t, task.assignment),)
+    label = t("Next puzzle") if game.round.win else t("Carry on")
+    return (Button(label, presses.DoHomework(task.assignment), "primary"),)
 
 
 def going_on(t: Language, game: Game) -> tuple[Button, ...]:
     """After a round: the button that brings another roll, if it takes one."""
+    if task := game.request.task:
+        return _rest_of_homework(t, game, task)
     if game.mode.private and game.phase is Phase.BETWEEN:
         return (Button(t("Next roll"), presses.PlayAgain.of(game.request), "primary"),)
     # A game that ends on a podium offers another in that message.

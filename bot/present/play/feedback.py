@@ -92,9 +92,7 @@ def overheard(t: Language) -> str:
 
 
 def spoiler(t: Language) -> Feedback:
-    return Feedback(
-        Mark.BYSTANDER, t("That gives the daily puzzle away. Please delete your message.")
-    )
+    return Feedback(Mark.BYSTANDER, t("That gives the puzzle away. Please delete your message."))
 
 
 def _personal_best(t: Language, game: Game) -> str:

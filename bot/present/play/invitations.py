@@ -58,6 +58,8 @@ def _lobby(t: Language, game: Game) -> Reply:
     if teams:
         lines.append(standings.how_teams_score(t))
     lines += _line_up(t, game)
+    if game.mode.has_report:
+        lines.append(phrases.who_sees_the_report(t))
     if game.phase is not Phase.WAITING:
         return Reply("\n".join(lines))
     return Reply("\n".join([*lines, _when_it_starts(t, game)]), buttons=buttons.lobby(t, game))
@@ -65,6 +67,9 @@ def _lobby(t: Language, game: Game) -> Reply:
 
 def _when_it_starts(t: Language, game: Game) -> str:
     when = phrases.countdown(game.wakes)
+    if game.mode.opening.paced:
+        starter = phrases.who(t, game, game.starter)
+        return t("-# It starts, and goes on after each round, when {name} says so.", name=starter)
     if not has_guests(game):
         return t("-# Press Join to play. If nobody does, it is called off {when}.", when=when)
     if game.starter == NOBODY:
@@ -76,6 +81,8 @@ def _when_it_starts(t: Language, game: Game) -> str:
 def _line_up(t: Language, game: Game) -> list[str]:
     if teams := standings.teams(t, game, _NAMES_SHOWN):
         return teams
+    if not game.members:
+        return [t("Press **Join** to play.")]
     names = phrases.names(t, game, list(game.members), _NAMES_SHOWN)
     return [t("**{count} joined:** {names}", count=len(game.members), names=names)]
 
@@ -83,6 +90,8 @@ def _line_up(t: Language, game: Game) -> list[str]:
 def called_off(t: Language, event: CalledOff) -> Reply:
     game, by = event.game, event.by
     if game.mode.opening.has_members:
+        if by is None and game.mode.opening.paced:
+            return Reply(t("The game was never started, so it is off."))
         if by is None:
             return Reply(t("Nobody joined, so the game is off."))
         return Reply(t("**{name}** called off the game.", name=escape(by.name)))

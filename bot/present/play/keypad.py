@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from bot.game.events import Event, Scored
 from bot.game.keypad import POSITIONS, SIGNS, START_OVER, UNDO, Keypad, KeypadReport, RefusedStep
 from bot.game.modes import private_modes
-from bot.game.state import Game, Pressed
+from bot.game.state import Game
 from bot.present import presses
 from bot.present.language import Language, marked
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases
+from bot.present.play.mode_words import WORDS
 from bot.present.play.scoring import words_for
 from bot.present.play.views import view
 from bot.present.reply import Button, Reply
@@ -29,7 +30,7 @@ _REFUSED = {
 def keypad(t: Language, report: KeypadReport) -> Reply:
     """The keys; or, if the player can no longer score, why not and the way to the next roll."""
     if report.game and report.keypad:
-        return _keys(t, report.pressed, report.game, report.keypad)
+        return _keys(t, report, report.game, report.keypad)
     return _finished(t, report, _why_finished(t, report))
 
 
@@ -37,7 +38,7 @@ def answered(t: Language, report: KeypadReport, events: Sequence[Event]) -> Repl
     """What an answer earned, above a fresh keypad if its player can still score."""
     verdict = [line for event in events for line in _verdict(t, event) if line]
     if report.game and report.keypad:
-        return _keys(t, report.pressed, report.game, report.keypad, verdict)
+        return _keys(t, report, report.game, report.keypad, verdict)
     return _finished(t, report, verdict or _why_finished(t, report))
 
 
@@ -79,12 +80,19 @@ def _why_finished(t: Language, report: KeypadReport) -> list[str]:
 
 def _finished(t: Language, report: KeypadReport, lines: list[str]) -> Reply:
     game, slot = report.game, report.pressed.slot
-    mode, choices = private_modes().get(slot), []
-    if mode and mode.puzzles.shared:
+    mode = private_modes().get(slot)
+    choices: list[Button] = []
+    if mode and mode.has_report:
+        if game is None or not game.round.win:
+            lines = [t(WORDS[mode].over)]
+        choices += buttons.going_on(t, game) if game else ()
+    elif mode and mode.puzzles.shared:
         choices.append(Button(t("Today's puzzle"), presses.PlayDaily(), "primary"))
     elif not report.is_last:
         choices.append(Button(t("Next roll"), presses.NextKeypad(slot), "primary"))
-        if game and game.round.is_open and game.mode.scoring.sealed:
+        if game and game.mode.opening.paced:
+            lines = [*lines, t("-# The next roll comes when the teacher says so.")]
+        elif game and game.round.is_open and game.mode.scoring.sealed:
             lines = [*lines, t("-# The next roll comes when the others are done.")]
     # Whoever was still thinking wants to know how it is done.
     if game and not mode and not game.round.has_scored(report.player):
@@ -93,7 +101,7 @@ def _finished(t: Language, report: KeypadReport, lines: list[str]) -> Reply:
 
 
 def _keys(
-    t: Language, pressed: Pressed, game: Game, pad: Keypad, verdict: Sequence[str] = ()
+    t: Language, report: KeypadReport, game: Game, pad: Keypad, verdict: Sequence[str] = ()
 ) -> Reply:
     """What to do next comes last but for the small print, so that it is close to the keys."""
     taken, target = _taken(t, game), pad.puzzle.target
@@ -110,7 +118,7 @@ def _keys(
         *taken,
         f"-# {pad.puzzle} · {words_for(game).deadline(t, game)}",
     ]
-    return Reply("\n".join(lines), buttons=tuple(_buttons(t, pressed, pad)), private=True)
+    return Reply("\n".join(lines), buttons=tuple(_buttons(t, report, game, pad)), private=True)
 
 
 def _prompt(t: Language, pad: Keypad) -> str:
@@ -156,11 +164,11 @@ def _taken(t: Language, game: Game) -> list[str]:
     return [t("-# Already found: {solutions}", solutions=shown)]
 
 
-def _buttons(t: Language, pressed: Pressed, pad: Keypad) -> Iterator[Button]:
-    (game, number), slot, taps = pressed.round_id, pressed.slot, pad.taps
+def _buttons(t: Language, report: KeypadReport, game: Game, pad: Keypad) -> Iterator[Button]:
+    where, taps, slips = (*report.pressed.round_id, report.pressed.slot), pad.taps, report.slips
 
     def key(label: str, key: str, row: int, *, lit: bool = False, usable: bool = True) -> Button:
-        press = presses.Tap(game, number, slot, taps, key)
+        press = presses.Tap(*where, taps, key, slips)
         return Button(label, press, "primary" if lit else "secondary", not usable, row=row)
 
     all_used = pad.made is not None
@@ -173,7 +181,12 @@ def _buttons(t: Language, pressed: Pressed, pad: Keypad) -> Iterator[Button]:
         yield key(sign, sign_key, _SIGNS_ROW, lit=sign_key == pad.sign, usable=pad.takes_a_sign)
     yield key(t("Undo"), UNDO, _LAST_ROW, lit=all_used, usable=bool(taps))
     yield key(t("Start over"), START_OVER, _LAST_ROW, usable=bool(taps))
-    yield Button(t("Type it"), presses.OpenKeypadForm(game, number, slot), row=_LAST_ROW)
+    yield Button(t("Type it"), presses.OpenKeypadForm(*where, slips), row=_LAST_ROW)
+    # Where mistakes are counted, leaving the puzzle from here takes them along.
+    if (task := game.request.task) and not task.is_last:
+        yield Button(t("Skip"), presses.Skip(*where, slips), row=_LAST_ROW)
+    elif game.mode.opening.paced:
+        yield Button(t("Give up"), presses.KeypadGiveUp(*where, slips), row=_LAST_ROW)
 
 
 def _number(value: Number) -> str:

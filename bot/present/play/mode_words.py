@@ -1,6 +1,6 @@
 """The words that differ from one mode to another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.game import modes
 from bot.present.language import marked
@@ -9,6 +9,7 @@ from bot.present.language import marked
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModeWords:
     #: Under the dice. It may use {number} of {rounds}, the {sides}, and the number of the {daily}.
+    #: For homework, it has the number of the {set} in place of those last two.
     title: str = ""
     #: The same in a deciding round.
     decider_title: str = ""
@@ -21,6 +22,7 @@ class ModeWords:
     no_score: str = marked("🏁 **The match is over.** Nobody scored.")
     #: For a button or form of a round that has ended.
     over: str = marked("That round is over. `/jamaica roll` shows the open roll, or a new one.")
+    no_more_hints: str = marked("That was the last hint. If you're stuck, press **Give up**.")
     #: For a mode with a lobby: its headline, which may use its starter's {name} and the {rounds}.
     lobby: str = marked("🏁 **{name}** is gathering players for {rounds}.")
     #: For a private mode: the question before `/jamaica stop` ends it.
@@ -60,6 +62,12 @@ WORDS = {
         over=marked("That puzzle is over. `/jamaica practice` shows your open one, or the next."),
         confirm_stop=marked("No game is running in this channel. Put your practice puzzle away?"),
     ),
+    modes.HOMEWORK: ModeWords(
+        title=marked("📚 **Homework {set}** · puzzle {number} of {rounds}"),
+        over=marked("You've left that puzzle. Press **Start** on the homework's card to carry on."),
+        no_more_hints=marked("That was the last hint. If you're stuck, come back to it later."),
+        confirm_stop=marked("No game is running in this channel. Put your homework aside for now?"),
+    ),
     modes.DAILY: ModeWords(
         title=marked("📅 **Daily puzzle {daily}**"),
         over=marked(
@@ -71,3 +79,8 @@ WORDS = {
         ),
     ),
 }
+WORDS[modes.PACED_PARTY] = replace(
+    WORDS[modes.PARTY],
+    lobby=marked("🎉 **{name}** is leading a party of {rounds}, and sets its pace."),
+    over=marked("That round is over."),
+)

@@ -37,6 +37,10 @@ _REFUSALS = {
     Why.PARTY_OVER: marked("That game is over. `/jamaica help` shows how to start one."),
     Why.PARTY_UNDER_WAY: marked("That game has started. Press **Join** on its roll to play."),
     Why.NEXT_ROUND_SOON: marked("A game is running here, and its next roll is seconds away."),
+    Why.PACED: marked(
+        "This party goes at the pace of **{name}**. Only they or a moderator can move it on."
+    ),
+    Why.LONGEST_ROUND: marked("A round can last {number} minutes at most."),
     Why.OTHER_GAME_RUNNING: marked(
         "Another game is running here, so yours hasn't started. "
         "Join in, ask whoever started it to use `/jamaica stop`, or play in another channel."
@@ -58,7 +62,6 @@ _REFUSALS = {
         "Others are still solving this roll. The next one can come when they are done."
     ),
     Why.NO_HINTS: marked("This roll has no hints. If you're stuck, press **Give up**."),
-    Why.NO_MORE_HINTS: marked("That was the last hint. If you're stuck, press **Give up**."),
     Why.HINT_NOT_YET: marked("Hints lower everybody's prize, so the next one opens {when}."),
     Why.UNSOLVABLE: marked("That puzzle has no solution. Try other dice or another target."),
     Why.NEEDS_FRACTIONS: marked(
@@ -85,6 +88,21 @@ _REFUSALS = {
     ),
     Why.ALREADY_SHARED: marked("You've already shared that result."),
     Why.BARRED: marked("An admin has barred you from playing in this server. Ask them about it."),
+    Why.NOT_A_TEACHER: marked(
+        "Only somebody who can manage messages here can set homework. "
+        "For puzzles of your own, try `/jamaica practice`."
+    ),
+    Why.NOT_YOUR_CLASS: marked(
+        "Only whoever set this, or a moderator of its channel, can do that. "
+        "Press **Report** to see your own results."
+    ),
+    Why.HOMEWORK_CLOSED: marked(
+        "That homework has closed. Press **Report** on its card to see how you did."
+    ),
+    Why.HOMEWORK_FULL: marked(
+        "That homework is full, with {number} pupils. Ask your teacher to set another."
+    ),
+    Why.REPORT_GONE: marked("That is no longer stored. A report is deleted 90 days after the end."),
     Why.SERVERS_ONLY: marked("That works only in a server. Here, try `/jamaica practice`."),
     Why.NO_SUCH_SEASON: marked("This server is in season {number}. Choose that or an earlier one."),
     Why.BAD_CORRECTION: marked(
@@ -97,13 +115,14 @@ _REFUSALS = {
 
 
 def refusal(t: Language, refused: Refusal) -> str:
-    over = refused.why is Why.ROUND_OVER
+    words = WORDS[refused.mode]
+    by_mode = {Why.ROUND_OVER: words.over, Why.NO_MORE_HINTS: words.no_more_hints}
     return t(
-        WORDS[refused.mode].over if over else _REFUSALS[refused.why],
+        by_mode.get(refused.why) or _REFUSALS[refused.why],
         when=phrases.countdown(refused.until),
         number=refused.number,
         total=phrases.points(t, refused.number),
-        name=escape(refused.name),
+        name=escape(refused.name) or t("a former player"),
     )
 
 

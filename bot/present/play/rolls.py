@@ -4,7 +4,7 @@ from bot.game.rules.rounds import stays_open
 from bot.game.state import Deal, Ending, Game
 from bot.present.drawing.faces import black_dice
 from bot.present.drawing.pictures import dice_picture
-from bot.present.language import Language, marked
+from bot.present.language import Language
 from bot.present.markdown import code
 from bot.present.play import buttons, phrases, standings
 from bot.present.play.mode_words import WORDS
@@ -13,13 +13,6 @@ from bot.present.puzzles import level_name
 from bot.present.reply import Attachment, Reply
 from solver.tutoring.restricted import OPERATORS
 
-_ENDINGS = {
-    Ending.SOLVED: marked("Solved."),
-    Ending.TIME: marked("Time ran out."),
-    Ending.GAVE_UP: marked("Given up."),
-    Ending.STOPPED: marked("Stopped."),
-    Ending.REPLACED: marked("Replaced by a new roll."),
-}
 #: The most names on a first roll, over all the teams.
 _TEAM_NAMES_SHOWN = 16
 
@@ -38,7 +31,7 @@ def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = Tr
         lines.append(t("Still open: it closes {when}.", when=phrases.countdown(round_.closes or 0)))
     elif round_.ending and (round_.ending is not Ending.SOLVED or not round_.finds):
         # A round that names its finders need not also say that it was solved.
-        lines.append(t(_ENDINGS[round_.ending]))
+        lines.append(words_for(game).ending(t, game))
     return Reply(
         "\n".join(lines),
         (_picture(t, game),) if picture else (),
@@ -110,6 +103,8 @@ def _round_before(game: Game) -> Game | None:
 
 def _title(t: Language, game: Game) -> str:
     words, number, rounds = WORDS[game.mode], game.round.number, game.request.rounds
+    if task := game.request.task:
+        return t(words.title, set=task.set_number, number=task.number, rounds=task.puzzles)
     title = (number > rounds and words.decider_title) or words.title
     if not title:
         return ""

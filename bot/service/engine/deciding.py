@@ -12,6 +12,7 @@ from bot.game.settings import GuildSettings
 from bot.game.state import Game
 from bot.game.step import step
 from bot.service import sources
+from bot.service.engine import reporting
 from bot.service.engine.records import (
     Record,
     bonuses_of,
@@ -70,6 +71,7 @@ async def decide(
         events = [weighed if event is right else event for event in events]
         records += for_stats
     records = [record_of(event, settings) for event in events] + records
+    records += reporting.records_of(events)
     if for_source:
         records.append(Record(for_source, posts=await sources.posts_after(db, settings, events)))
     return Decision(game, events, records + await _closing_payments(db, settings, events))

@@ -13,8 +13,9 @@ from bot.game.events import Event, Scored
 from bot.game.outbox import Content
 from bot.game.settings import GuildSettings
 from bot.game.state import NOBODY, TERMINAL, Find, Game
-from bot.store import games, guilds, moderation, progress, scores, solo
+from bot.store import classwork, games, guilds, moderation, progress, scores, solo
 from bot.store.database import Database, Statement
+from solver import Puzzle
 
 
 class Record(NamedTuple):
@@ -164,7 +165,12 @@ def looks_at(game: Game, players: Iterable[int], at: int) -> list[Statement]:
     if not game.request.by_hand or game.guild == TERMINAL:
         return []
     puzzle = game.round.deal.puzzle
-    return [progress.note_look(player, puzzle, at) for player in sorted(set(players) - {NOBODY})]
+    lookers = sorted(set(players) - {NOBODY})
+    return [statement for player in lookers for statement in note_look(player, puzzle, at)]
+
+
+def note_look(player: int, puzzle: Puzzle, at: int) -> list[Statement]:
+    return [progress.note_look(player, puzzle, at), classwork.note_look(player, puzzle, at)]
 
 
 def missed_look(scored: Scored, seen: int | None, settings: GuildSettings) -> Look | None:

@@ -8,7 +8,7 @@ import pytest
 from bot.present.presses import Tap
 from solver import Puzzle, Rules, solve
 from tests.support.puzzles import puzzle_in
-from tests.support.taps import enter
+from tests.support.taps import enter, id_of, rows, tap
 from tests.support.world import ANOTHER, RIGHT
 
 pytestmark = pytest.mark.usefixtures("loaded")
@@ -18,27 +18,12 @@ SOLUTION, OTHER_SOLUTION = "6 − 2 × 4 + 2 + 5", "2 × 6 + 2 + 4 + 5"
 WORKING = "`(6 − 2) × 4 + 2 + 5 = 23`"
 
 
-def rows(pad):
-    return [row["components"] for row in pad.raw.components]
-
-
 def labels(pad):
     return [" ".join(button["label"] for button in row) for row in rows(pad)]
 
 
 def lit(pad):
     return [button["label"] for row in rows(pad) for button in row if button["style"] == 1]
-
-
-def id_of(pad, label):
-    """Of equal numbers, one that is not selected."""
-    same = [button for row in rows(pad) for button in row if button["label"] == label]
-    return max(same, key=lambda button: button["style"])["custom_id"]
-
-
-async def tap(player, pad, keys):
-    for label in keys.split():
-        await player.click(pad.raw, custom_id=id_of(pad, label))
 
 
 async def send(world, player, pad, custom_id):

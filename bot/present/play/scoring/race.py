@@ -12,6 +12,13 @@ from bot.present.solutions import step_by_step
 from solver.tutoring.restricted import solutions_with
 
 _FINDERS_SHOWN = 10
+_ENDINGS = {
+    Ending.SOLVED: marked("Solved."),
+    Ending.TIME: marked("Time ran out."),
+    Ending.GAVE_UP: marked("Given up."),
+    Ending.STOPPED: marked("Stopped."),
+    Ending.REPLACED: marked("Replaced by a new roll."),
+}
 _UNSOLVED = {
     Ending.TIME: marked("⏰ **Time's up** on {puzzle}."),
     Ending.GAVE_UP: marked("🏳️ **Given up** on {puzzle}."),
@@ -63,6 +70,11 @@ class RoundWords:
         if game.round.closes is None:
             return t("No deadline: this roll waits for whoever comes by.")
         return t("Ends {when}.", when=phrases.countdown(game.round.closes))
+
+    def ending(self, t: Language, game: Game) -> str:
+        """On the roll: how its round ended."""
+        assert game.round.ending is not None
+        return t(_ENDINGS[game.round.ending])
 
     def after_hint(self, t: Language, game: Game, player: int) -> list[str]:
         """Under a hint: what it has changed."""
