@@ -1,9 +1,9 @@
 """The words that do in chat what a button does: `hint`, `skip`, `give up` and `again`."""
 
-import unicodedata
 from dataclasses import replace
 from enum import Enum, auto
 
+from bot.game.command_words import command_in
 from bot.game.modes import private_modes
 from bot.game.refusals import Refusal, Why
 from bot.game.standings import may_play, players_of
@@ -27,16 +27,7 @@ class Word(Enum):
     AGAIN = auto()
 
 
-#: Without spaces. The Japanese words are those of the terminal game.
-_WORDS = {
-    "hint": Word.HINT,
-    "ヒント": Word.HINT,
-    "skip": Word.GIVE_UP,
-    "giveup": Word.GIVE_UP,
-    "ギブアップ": Word.GIVE_UP,
-    "again": Word.AGAIN,
-    "ふる": Word.AGAIN,
-}
+_WORDS = {"hint": Word.HINT, "giveup": Word.GIVE_UP, "again": Word.AGAIN}
 
 
 def word_in(text: str) -> Word | None:
@@ -48,8 +39,7 @@ def word_in(text: str) -> Word | None:
     text = text.strip()
     if len(text) > _LONGEST:
         return None
-    squeezed = "".join(unicodedata.normalize("NFKC", text).casefold().split())
-    return _WORDS.get(squeezed.rstrip(".。!"))
+    return _WORDS.get(command_in(text) or "")
 
 
 def game_meant(games: Games, caller: Caller, word: Word) -> Game | None:

@@ -17,7 +17,10 @@ from tests.support.world import RIGHT, WRONG
             Word.GIVE_UP,
             ["Skip", "give up", "Give  Up.", "giveup", "ｇｉｖｅ　ｕｐ", "ギブアップ！"],
         ),
-        (Word.AGAIN, ["Again!", "ふる"]),
+        (Word.HINT, ["ひんと", "ひんとー！", "ひんｔ", "hinto"]),
+        (Word.GIVE_UP, ["ぎぶあっぷ", "ｷﾞﾌﾞｱｯﾌﾟ", "ギブ・アップ", "スキップ"]),
+        (Word.AGAIN, ["Again!", "ふる", "フル", "振る", "もう１回"]),
+        (None, ["ひんと？", "ひんとください", "おわり", "すとっぷ"]),
         (None, ["", ".", "no hint", "hints", "skip?", "never give up", "again " * 9, "roll"]),
     ],
 )
