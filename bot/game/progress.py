@@ -15,7 +15,6 @@ LONGEST_TIME = 30 * 60_000
 
 
 class Solve(NamedTuple):
-    practice: bool
     level: Level
     season: int
     at: int

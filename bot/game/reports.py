@@ -114,7 +114,7 @@ class Stats(NamedTuple):
     #: The player's line on each board that they are on.
     lines: dict[Measure, Line]
     streak: Streak
-    #: The season's right answers by level: those that could earn points, and those in practice.
+    #: Right answers by level: the season's that could earn points, and all of their practice.
     times: dict[Level, Times]
     practice: dict[Level, Times]
     #: The same two, for the latest weeks.

@@ -74,11 +74,11 @@ async def _where(db: Database, condition: str, *values: int) -> list[Solve]:
     found: list[Solve] = []
 
     def take(rows: Sequence[Row]) -> None:
-        for practice, level, season, at, time in rows:
-            found.append(Solve(bool(practice), Level(level), season, at, time))
+        for level, season, at, time in rows:
+            found.append(Solve(Level(level), season, at, time))
 
     # It is a scan because a keen player has tens of thousands.
-    sql = f"SELECT practice, level, season, solved, solve_time FROM solves WHERE {condition}"
+    sql = f"SELECT level, season, solved, solve_time FROM solves WHERE {condition}"
     await db.scan(take, sql, *values)
     return found
 

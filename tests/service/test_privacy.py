@@ -292,8 +292,4 @@ class TestADeletionHolds:
             await asyncio.sleep(0.02)
             await asyncio.gather(first, club.db.write(other))
             left = (await rows_with(club.db, BOB.id)).keys() - {"games"}
-            assert left in (
-                set(),
-                {table.name for table in tables.holding(tables.Whose.MEMBER)}
-                - {"ratings", "party_members", "solves", "champions", "podiums", "reminders"},
-            )
+            assert left in (set(), {"players", "finds", "ledger", "totals", "best_times"})

@@ -8,7 +8,7 @@ from solver.expression import show
 from solver.judge import MAX_LENGTH, Kind, judge
 from solver.puzzle import Puzzle, Rules
 from solver.reading.parser import Fault
-from solver.solution import solve, _solutions
+from solver.solution import _solutions, solve
 from tests.support.verdicts import CASES, judge_case
 
 PUZZLE = Puzzle((2, 2, 4, 5, 6), 23)

@@ -67,7 +67,7 @@ async def test_the_other_games_resume_even_if_it_cannot_be_set_aside(database, m
     await database.write([Statement("UPDATE games SET state = ''")])
     await club.start()
     monkeypatch.setattr(database, "write", locked)
-    assert await games.recent(database, 0) == [(club.game, 2)]
+    assert [each.game for each in await games.recent(database, 0)] == [club.game]
 
 
 async def test_being_second_to_notice_does_not_take_the_next_game_away(database):

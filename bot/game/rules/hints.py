@@ -89,5 +89,5 @@ def _solutions(deal: Deal) -> list[Solution]:
 
 def _hints(deal: Deal, key: str | None = None) -> tuple[Steps, ...]:
     """The hints toward the solution with this key, or else toward the easiest."""
-    solution = next(each for each in _solutions(deal) if key in (None, each.key))
-    return hints_toward(solution, deal.operators)
+    solution = next((each for each in _solutions(deal) if key in (None, each.key)), None)
+    return hints_toward(solution, deal.operators) if solution else ()

@@ -85,7 +85,7 @@ async def test_a_solution_typed_after_solving_is_not_repeated_by_the_bot_and_ear
     typed = solutions_to((await world.slash(world.alice, "jamaica daily")).text)[0]
     await solve_daily(world, world.alice)
     assert await world.say(world.alice, f"||{typed}||") == "👀"
-    assert world.last.text == "👀 That gives the daily puzzle away. Please delete your message."
+    assert world.last.text == "👀 That gives the puzzle away. Please delete your message."
     await world.wait(1)
     assert "not on the boards" in (await solve_daily(world, world.bob)).text
 

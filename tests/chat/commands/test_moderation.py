@@ -46,7 +46,7 @@ async def test_a_form_that_carries_an_admins_press_needs_the_permission_too(
 ):
     """Buttons and forms are routed alike, and Discord guards neither."""
     bar = presses.Bar(world.bob.id, barred=True)
-    monkeypatch.setattr(presses.SubmitForm, "of", lambda game: bar)
+    monkeypatch.setattr(presses.SubmitForm, "custom_id", bar.custom_id)
     reply = await world.submit(world.carol, await world.open_form(world.carol, roll), RIGHT)
     assert await world.say(world.bob, RIGHT) == "✅"
     assert "Manage Server" in reply.text
