@@ -248,7 +248,8 @@ class TestRestart:
         assert ended.game.round.found == 3
         assert await club.board() == {"Bob": 2, "Carol": 1}
 
-    async def test_no_new_game_buries_answers_that_could_not_be_read_back_yet(self, club):
+    @pytest.mark.parametrize("move", ["stop", "give up", "roll"])
+    async def test_play_does_not_move_on_past_answers_that_are_still_unread(self, club, move):
         await club.start(ALICE)
         club.wait(1)
         missed, readable = club.answer(BOB, right(club.game)), False
@@ -258,15 +259,24 @@ class TestRestart:
                 raise TimeoutError
             await apply(missed)
 
+        club.wait(120)
         club.games.behind.add(club.place, replay)
-        club.wait(1)
-        await club.act(Stop(ALICE, club.clock.now))
         with refused(Why.CATCHING_UP):
-            await club.start(ALICE)
+            if move == "roll":
+                await club.start(ALICE)
+            else:
+                await club.act((Stop if move == "stop" else GiveUp)(ALICE, club.clock.now))
         readable = True
         club.wait(5)
         await club.start(ALICE)
         assert list(await club.board()) == ["Bob"]
+
+    async def test_a_restart_does_not_begin_the_pause_before_a_roll_anew(self, club):
+        await club.start(ALICE, "endless")
+        await club.act(club.answer(BOB, right(club.game)))
+        assert kinds(await club.tick(13)) == [RoundEnded]
+        club.wait(10)
+        assert kinds(await (await club.restarted()).tick()) == [Rolled]
 
     async def test_a_finished_game_is_heard_for_ten_minutes_more_and_resumed_for_two(self, club):
         await club.start(ALICE, "endless")

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from bot.game.actions import Answer
+from bot.game.actions import Action, Answer, Move, Start
+from bot.game.events import Event, GameEnded, Rolled, RoundClosed, RoundEnded
 from bot.game.state import Game, Place
 from bot.service.engine.deciding import Outcome
 from bot.store.database import StoreError
@@ -18,6 +19,17 @@ CATCH_UP_EVERY, CATCH_UP_PATIENCE = 5_000, 300_000
 Apply: TypeAlias = Callable[[Answer], Awaitable[Outcome]]
 #: Finds the answers that a game has missed, and applies each. Applying one twice is harmless.
 Replay: TypeAlias = Callable[[Game, Apply], Awaitable[None]]
+
+
+def must_wait(action: Action, events: list[Event]) -> bool:
+    """Whether it is a player's way to move play on, which, like the timer, waits to catch up.
+
+    Otherwise a round that has been won could be announced as unsolved. And once it has closed and
+    another has begun, its answers would never be read.
+    """
+    asked = isinstance(action, Start | Move) and not isinstance(action, Answer)
+    moves_on = RoundEnded | RoundClosed | GameEnded | Rolled
+    return asked and any(isinstance(event, moves_on) for event in events)
 
 
 @dataclass(slots=True)

@@ -50,7 +50,7 @@ from bot.game.rules.timing import IN_FLIGHT
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, TERMINAL, Game, Phase, Place
 from bot.game.step import step
-from bot.service.engine.catch_up import CatchUp
+from bot.service.engine.catch_up import CatchUp, must_wait
 from bot.service.engine.deciding import Outcome, decide, nothing
 from bot.service.engine.live import LINGER, Chatter, LiveGames, is_finished
 from bot.service.engine.ratings import rating_statements
@@ -149,9 +149,6 @@ class Games:
         async with self.turns.at(place, waiting):
             if not (waiting and waiting.applied):
                 await self._catch_up(place)
-                if isinstance(action, Start) and place in self.behind:
-                    # A closed roll is read back only while it is the latest.
-                    raise Refusal(Why.CATCHING_UP)
                 if held_up and isinstance(action, Answer) and await self._is_erased(action):
                     return nothing()
                 await self._apply_together(place)
@@ -341,6 +338,8 @@ class Games:
             raise Refusal(Why.NO_GAME)
         settings = await current_settings(self.db, self.guilds, about.guild, self.now())
         stepped = await self._decide(settings, stored.game, action)
+        if place in self.behind and must_wait(action, stepped.outcome.events):
+            raise Refusal(Why.CATCHING_UP)
         if stepped.game is stored.game:
             # A right answer that is too late changes no game, but counts in its player's stats.
             if statements := _statements_of(stepped.records):
@@ -409,9 +408,13 @@ def _can_be_read_back(action: Action, stepped: _Stepped) -> bool:
 
 
 def _only_ends_grace(action: Action, stepped: _Stepped) -> bool:
-    """Whether the timer has left a won roll open, with nothing to store but that fact."""
+    """Whether the timer has left a won roll open, with nothing to store but that fact.
+
+    If another roll is to follow, its moment is stored, or each restart would begin the pause anew.
+    """
+    game = stepped.game
     match action, stepped.outcome.events:
-        case Tick(), [RoundEnded()] if stepped.game.round.left_open:
+        case Tick(), [RoundEnded()] if game.round.left_open and game.phase is Phase.OVER:
             return not (stepped.outcome.posts or _statements_of(stepped.records))
     return False
 
