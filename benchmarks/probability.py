@@ -1,6 +1,7 @@
 """Time exact dice probabilities, in process CPU time.
 
     python benchmarks/probability.py icepool   # beside icepool, on the same queries
+    python benchmarks/probability.py release   # beside the last release, from git's history
     python benchmarks/probability.py limits    # each kind of query, grown until it is refused
     python benchmarks/probability.py random    # random large queries, and the slowest of them
 
@@ -10,11 +11,20 @@ a new die each time, because a die remembers its sums. It also remembers pools a
 """
 
 import argparse
+import io
 import random
 import resource
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
 import time
 from collections.abc import Callable
 from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+from unittest.mock import patch
 
 import icepool
 
@@ -24,6 +34,8 @@ from bot.present.reply import Problem
 from solver.probability import chance
 
 ENGLISH = language("en")
+#: The commit of release 1.0.0.
+LAST_RELEASE = "aebe29563f11de326c47ea1bfe684585f37f6176"
 
 
 def d(sides: int) -> icepool.Die:
@@ -160,6 +172,36 @@ def beside_icepool() -> None:
         print(f"{query:<16}{ours:>12,.0f}{first:>13,.0f}{first / ours:>8.1f}{again / ours:>13.1f}")
 
 
+def released_chance() -> Callable[[str], Fraction]:
+    """The last release's `chance`, imported beside today's."""
+    archive = subprocess.check_output(
+        ["git", "archive", LAST_RELEASE, "solver"], cwd=Path(__file__).parents[1]
+    )
+    with tempfile.TemporaryDirectory() as folder, patch.dict(sys.modules):
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        for name in [name for name in sys.modules if name.partition(".")[0] == "solver"]:
+            del sys.modules[name]
+        with patch.object(sys, "path", [folder, *sys.path]):
+            return import_module("solver.probability").chance
+
+
+def beside_release() -> None:
+    """The two take many short turns, so that both meet the machine in the same mood."""
+    released = released_chance()
+    assert released is not chance
+    print(f"{'query':<16}{'today, µs':>12}{'release, µs':>13}{'ratio':>8}")
+    for query in PEERS:
+        assert chance(query) == released(query), query
+        turns = [
+            [1e6 * seconds(each, query, at_least=0.01) for each in (chance, released)]
+            for _ in range(51)
+        ]
+        ours, theirs = map(statistics.median, zip(*turns, strict=True))
+        ratio = statistics.median(today / then for today, then in turns)
+        print(f"{query:<16}{ours:>12,.0f}{theirs:>13,.0f}{ratio:>8.2f}")
+
+
 def attempt(query: str) -> tuple[bool, float]:
     """Whether the query is answered, and the time for the whole reply or for the refusal."""
     # In a box of its own, a comparison is about the total. A count would be a second reading.
@@ -240,7 +282,12 @@ def random_queries(wanted: int = 100) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"icepool": beside_icepool, "limits": limits, "random": random_queries}
+    parts = {
+        "icepool": beside_icepool,
+        "release": beside_release,
+        "limits": limits,
+        "random": random_queries,
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

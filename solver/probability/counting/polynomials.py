@@ -36,12 +36,12 @@ def expand(
             budget.multiply(2 * length * len(rest), bits, widest)
             if constant != 1:
                 budget.divide(length, bits, constant.bit_length())
-            slopes = [(shift, power * shift * q) for shift, q in rest]
+            slopes = [(shift - 1, power * shift * q) for shift, q in rest]
             factors.append((constant, rest, slopes, degree, [0] * degree))
     budget.divide(length, bits, length.bit_length())
-    series = [first]
+    series, latest = [first], first
     for k in range(1, length):
-        latest, derivative = series[-1], 0
+        derivative = 0
         for constant, rest, slopes, degree, ring in factors:
             # `ring` holds the last `degree` coefficients of F/Q; a negative index wraps round.
             here = k % degree
@@ -50,8 +50,9 @@ def expand(
                 quotient -= q * ring[here - shift]
             ring[here] = quotient if constant == 1 else quotient // constant
             for shift, slope in slopes:
-                derivative += slope * ring[here - shift + 1]
-        series.append(derivative // k)
+                derivative += slope * ring[here - shift]
+        latest = derivative // k
+        series.append(latest)
     return series
 
 
@@ -80,6 +81,8 @@ def multiply_sparse(a: Mapping[int, int], b: Sparse, length: int) -> dict[int, i
     for shift, factor in b:
         for exponent, coefficient in a.items():
             exponent += shift
-            if exponent < length:
-                product[exponent] = product.get(exponent, 0) + factor * coefficient
+            if exponent in product:
+                product[exponent] += factor * coefficient
+            elif exponent < length:
+                product[exponent] = factor * coefficient
     return product

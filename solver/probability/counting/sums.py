@@ -191,7 +191,14 @@ def _highest(die: Die, count: int, kept: int, length: int | None, budget: Budget
         products = sum(map(mul, map(len, powers), step_sizes))
         budget.add(products)
         budget.multiply(products, (above - 1) * weight_bits, weight_bits)
-        powers = [multiply_sparse(powers[face], steps[face], length - above) for face in faces]
+        end = length - above
+        if die.runs == ((size, 1),):
+            # An ordinary die has the steps 1 − xᵐ, whose powers the binomial theorem gives at once.
+            terms = [(-1) ** n * comb(above, n) for n in range(above + 1)]
+            exponents = (range(kept * face, end, size - 1 - face) for face in faces)
+            powers = [dict(zip(each, terms)) for each in exponents]  # noqa: B905
+        else:
+            powers = [multiply_sparse(powers[face], steps[face], end) for face in faces]
         budget.multiply(sum(map(len, powers)), bits - bits * above // count, above * weight_bits)
         for face in faces:
             factor = ways[face][above]
