@@ -82,6 +82,9 @@ async def mentioning(db: Database, player: int) -> list[Post]:
 
 async def reread(db: Database, post: Post) -> Post | None:
     rows = await db.fetch(f"{_SELECT} WHERE {_THIS_ONE}", post.channel, post.id)
+    # Nearly always it is unchanged, and decoding takes many times longer than encoding.
+    if rows and rows[0][-1] == codec.encode(trimmed(post.content)):
+        return post
     return next(iter(await _read(db, rows)), None)
 
 

@@ -8,7 +8,6 @@ Notes are not in the outbox: they are worth saying only at once, and no point de
 are they stored. After a restart the message is found when the channel is read back.
 """
 
-import secrets
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TypeGuard
@@ -16,7 +15,7 @@ from typing import TypeGuard
 from bot.chat.clock import stamp
 from bot.chat.outgoing.editor import channel_of, language_of
 from bot.chat.outgoing.pacer import Priority
-from bot.chat.outgoing.sender import Channel, Sender
+from bot.chat.outgoing.sender import Channel, Sender, new_nonce
 from bot.game.events import Event, Hinted, Scored
 from bot.game.outbox import is_news
 from bot.game.settings import GuildSettings
@@ -230,7 +229,7 @@ class Notes:
         if Lack.HISTORY in self._sender.lacks(message.channel):
             line = None  # The bot may not reply here.
         if not message.failures:
-            message.nonce = secrets.token_hex(8)
+            message.nonce = new_nonce()
         # A nonce that Discord knows brings back the earlier message, with its earlier text.
         shown = None if message.failures else text
         self._sender.say(

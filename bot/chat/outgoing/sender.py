@@ -9,7 +9,7 @@ from each response, where only the id is wanted.
 
 import asyncio
 import logging
-import secrets
+import random
 from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
@@ -61,6 +61,11 @@ class Undeliverable(Exception):
 
 def is_refused_upload(error: discord.HTTPException) -> bool:
     return error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE or error.code == _UPLOADS_LIMITED
+
+
+def new_nonce() -> str:
+    """It need only differ from the others of the last few minutes, and is no secret."""
+    return f"{random.getrandbits(64):x}"
 
 
 def _is_passing(error: discord.HTTPException) -> bool:
@@ -225,7 +230,7 @@ class Sender:
         async def run() -> None:
             nonlocal message
             with suppress(Undeliverable):
-                message = await self.send(channel, reply, nonce or secrets.token_hex(8), answering)
+                message = await self.send(channel, reply, nonce or new_nonce(), answering)
 
         self._add("post", channel, Job(run, Priority.FEEDBACK, then and (lambda _: then(message))))
 
