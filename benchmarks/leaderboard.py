@@ -16,7 +16,7 @@ import time
 from contextlib import AsyncExitStack
 from datetime import date, timedelta
 
-from bot.game.reports import Period, Ranking
+from bot.game.results import Period, Ranking
 from bot.game.settings import GuildSettings
 from bot.game.state import Player
 from bot.store import boards, scores

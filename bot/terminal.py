@@ -18,7 +18,7 @@ from rich.text import Text
 from bot.game.events import Event, Rolled, Scored, ShownAgain
 from bot.game.outbox import is_news
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import AskedPuzzle
+from bot.game.results import AskedPuzzle
 from bot.game.rules.timing import due
 from bot.game.state import TERMINAL, Game, Phase, Player, Pressed, Request
 from bot.present.boards import leaderboard

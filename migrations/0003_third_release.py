@@ -84,6 +84,8 @@ def _from_format_2(game: Json) -> Json:
     # A duel that has begun or ended in the channel's own place stays there.
     if not game.pop("waits_aside", False) and mode == "duel" and game["phase"] != "waiting":
         game["accepted"] = True
+    for deal in filter(None, (game.get("upcoming"), round_ and round_["deal"])):
+        deal["for_points"] = deal.pop("scoring", True)
     if not round_:
         game["shown_at"] = max(game["wakes"] - (300_000 if mode == "party" else 120_000), 0)
         return game

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.game.reports import Achievement
+from bot.game.results import Achievement
 
 #: So many mentions take over half of a message.
 MOST_REMINDERS = 50

@@ -66,7 +66,7 @@ def deal(
     settings: GuildSettings,
     rng: Random,
     *,
-    scoring: bool = True,
+    for_points: bool = True,
     gentle: bool = False,
     level: Level | None = None,
     besides: Collection[Puzzle] = (),
@@ -95,7 +95,7 @@ def deal(
         duration=(request.seconds or terms.seconds or settings.seconds) * 1000,
         grace=settings.grace * 1000 if has_rivals else 0,
         blind=blind,
-        scoring=scoring and terms.competitive and not request.by_hand,
+        for_points=for_points and terms.competitive and not request.by_hand,
         operators=request.operators or OPERATORS,
     )
 
@@ -133,13 +133,13 @@ def deal_of(
     duration: int,
     grace: int = 0,
     blind: bool = False,
-    scoring: bool = True,
+    for_points: bool = True,
     operators: tuple[Operator, ...] = OPERATORS,
 ) -> Deal:
     """The deal for a puzzle that is already chosen. An impossible one counts as medium."""
     solutions, level = look_up(puzzle.dice, puzzle.target, rules)
     level = level or Level.MEDIUM
-    return Deal(puzzle, rules, level, solutions, duration, grace, blind, scoring, operators)
+    return Deal(puzzle, rules, level, solutions, duration, grace, blind, for_points, operators)
 
 
 def _roll(wanted: _Wanted, rng: Random) -> Puzzle | None:

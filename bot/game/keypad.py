@@ -139,7 +139,7 @@ class Keypad(NamedTuple):
         )
 
 
-class KeypadReport(NamedTuple):
+class KeypadView(NamedTuple):
     """What a player's keypad is to show."""
 
     pressed: Pressed

@@ -31,10 +31,10 @@ def deal_for(
     settings: GuildSettings,
     rng: Random,
     *,
-    scoring: bool = True,
+    for_points: bool = True,
 ) -> tuple[Deal, Learner]:
     """A puzzle that the player has not had lately, at their own level unless they chose one."""
-    roll = partial(deal, request, settings, rng, scoring=scoring, level=learner.level)
+    roll = partial(deal, request, settings, rng, for_points=for_points, level=learner.level)
     try:
         dealt = roll(besides=frozenset(learner.recent))
     except Refusal:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from bot.game.reports import Period, Times, Weeks
+from bot.game.results import Period, Times, Weeks
 from bot.game.settings import GuildSettings
 from solver import Level
 

@@ -58,7 +58,7 @@ def who_tried(game: Game) -> set[int]:
 
 def is_rated(game: Game, disqualified: Collection[int] = ()) -> bool:
     """Whether the latest round earns points, and two or more tried it."""
-    return game.round.deal.scoring and len(who_tried(game).difference(disqualified)) > 1
+    return game.round.deal.for_points and len(who_tried(game).difference(disqualified)) > 1
 
 
 def after_round(

@@ -175,7 +175,7 @@ class Deal:
     #: The roll may be impossible, so its level and hints stay hidden.
     blind: bool = False
     #: Points go to the ledger. How many is up to the mode's `scoring` part.
-    scoring: bool = True
+    for_points: bool = True
     #: The hints and solutions that the bot shows keep to these. A player's answer may use any.
     operators: tuple[Operator, ...] = OPERATORS
 

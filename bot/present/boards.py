@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.game.reports import Board, Leaderboard, Line, Measure, Period, Podium
+from bot.game.results import Board, Leaderboard, Line, Measure, Period, Podium
 from bot.present.drawing.podium import podium_picture
 from bot.present.language import Language, marked
 from bot.present.markdown import escape

@@ -109,10 +109,10 @@ def _other_games(t: Language, settings: GuildSettings) -> list[str]:
         t("📅 `/jamaica daily` one puzzle a day"),
         *([reminder] if settings.announce_daily else []),
         t("🎉 `/jamaica party` everybody can score"),
-        t("🌱 `/jamaica practice` alone, with free hints"),
+        t("🎓 `/jamaica practice` alone, with free hints"),
         t("🏁 `/jamaica match` a race, or a duel"),
         t("♾️ `/jamaica endless` roll after roll"),
-        t("🔍 `/jamaica hunt` find every solution"),
+        t("🔎 `/jamaica hunt` find every solution"),
         t("📚 `/jamaica homework` puzzles for a class, with a report"),
         t("-# For a lesson at the teacher's pace: `/jamaica party paced:True`"),
     ]

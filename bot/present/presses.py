@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, get_args, get_type_hints
 
 from bot.game.keypad import MOST_TAPS
 from bot.game.modes import MODES, Mode
-from bot.game.reports import AskedPuzzle, Measure, Period
+from bot.game.results import AskedPuzzle, Measure, Period
 from bot.game.state import Game, Pressed, Request, RoundId
 from solver import Level, Puzzle, Rules
 from solver.expression import Operator

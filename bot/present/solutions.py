@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.game.reports import AskedPuzzle, Listing
+from bot.game.results import AskedPuzzle, Listing
 from bot.game.state import Game
 from bot.present.language import Language
 from bot.present.markdown import code

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.game.reports import Measure, Stats, Times
+from bot.game.results import Measure, Stats, Times
 from bot.present.boards import MEASURES, value_of
 from bot.present.drawing.progress import Weeks, progress_chart
 from bot.present.language import Language

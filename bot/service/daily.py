@@ -8,7 +8,7 @@ from bot.game.dealing import daily_puzzle, deal_of
 from bot.game.modes import DAILY, DAILY_OVERTIME
 from bot.game.outbox import CardChanged, DailyCard, FailedPost, Post
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import Board, Card, Daily, DailyResult, Reminder, Streak
+from bot.game.results import Board, Card, Daily, DailyResult, Reminder, Streak
 from bot.game.state import Game, Phase, Request
 from bot.service import daily_card
 from bot.service.caller import Caller

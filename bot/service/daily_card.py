@@ -17,7 +17,7 @@ from datetime import date, timedelta
 from bot.game.daily_card import FASTEST_NAMED, MOST_POSTINGS, milestones, time_saved
 from bot.game.modes import DAILY_OVERTIME
 from bot.game.outbox import CardChanged, Content, DailyCard
-from bot.game.reports import Achievement, Card, Daily, Period, Recap, WeekRecap
+from bot.game.results import Achievement, Card, Daily, Period, Recap, WeekRecap
 from bot.game.settings import GuildSettings
 from bot.game.state import Game
 from bot.store import dailies, daily_card

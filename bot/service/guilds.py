@@ -6,7 +6,7 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-from bot.game.reports import Ceremony
+from bot.game.results import Ceremony
 from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.recent import Recent
 from bot.service.engine.turns import Turns

@@ -139,7 +139,7 @@ async def _show(games: Games, caller: Caller, homework: int, task: Task | None) 
         puzzle,
         rules,
         duration=assignment.ends - caller.at,
-        scoring=False,
+        for_points=False,
         operators=assignment.operators,
     )
     game = new_game(caller, Request(HOMEWORK, task=task), deal)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.game.actions import Begin, Join, Leave, Respond
 from bot.game.rating import NEWCOMER
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import PartyResult, Solver
+from bot.game.results import PartyResult, Solver
 from bot.game.standings import players_of
 from bot.game.state import CHALLENGE_SLOT, Phase, Place, Request, RoundId
 from bot.service.caller import Caller

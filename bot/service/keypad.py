@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.game.events import Scored
-from bot.game.keypad import Keypad, KeypadReport
+from bot.game.keypad import Keypad, KeypadView
 from bot.game.mistakes import with_slip
 from bot.game.modes import ROLL, private_modes
 from bot.game.refusals import Refusal, Why
@@ -23,7 +23,7 @@ _DOUBLE_TAP = 3_000
 class Used(NamedTuple):
     """What came of using a keypad."""
 
-    report: KeypadReport
+    view: KeypadView
     #: Of the move that was stored, if there was one.
     outcome: Outcome | None = None
     #: It only repeated the tap that scored, whose result should stay on the screen.
@@ -34,7 +34,7 @@ async def open_keypad(games: Games, caller: Caller, pressed: Pressed) -> Used:
     """Raises `Refusal` for somebody who may not play. A roll that has closed is only reported."""
     is_open = playing.find_round(games, caller, pressed) is not None
     outcome = await playing.open_keypad(games, caller, pressed) if is_open else nothing()
-    return Used(_report(games, caller, pressed), outcome)
+    return Used(_view(games, caller, pressed), outcome)
 
 
 async def tap(
@@ -50,10 +50,10 @@ async def tap(
 
     `slips` are the mistakes that it carries from before that tap.
     """
-    report = _report(games, caller, pressed)
-    if report.game is None:
-        return Used(report)
-    deal = report.game.round.deal
+    view = _view(games, caller, pressed)
+    if view.game is None:
+        return Used(view)
+    deal = view.game.round.deal
     try:
         keypad = Keypad.after(taps, deal.puzzle, deal.rules)
     except ValueError:
@@ -61,13 +61,13 @@ async def tap(
     # Whether an answer is in time, and may score, is for the game's rules to say.
     if keypad.answer:
         return await answer(games, caller, pressed, keypad.answer, slips, expired=expired)
-    if report.keypad is None:
-        return Used(report)
-    if keypad.slip and report.game.mode.has_report:
+    if view.keypad is None:
+        return Used(view)
+    if keypad.slip and view.game.mode.has_report:
         slips = with_slip(slips, keypad.slip)
     if not expired:
         playing.note_tap(games, caller, pressed, slips)
-    return Used(report._replace(keypad=keypad, slips=slips))
+    return Used(view._replace(keypad=keypad, slips=slips))
 
 
 async def answer(
@@ -88,9 +88,9 @@ async def answer(
         if refusal.why is not Why.ROUND_OVER:
             raise
         outcome = nothing()
-    report = _report(games, caller, pressed)
+    view = _view(games, caller, pressed)
     scored = any(isinstance(event, Scored) for event in outcome.events)
-    return Used(report, outcome, not scored and _has_just_scored(report.game, caller, text))
+    return Used(view, outcome, not scored and _has_just_scored(view.game, caller, text))
 
 
 def _has_just_scored(game: Game | None, caller: Caller, text: str) -> bool:
@@ -101,18 +101,18 @@ def _has_just_scored(game: Game | None, caller: Caller, text: str) -> bool:
     )
 
 
-def _report(games: Games, caller: Caller, pressed: Pressed) -> KeypadReport:
+def _view(games: Games, caller: Caller, pressed: Pressed) -> KeypadView:
     """With a keypad on which nothing has been tapped, if the player can still score."""
     found, player = playing.find_round(games, caller, pressed), caller.player.id
     if found and found.can_score and found.game.round.is_open:
         round_ = found.game.round
         fresh = Keypad.after("", round_.deal.puzzle, round_.deal.rules)
-        return KeypadReport(pressed, player, found.game, fresh, slips=round_.slips.get(player, ""))
+        return KeypadView(pressed, player, found.game, fresh, slips=round_.slips.get(player, ""))
     latest = games.game_at(caller.place(pressed.slot))
     kept = latest.kept_rounds if latest else ()
     game = next((each for each in kept if each.round_id == pressed.round_id), None)
     is_last = latest is not None and latest.round_id == pressed.round_id and _is_ending(latest)
-    return KeypadReport(pressed, player, game, None, is_last)
+    return KeypadView(pressed, player, game, None, is_last)
 
 
 def _is_ending(game: Game) -> bool:
@@ -128,7 +128,7 @@ def current_roll(games: Games, caller: Caller, slot: int) -> Pressed | None:
     if game is None:
         return None
     pressed = Pressed(slot, game.round_id)
-    return pressed if _report(games, caller, pressed).keypad else None
+    return pressed if _view(games, caller, pressed).keypad else None
 
 
 async def request_for_next_roll(games: Games, caller: Caller, slot: int) -> Request:

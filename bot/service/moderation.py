@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from bot.game.actions import Disqualify
 from bot.game.outbox import Post
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import PlayerHistory
+from bot.game.results import PlayerHistory
 from bot.game.settings import GuildSettings
 from bot.game.standings import players_of
 from bot.game.state import Phase, Player, RoundId

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from bot.game import progress
-from bot.game.reports import (
+from bot.game.results import (
     Leaderboard,
     Line,
     Measure,

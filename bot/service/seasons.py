@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from bot.game.outbox import Post, SeasonPodium
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import Ceremony, Podium
+from bot.game.results import Ceremony, Podium
 from bot.game.settings import GuildSettings
 from bot.service.caller import Caller
 from bot.service.engine.games import Games

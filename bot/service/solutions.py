@@ -7,7 +7,7 @@ from bot.game.actions import Look
 from bot.game.events import SatOut
 from bot.game.modes import DAILY
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import AskedPuzzle, Listing
+from bot.game.results import AskedPuzzle, Listing
 from bot.game.rules.moves import has_a_chance, may_stop
 from bot.game.state import TERMINAL, Game, Phase, RoundId
 from bot.service.caller import Caller

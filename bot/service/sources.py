@@ -33,14 +33,16 @@ async def first_deal(
 
     Puzzles that are already chosen are not asked for in this way: see `daily.py` and `homework.py`.
     """
-    player, scoring = caller.player.id, caller.guild != DIRECT_MESSAGES
+    player, for_points = caller.player.id, caller.guild != DIRECT_MESSAGES
     match request.mode.puzzles:
         case Dealt():
             gentle = calls_for_gentle_roll(caller.guild, before, caller.at)
-            return deal(request, settings, rng, scoring=scoring, gentle=gentle), []
+            return deal(request, settings, rng, for_points=for_points, gentle=gentle), []
         case ForLearner():
             learner = await progress.load_learner(db, player)
-            dealt, learner = learning.deal_for(learner, request, settings, rng, scoring=scoring)
+            dealt, learner = learning.deal_for(
+                learner, request, settings, rng, for_points=for_points
+            )
             return dealt, [progress.save_learner(player, learner)]
         case OfTheDay() | Assigned():
             raise Refusal(Why.OUT_OF_DATE)

@@ -108,6 +108,6 @@ async def playable_daily(games: Games, caller: Caller, puzzle: Puzzle) -> Playab
 async def _refuse_spoiler(games: Games, caller: Caller, puzzle: Puzzle) -> None:
     """Otherwise a player could roll a copy of an open puzzle, give up, and see its solution."""
     rounds = open_with(games, puzzle, caller.at)
-    for_points = any(game.round.deal.scoring and is_public_to(caller, game) for game in rounds)
+    for_points = any(game.round.deal.for_points and is_public_to(caller, game) for game in rounds)
     if for_points or await playable_daily(games, caller, puzzle):
         raise Refusal(Why.WOULD_SPOIL)

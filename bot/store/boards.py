@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.game.rating import ESTABLISHED
-from bot.game.reports import Board, Line, Measure, Ranking, SeasonScore
+from bot.game.results import Board, Line, Measure, Ranking, SeasonScore
 from bot.game.rules.answers import IMPOSSIBLE
 from bot.store.database import Database, Row, Value
 from bot.store.moderation import BARRED

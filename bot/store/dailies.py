@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from bot.game.reports import Board, Daily, Line, Recap, Streak
+from bot.game.results import Board, Daily, Line, Recap, Streak
 from bot.game.state import Game
 from bot.store.boards import PAGE
 from bot.store.database import Database, Statement

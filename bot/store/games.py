@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.game.events import Scored
 from bot.game.modes import MODES
-from bot.game.reports import AskedPuzzle, PartyResult, Solver
+from bot.game.results import AskedPuzzle, PartyResult, Solver
 from bot.game.standings import team_of
 from bot.game.state import Find, Game, Place, RoundId
 from bot.store import codec, damage, scores
@@ -106,14 +106,14 @@ def add_round(game: Game) -> Statement:
         fractions=int(deal.rules.fractions),
         negatives=int(deal.rules.negatives),
         level=deal.level.value,
-        scoring=int(deal.scoring),
+        scoring=int(deal.for_points),
         started=game.round.started,
     )
 
 
 def add_find(scored: Scored, season: int) -> Statement:
     game, find, round_ = scored.game, scored.find, scored.game.round
-    points = scored.earned if round_.deal.scoring else 0
+    points = scored.earned if round_.deal.for_points else 0
     return insert(
         "finds",
         game_id=game.id,

@@ -9,7 +9,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.game.modes import MODES
-from bot.game.reports import Correction, Result
+from bot.game.results import Correction, Result
 from bot.game.rules.answers import IMPOSSIBLE
 from bot.game.state import RoundId
 from bot.store import erasures

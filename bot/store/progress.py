@@ -30,7 +30,7 @@ def add(game: Game, player: int, at: int, season: int) -> Statement:
         player_id=player,
         guild_id=game.guild,
         season=season,
-        practice=int(not round_.deal.scoring),
+        practice=int(not round_.deal.for_points),
         level=round_.deal.level.value,
         solved=at,
         solve_time=max(at - round_.started, 0),
@@ -50,7 +50,7 @@ async def past_of(db: Database, game: Game, player: int) -> Past:
         dice_column(deal.puzzle),
         deal.puzzle.target,
         game.guild,
-        int(not deal.scoring),
+        int(not deal.for_points),
         deal.level.value,
     )
     return Past(*row)

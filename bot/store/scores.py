@@ -9,7 +9,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot.game.modes import SPARE_EVERY
-from bot.game.reports import Period
+from bot.game.results import Period
 from bot.game.settings import GuildSettings
 from bot.game.state import Player
 from bot.store.database import Database, Statement, insert

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.game.reports import Ceremony, Line
+from bot.game.results import Ceremony, Line
 from bot.store.database import Database, Row, Statement
 from bot.store.moderation import BARRED
 

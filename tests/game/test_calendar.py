@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from bot.game.reports import Period
+from bot.game.results import Period
 from bot.game.settings import GuildSettings
 from bot.game.time_zones import zone_named, zones_meant
 from tests.support.table import HOUR

@@ -53,7 +53,7 @@ def test_a_plain_roll_is_solvable_and_played_on_the_default_terms():
         assert dealt.solutions == len(solve(dealt.puzzle)) > 0
         assert dealt.level is difficulty(dealt.puzzle).level
         assert (dealt.duration, dealt.grace, dealt.rules) == (120_000, 10_000, Rules())
-        assert dealt.scoring and not dealt.blind
+        assert dealt.for_points and not dealt.blind
 
 
 def test_each_hand_keeps_the_share_that_real_dice_give_it():
@@ -165,7 +165,7 @@ def test_with_impossible_rolls_any_roll_is_dealt_and_an_impossible_one_is_medium
 def test_a_puzzle_chosen_even_in_part_is_kept_and_earns_no_points(chosen):
     (dealt,) = deals(Request(ROLL, **chosen), GuildSettings(difficulty=Level.EXPERT), times=1)
     assert {name: getattr(dealt.puzzle, name) for name in chosen} == chosen
-    assert not dealt.scoring
+    assert not dealt.for_points
 
 
 @pytest.mark.parametrize(

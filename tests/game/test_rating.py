@@ -193,7 +193,7 @@ def test_a_disqualified_player_is_not_rated_and_is_no_company(table):
 
 
 def test_a_round_without_points_is_not_rated(table):
-    table.start(scoring=False)
+    table.start(for_points=False)
     table.miss(BOB)
     table.solve(CAROL)
     assert after_round(table.game, {}) == {}

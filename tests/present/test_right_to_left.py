@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from bot.game.reports import Line, Podium, SeasonScore
+from bot.game.results import Line, Podium, SeasonScore
 from bot.present.admin.export import Sheet
 from bot.present.boards import podium
 from bot.present.drawing.podium import podium_picture

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.game.reports import AskedPuzzle, Listing
+from bot.game.results import AskedPuzzle, Listing
 from bot.present import solutions as words
 from bot.present.language import language
 from bot.present.reply import fits

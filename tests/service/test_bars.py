@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.game.reports import Measure, Period
+from bot.game.results import Measure, Period
 from bot.game.state import Player
 from bot.service import invitations, moderation, scores, seasons
 from bot.service.daily import card_of

@@ -7,7 +7,7 @@ from bot.game.actions import GiveUp, Hint
 from bot.game.events import NoPoints, Scored
 from bot.game.outbox import DailyCard
 from bot.game.refusals import Why
-from bot.game.reports import Measure, Period, Streak
+from bot.game.results import Measure, Period, Streak
 from bot.game.scoring import RACE_POINTS
 from bot.game.state import Phase, Player
 from bot.service.daily import card_of, open_day, todays

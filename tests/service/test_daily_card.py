@@ -2,7 +2,7 @@ import asyncio
 
 from bot.game.daily_card import MOST_REMINDERS
 from bot.game.outbox import CardChanged
-from bot.game.reports import Achievement, Reminder, WeekRecap
+from bot.game.results import Achievement, Reminder, WeekRecap
 from bot.game.state import Player
 from bot.present.language import language
 from bot.present.play.daily_card import card as worded

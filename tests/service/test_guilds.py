@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.game.refusals import Why
-from bot.game.reports import Measure, Streak
+from bot.game.results import Measure, Streak
 from bot.game.settings import STORED, GuildSettings, Seasons
 from bot.service.seasons import end_season
 from solver import Level

@@ -7,7 +7,7 @@ import pytest
 from bot.game.mistakes import Mistake
 from bot.game.modes import HOMEWORK
 from bot.game.refusals import Refusal, Why
-from bot.game.reports import AskedPuzzle
+from bot.game.results import AskedPuzzle
 from bot.game.state import DIRECT_MESSAGES, Player, Pressed, Request
 from bot.service import homework, keypad, playing, privacy
 from bot.service.classwork import report, teachers_report
@@ -209,7 +209,7 @@ async def test_a_keypads_mistakes_outlive_a_restart_in_its_buttons_and_count_onc
     slips = ""
     for _ in range(2):  # One die for both sides of a step.
         used = await keypad.tap(club.games, club.caller(BOB), pressed(game), "0+0", slips)
-        slips = used.report.slips
+        slips = used.view.slips
     assert len((await work_of(club, BOB, assignment))[1].mistakes) == 2
     club = await club.restarted()
     if leaves_by == "skipping":

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.game.events import NoPoints
 from bot.game.refusals import Why
-from bot.game.reports import Measure, Period
+from bot.game.results import Measure, Period
 from bot.service import moderation, seasons
 from bot.store.database import Statement
 from tests.support.club import rows_with

@@ -5,7 +5,7 @@ import pytest
 from bot.game.actions import Stop
 from bot.game.events import RoundClosed
 from bot.game.outbox import Reveal
-from bot.game.reports import Measure
+from bot.game.results import Measure
 from bot.game.state import Pressed
 from bot.present.language import language
 from bot.present.play import announcements

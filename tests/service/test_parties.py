@@ -1,6 +1,6 @@
 """What a party leaves in the database."""
 
-from bot.game.reports import Measure
+from bot.game.results import Measure
 from bot.service import invitations
 from tests.support.table import ALICE, BOB, CAROL, DAVE
 

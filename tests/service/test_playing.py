@@ -11,7 +11,7 @@ from bot.game.events import GameEnded, NoPoints, Redelivered, Repeated, Rolled, 
 from bot.game.modes import MODES, ROLL, Mode, Private
 from bot.game.rating import NEWCOMER, adjusted
 from bot.game.refusals import Why
-from bot.game.reports import Measure, Period
+from bot.game.results import Measure, Period
 from bot.game.state import DIRECT_MESSAGES, Player, Request
 from bot.service import playing
 from bot.service.solutions import look

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.game.refusals import Why
-from bot.game.reports import Measure
+from bot.game.results import Measure
 from bot.game.settings import Seasons
 from bot.game.state import Player
 from bot.service import moderation, seasons

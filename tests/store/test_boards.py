@@ -6,7 +6,7 @@ import pytest
 
 from bot.game.actions import Start
 from bot.game.modes import ROLL
-from bot.game.reports import Line, Measure, Period, Ranking, Times
+from bot.game.results import Line, Measure, Period, Ranking, Times
 from bot.game.settings import GuildSettings
 from bot.game.state import Game, Player, Request
 from bot.store import boards, scores

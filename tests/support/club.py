@@ -6,7 +6,7 @@ from random import Random
 
 from bot.game import actions
 from bot.game.modes import DUEL, HOMEWORK, MODES
-from bot.game.reports import Ranking
+from bot.game.results import Ranking
 from bot.game.state import Place, Request
 from bot.service import classwork, homework, invitations, moderation, privacy, scores
 from bot.service.caller import Caller

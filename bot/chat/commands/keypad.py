@@ -22,7 +22,7 @@ async def _open(ctx: Context, pressed: Pressed) -> None:
     used = await keypad.open_keypad(ctx.games, ctx.caller, pressed)
     if used.outcome:
         ctx.bot.announcer.show(used.outcome)
-    await ctx.reply(words.keypad(ctx.t, used.report))
+    await ctx.reply(words.keypad(ctx.t, used.view))
 
 
 @on_press(presses.Tap)
@@ -57,10 +57,10 @@ async def give_up(ctx: Context, press: presses.KeypadGiveUp) -> None:
 
 async def _update(ctx: Context, used: keypad.Used) -> None:
     """Answer a press by changing the keypad's own message."""
-    report, outcome = used.report, used.outcome
+    view, outcome = used.view, used.outcome
     if outcome is None:
         if not ctx.expired:
-            await ctx.replace(words.keypad(ctx.t, report))
+            await ctx.replace(words.keypad(ctx.t, view))
     elif ctx.expired or any(isinstance(event, Missed) for event in outcome.events):
         # Only a typed answer can be wrong. Its reason comes apart, so the steps so far are kept.
         await show_verdict(ctx, outcome)
@@ -71,7 +71,7 @@ async def _update(ctx: Context, used: keypad.Used) -> None:
     else:
         ctx.bot.announcer.show(outcome)
         if not (used.double_tap and await ctx.acknowledge_silently()):
-            await ctx.replace(words.answered(ctx.t, report, outcome.events))
+            await ctx.replace(words.answered(ctx.t, view, outcome.events))
 
 
 @on_press(presses.NextKeypad)

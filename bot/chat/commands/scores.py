@@ -7,7 +7,7 @@ from discord.app_commands import Range
 
 from bot.chat.interactions.context import Context, Interaction
 from bot.chat.interactions.declaring import choices, command, on_press
-from bot.game.reports import Leaderboard, Measure, Period
+from bot.game.results import Leaderboard, Measure, Period
 from bot.game.state import DIRECT_MESSAGES
 from bot.present import boards as words
 from bot.present import presses

@@ -6,7 +6,7 @@ from discord.app_commands import Range
 
 from bot.chat.interactions.context import Context, Interaction
 from bot.chat.interactions.declaring import command, on_press
-from bot.game.reports import AskedPuzzle
+from bot.game.results import AskedPuzzle
 from bot.game.state import DIRECT_MESSAGES, RoundId
 from bot.present import presses
 from bot.present import solutions as words

@@ -13,7 +13,7 @@ from bot.chat.outgoing.gate import Gate
 from bot.chat.outgoing.pacer import Claim, Priority
 from bot.chat.outgoing.queues import OUTAGE
 from bot.chat.servers import server_locale, why_no_prize
-from bot.game.reports import Ceremony
+from bot.game.results import Ceremony
 from bot.game.settings import GuildSettings
 from bot.service import seasons
 from bot.service.engine.games import Games

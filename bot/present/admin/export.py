@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.game.reports import SeasonScore
+from bot.game.results import SeasonScore
 from bot.present import csv_file
 from bot.present.language import Language
 from bot.present.reply import Attachment, Reply

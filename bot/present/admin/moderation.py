@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from bot.game.reports import Correction, PlayerHistory, Result
+from bot.game.results import Correction, PlayerHistory, Result
 from bot.present import presses
 from bot.present.language import Language, marked
 from bot.present.markdown import escape

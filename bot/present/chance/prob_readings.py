@@ -15,7 +15,7 @@ from bot.present.reply import Attachment, Button, Reply, fits
 from solver.probability.answers import Answer
 from solver.probability.dice_errors import MAX_LENGTH, MAX_READINGS
 from solver.probability.notation import Choice, Reading, Readings
-from solver.probability.notation.dialects.disputed import OWN, Meaning
+from solver.probability.notation.dialects.meanings import OWN, Meaning
 
 #: Discord's limit.
 _LONGEST_CUSTOM_ID = 100

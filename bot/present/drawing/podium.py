@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from bot.game.reports import Line
+from bot.game.results import Line
 from bot.present.drawing.canvas import INK, WHITE, Colour, framed_drawing
 from bot.present.drawing.faces import PIP_STEP, PIPS
 from bot.present.drawing.lettering import drawable, fitted, font

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.game.modes import DAILY_OVERTIME
-from bot.game.reports import Board, DailyResult, Measure, Streak
+from bot.game.results import Board, DailyResult, Measure, Streak
 from bot.game.state import Find, Game
 from bot.present import presses
 from bot.present.boards import board_lines

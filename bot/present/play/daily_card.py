@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from bot.game.daily_card import MOST_REMINDERS
-from bot.game.reports import Achievement, Card, Line, Recap, Reminder, WeekRecap
+from bot.game.results import Achievement, Card, Line, Recap, Reminder, WeekRecap
 from bot.game.settings import GuildSettings
 from bot.present import presses
 from bot.present.language import Language

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.game.events import Event, Scored
-from bot.game.keypad import POSITIONS, SIGNS, START_OVER, UNDO, Keypad, KeypadReport, RefusedStep
+from bot.game.keypad import POSITIONS, SIGNS, START_OVER, UNDO, Keypad, KeypadView, RefusedStep
 from bot.game.modes import private_modes
 from bot.game.state import Game
 from bot.present import presses
@@ -27,19 +27,19 @@ _REFUSED = {
 }
 
 
-def keypad(t: Language, report: KeypadReport) -> Reply:
+def keypad(t: Language, shown: KeypadView) -> Reply:
     """The keys; or, if the player can no longer score, why not and the way to the next roll."""
-    if report.game and report.keypad:
-        return _keys(t, report, report.game, report.keypad)
-    return _finished(t, report, _why_finished(t, report))
+    if shown.game and shown.keypad:
+        return _keys(t, shown, shown.game, shown.keypad)
+    return _finished(t, shown, _why_finished(t, shown))
 
 
-def answered(t: Language, report: KeypadReport, events: Sequence[Event]) -> Reply:
+def answered(t: Language, shown: KeypadView, events: Sequence[Event]) -> Reply:
     """What an answer earned, above a fresh keypad if its player can still score."""
     verdict = [line for event in events for line in _verdict(t, event) if line]
-    if report.game and report.keypad:
-        return _keys(t, report, report.game, report.keypad, verdict)
-    return _finished(t, report, verdict or _why_finished(t, report))
+    if shown.game and shown.keypad:
+        return _keys(t, shown, shown.game, shown.keypad, verdict)
+    return _finished(t, shown, verdict or _why_finished(t, shown))
 
 
 def _verdict(t: Language, event: Event) -> list[str]:
@@ -57,7 +57,7 @@ def _announced(t: Language, scored: Scored) -> str:
     """For an answer that has no private words, since the channel is told of it."""
     game, find = scored.game, scored.find
     time = phrases.duration(t, game.round.time_of(find))
-    if game.round.deal.scoring and scored.earned:
+    if game.round.deal.for_points and scored.earned:
         points = phrases.points(t, scored.earned)
         headline = t("🏆 You win, in {time} · **+{points}**", time=time, points=points)
     else:
@@ -65,21 +65,21 @@ def _announced(t: Language, scored: Scored) -> str:
     return f"{headline}\n{phrases.working(t, game, find)}"
 
 
-def _why_finished(t: Language, report: KeypadReport) -> list[str]:
-    game = report.game
+def _why_finished(t: Language, shown: KeypadView) -> list[str]:
+    game = shown.game
     if game is None:
         return [t("⏰ This roll has closed.")]
     round_, puzzle = game.round, code(game.round.deal.puzzle)
-    own = next((find for find in round_.finds if find.player == report.player), None)
+    own = next((find for find in round_.finds if find.player == shown.player), None)
     if own and game.mode.scoring.once_a_round:
         return [t("✅ You've solved {puzzle}.", puzzle=puzzle), phrases.working(t, game, own)]
-    if report.player in round_.out and round_.is_open:
+    if shown.player in round_.out and round_.is_open:
         return [t("👀 You're sitting {puzzle} out.", puzzle=puzzle)]
     return [t("⏰ {puzzle} has closed.", puzzle=puzzle)]
 
 
-def _finished(t: Language, report: KeypadReport, lines: list[str]) -> Reply:
-    game, slot = report.game, report.pressed.slot
+def _finished(t: Language, shown: KeypadView, lines: list[str]) -> Reply:
+    game, slot = shown.game, shown.pressed.slot
     mode = private_modes().get(slot)
     choices: list[Button] = []
     if mode and mode.has_report:
@@ -88,20 +88,20 @@ def _finished(t: Language, report: KeypadReport, lines: list[str]) -> Reply:
         choices += buttons.going_on(t, game) if game else ()
     elif mode and mode.puzzles.shared:
         choices.append(Button(t("Today's puzzle"), presses.PlayDaily(), "primary"))
-    elif not report.is_last:
+    elif not shown.is_last:
         choices.append(Button(t("Next roll"), presses.NextKeypad(slot), "primary"))
         if game and game.mode.opening.paced:
             lines = [*lines, t("-# The next roll comes when the teacher says so.")]
         elif game and game.round.is_open and game.mode.scoring.sealed:
             lines = [*lines, t("-# The next roll comes when the others are done.")]
     # Whoever was still thinking wants to know how it is done.
-    if game and not mode and not game.round.has_scored(report.player):
+    if game and not mode and not game.round.has_scored(shown.player):
         choices.append(buttons.solutions(t, game))
     return Reply("\n".join(lines), buttons=tuple(choices), private=True)
 
 
 def _keys(
-    t: Language, report: KeypadReport, game: Game, pad: Keypad, verdict: Sequence[str] = ()
+    t: Language, shown: KeypadView, game: Game, pad: Keypad, verdict: Sequence[str] = ()
 ) -> Reply:
     """What to do next comes last but for the small print, so that it is close to the keys."""
     taken, target = _taken(t, game), pad.puzzle.target
@@ -118,7 +118,7 @@ def _keys(
         *taken,
         f"-# {pad.puzzle} · {words_for(game).deadline(t, game)}",
     ]
-    return Reply("\n".join(lines), buttons=tuple(_buttons(t, report, game, pad)), private=True)
+    return Reply("\n".join(lines), buttons=tuple(_buttons(t, shown, game, pad)), private=True)
 
 
 def _prompt(t: Language, pad: Keypad) -> str:
@@ -164,8 +164,8 @@ def _taken(t: Language, game: Game) -> list[str]:
     return [t("-# Already found: {solutions}", solutions=shown)]
 
 
-def _buttons(t: Language, report: KeypadReport, game: Game, pad: Keypad) -> Iterator[Button]:
-    where, taps, slips = (*report.pressed.round_id, report.pressed.slot), pad.taps, report.slips
+def _buttons(t: Language, shown: KeypadView, game: Game, pad: Keypad) -> Iterator[Button]:
+    where, taps, slips = (*shown.pressed.round_id, shown.pressed.slot), pad.taps, shown.slips
 
     def key(label: str, key: str, row: int, *, lit: bool = False, usable: bool = True) -> Button:
         press = presses.Tap(*where, taps, key, slips)

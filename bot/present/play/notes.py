@@ -115,7 +115,7 @@ def solver(t: Language, scored: Scored, roll: str) -> Solver:
     else:
         deed = t("solved it too, in {time}", time=time)
     parts = [f"{Mark.RIGHT} **{phrases.listed(t, game, find.player)}**", deed]
-    if game.round.deal.scoring and scored.earned:
+    if game.round.deal.for_points and scored.earned:
         parts.append(f"**+{phrases.points(t, scored.earned)}**")
     return Solver(find.player, " · ".join(parts))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.game.reports import PartyResult, Solver
+from bot.game.results import PartyResult, Solver
 from bot.game.standings import team_of
 from bot.game.state import Game, RoundId
 from bot.present import presses

@@ -92,7 +92,7 @@ def result(t: Language, game: Game) -> str:
 
 def _worth(t: Language, game: Game, side: Side) -> str:
     # A hunt that earns no points is still worth counting, in solutions.
-    if not game.mode.scoring.once_a_round and not game.round.deal.scoring:
+    if not game.mode.scoring.once_a_round and not game.round.deal.for_points:
         return t.plural("{n} solution", "{n} solutions", int(side.points))
     return phrases.points(t, side.points)
 

@@ -111,7 +111,7 @@ async def _limit_solo_points(db: Database, settings: GuildSettings, scored: Scor
     """Withhold the points past the server's limit for playing alone."""
     game, find = scored.game, scored.find
     alone = _is_solo(game) and not game.mode.puzzles.shared
-    if settings.solo_points is None or not game.round.deal.scoring or not alone:
+    if settings.solo_points is None or not game.round.deal.for_points or not alone:
         return scored
     today = settings.start_of(settings.day_of(find.at))
     earned = await solo.earned_since(db, game.guild, find.player, today)

@@ -236,9 +236,11 @@ class Games:
             next_deal = None
             if game.phase is Phase.BETWEEN and not game.mode.private and game.wakes <= self.now():
                 settings = await self.guilds.settings(game.guild)
-                scoring = game.guild != DIRECT_MESSAGES
+                for_points = game.guild != DIRECT_MESSAGES
                 gentle = calls_for_gentle_roll(game.guild, game, self.now())
-                next_deal = deal(game.request, settings, self.rng, scoring=scoring, gentle=gentle)
+                next_deal = deal(
+                    game.request, settings, self.rng, for_points=for_points, gentle=gentle
+                )
             try:
                 return (await self._apply(place, Tick(next_deal))).outcome
             except Refusal:

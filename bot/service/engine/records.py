@@ -43,7 +43,7 @@ def record_of(event: Event, settings: GuildSettings) -> Record:
             return Record([guilds.add(game.guild), games.add_round(game)])
         case events.Scored():
             statements = _scored(event, settings)
-            return Record(statements, verdict="scored", in_season=game.round.deal.scoring)
+            return Record(statements, verdict="scored", in_season=game.round.deal.for_points)
         case events.Missed():
             return Record(verdict=event.verdict.kind.value, fruitless=True)
         case events.Repeated():
@@ -84,7 +84,7 @@ def _scored(scored: events.Scored, settings: GuildSettings) -> list[Statement]:
         scores.set_name(game.guild, game.player(find.player)),
         games.add_find(scored, settings.season),
     ]
-    if not game.round.deal.scoring:
+    if not game.round.deal.for_points:
         return statements
     statements += _pay(game, find, scored.earned, settings, timed=scored.timed)
     if scored.solo and scored.earned and settings.solo_points is not None:
@@ -115,7 +115,7 @@ def _round_closed(game: Game) -> Record:
         statements = looks_at(game, shown_to, game.wakes)
     to_rate = game if rating.is_rated(game) else None
     # Bonuses, withheld points and ratings may follow in this write.
-    in_season = round_.deal.scoring and bool(round_.finds or to_rate)
+    in_season = round_.deal.for_points and bool(round_.finds or to_rate)
     return Record(statements, to_rate, for_many=bool(to_rate or statements), in_season=in_season)
 
 
@@ -182,6 +182,6 @@ def missed_look(scored: Scored, seen: int | None, settings: GuildSettings) -> Lo
     game, find, started = scored.game, scored.find, scored.game.round.started
     # The others have been playing a shared puzzle since long before this player's round of it.
     opened = settings.start_of(settings.day_of(started)) if game.mode.puzzles.shared else started
-    if seen is None or not game.round.deal.scoring or not opened <= seen <= find.at:
+    if seen is None or not game.round.deal.for_points or not opened <= seen <= find.at:
         return None
     return Look(game.player(find.player), seen, game.round_id)

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from solver.probability.dice_errors import MAX_READINGS, DiceError, Fault
 from solver.probability.notation.dialects.agreed import in_our_spelling
-from solver.probability.notation.dialects.disputed import DISPUTES, OWN, Dispute, Option
+from solver.probability.notation.dialects.disputed import DISPUTES
+from solver.probability.notation.dialects.meanings import OWN, Dispute, Option
 from solver.probability.notation.grammar import (
     COMPARING,
     read_form,

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from bot.game.reports import SeasonScore
+from bot.game.results import SeasonScore
 from bot.present.admin.export import Sheet, sheet_name
 from bot.present.language import language
 from bot.present.privacy import DATA_NAME, DataFile, data_replies

@@ -4,7 +4,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from bot.game.reports import Line, Podium
+from bot.game.results import Line, Podium
 from bot.present.boards import podium
 from bot.present.language import language
 from tests.support.club import rows_with

@@ -7,7 +7,7 @@ from bot.present.chance.prob_readings import _MEANINGS, OpenReading
 from bot.present.language import language
 from bot.present.reply import fits
 from solver.probability.dice_errors import MAX_READINGS
-from solver.probability.notation.dialects.disputed import Meaning
+from solver.probability.notation.dialects.meanings import Meaning
 
 t = language("en")
 

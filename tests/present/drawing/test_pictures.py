@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 from bot.game.progress import LONGEST_TIME
-from bot.game.reports import Line
+from bot.game.results import Line
 from bot.present.chance import d7
 from bot.present.chance.odds import odds_reply
 from bot.present.chance.prob import prob_reply, read_query

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from bot.game.daily_card import MOST_REMINDERS
-from bot.game.reports import Achievement, Card, Daily, Line, Recap, WeekRecap
+from bot.game.results import Achievement, Card, Daily, Line, Recap, WeekRecap
 from bot.present.language import LANGUAGES, language
 from bot.present.play.daily_card import card
 from bot.present.reply import fits

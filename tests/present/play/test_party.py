@@ -4,7 +4,7 @@ import pytest
 
 from bot.game.events import GameEnded, LobbyOpened, Rolled
 from bot.game.outbox import is_news
-from bot.game.reports import Solver
+from bot.game.results import Solver
 from bot.game.state import Player
 from bot.present.language import LANGUAGES, language
 from bot.present.play import party, rolls, standings

@@ -7,7 +7,7 @@ import pytest
 from bot.game.actions import Hint
 from bot.game.events import Missed, RoundEnded, Scored
 from bot.game.refusals import Refusal
-from bot.game.reports import Measure
+from bot.game.results import Measure
 from bot.game.state import Player, RoundId
 from bot.store.database import StoreError
 from tests.support.table import ALICE, BOB, CAROL, DAVE, right, wrong

@@ -32,7 +32,7 @@ class RoundWords:
         """On the roll: what it earns."""
         if game.guild == DIRECT_MESSAGES:
             return t("practice, no points")
-        if not game.round.deal.scoring:
+        if not game.round.deal.for_points:
             return t("set by hand, no points")
         return self._points(t, game)
 
@@ -78,7 +78,7 @@ class RoundWords:
 
     def after_hint(self, t: Language, game: Game, player: int) -> list[str]:
         """Under a hint: what it has changed."""
-        if not game.round.deal.scoring:
+        if not game.round.deal.for_points:
             return []
         worth = phrases.points(t, prize(game.round, game.round.hints[-1]))
         return [t("-# The round is now worth {points}.", points=worth)]
@@ -118,7 +118,7 @@ class RoundWords:
 
 def _earned(t: Language, scored: Scored) -> str:
     """The end of a headline, which is empty for an answer that earned no points."""
-    counts = scored.game.round.deal.scoring and scored.earned
+    counts = scored.game.round.deal.for_points and scored.earned
     return f" · **+{phrases.points(t, scored.earned)}**" if counts else ""
 
 
