@@ -104,10 +104,13 @@ async def give_up(ctx: Context, press: presses.GiveUp) -> None:
 @command("stop")
 async def stop(interaction: Interaction) -> None:
     ctx = Context.of(interaction)
-    if private := playing.private_game_to_stop(ctx.games, ctx.caller):
-        await ctx.reply(feedback.confirm_stop(ctx.t, private))
-    else:
+    private = playing.private_game_to_stop(ctx.games, ctx.caller)
+    if private is None:
         await ctx.tell(await playing.stop(ctx.games, ctx.caller))
+    elif private.daily:
+        await ask_before_giving_up(ctx, Pressed(DAILY.slot, private.round_id))
+    else:
+        await ctx.reply(feedback.confirm_stop(ctx.t, private))
 
 
 @on_press(presses.Stop)

@@ -73,10 +73,6 @@ WORDS = {
         over=marked(
             "That daily puzzle is over. `/jamaica daily` shows your result, or a new puzzle."
         ),
-        confirm_stop=marked(
-            "No game is running in this channel, but your daily puzzle is. "
-            "Stop that? You can't try it again."
-        ),
     ),
 }
 WORDS[modes.PACED_PARTY] = replace(

@@ -132,7 +132,7 @@ async def test_giving_up_or_stopping_the_daily_tells_nobody_else(world):
     assert (await world.press(world.alice, ending, "Solutions")).private
     await world.slash(world.bob, "jamaica daily")
     question = await world.slash(world.bob, "jamaica stop")
-    assert "**Stopped**" in (await world.press(world.bob, question, "Stop the game")).text
+    assert "**Given up**" in (await world.press(world.bob, question, "Yes, give up")).text
     assert "You're out" in (await world.slash(world.bob, "jamaica daily")).text
     assert world.posts() == []
 
@@ -153,7 +153,7 @@ async def test_stop_just_after_the_channels_round_asks_before_it_ends_the_daily(
     await world.wait(13)
     question = await world.slash(world.alice, "jamaica stop")
     assert question.private
-    assert "your daily puzzle" in question.text
+    assert "Give up on **daily puzzle 1**?" in question.text
     await world.press(world.alice, question, "Cancel")
     assert (await world.slash(world.alice, "jamaica daily")).text == puzzle.text
 
