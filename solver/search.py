@@ -1,9 +1,10 @@
 """Finding every way to make a value, by working backward from the last step.
 
-The last step joins two parts of the hand. For each part, a table holds just the values that it can
-make, which is far cheaper than holding expressions. Forms (see `solver.keys.form`) are built only
-for the values that lead to the target. A step is taken only if it keeps its sum or product in the
-fixed order, so no form is built twice.
+The last step joins two parts of the hand. The smaller has one or two dice, and so only a few forms
+(see `solver.keys.form`). For the larger, a table holds just the values that it can make, which is
+far cheaper than holding expressions, and forms are built only for the values that lead to the
+target. A step is taken only if it keeps its sum or product in the fixed order, so no form is built
+twice.
 """
 
 from collections.abc import Iterator
@@ -17,12 +18,16 @@ from solver.keys.form import RUN, Form, can_follow, die, join
 
 Hand: TypeAlias = tuple[int, ...]  # in ascending order
 _Values: TypeAlias = set[Number]
-#: A last step: the dice on the left and their value, the operator, and the same for the right.
-_LastStep: TypeAlias = tuple[Hand, Number, Operator, Hand, Number]
+#: A hand in two parts: every form of the smaller, the dice and values of the larger, and
+#: whether their dice differ. If not, trying them one way round is enough.
+_Cut: TypeAlias = tuple[list[Form], Hand, _Values, bool]
+#: A last step: the smaller part, the operator, the larger part's dice and value, and whether the
+#: smaller part is on the left.
+_LastStep: TypeAlias = tuple[Form, Operator, Hand, Number, bool]
 
 
 def can_make(hand: Hand, target: Number, fractions: bool) -> bool:
-    """Whether a hand of two or more can make the target. No form is built."""
+    """Whether a hand of two or more can make the target. Its forms are not built."""
     return any(_endings(hand, target, fractions))
 
 
@@ -31,12 +36,13 @@ def forms(hand: Hand, target: Number, fractions: bool) -> list[Form]:
     if len(hand) == 1:
         return [die(hand[0])] if hand[0] == target else []
     found = []
-    for left_hand, a, operator, right_hand, b in _endings(hand, target, fractions):
-        for right in _part_forms(right_hand, b, fractions):
-            if right.run != RUN[operator]:
-                for left in _part_forms(left_hand, a, fractions):
-                    if can_follow(left, operator, right):
-                        found.append(join(left, operator, right, target))
+    for small, operator, many, value, small_is_left in _endings(hand, target, fractions):
+        for large in _part_forms(many, value, fractions):
+            if not small_is_left:
+                if can_follow(large, operator, small):
+                    found.append(join(large, operator, small, target))
+            elif large.run != RUN[operator] and can_follow(small, operator, large):
+                found.append(join(small, operator, large, target))
     return found
 
 
@@ -44,48 +50,51 @@ _part_forms = lru_cache(maxsize=1_024)(forms)
 
 
 def _endings(hand: Hand, target: Number, fractions: bool) -> Iterator[_LastStep]:
-    """Every last step that makes the target from two parts of the hand.
+    """The last steps that make the target, but for some that could not keep the fixed order.
 
-    Given a value `a` of the smaller part (`few`) and an operator, the value `b` that the larger
-    part (`many`) must make can be calculated. So the larger table needs one look-up, not a loop.
+    Given the value `a` of the smaller part and an operator, the value `b` that the larger part
+    (`many`) must make can be calculated. So the larger table needs one look-up, not a loop.
     """
-    for few, values, many, others in _tables(hand, fractions):
-        # If both parts hold the same dice, the loop reaches each swapped pair of values anyway.
-        swap = few != many
-        for a in values:
-            if (b := target - a) in others:
-                yield many, b, "+", few, a
-                # The fixed order puts a sum's shortest term last, so `many` can come last only if
-                # it has no more dice than `few`.
-                if swap and len(few) == len(many):
-                    yield few, a, "+", many, b
-            if (b := target + a) in others:
-                yield many, b, "−", few, a
-            if swap and (b := a - target) in others:
-                yield few, a, "−", many, b
+    for smalls, many, values, swap in _cuts(hand, fractions):
+        # A sum's shortest term is last, so `many` can end one only if the parts are halves.
+        many_ends_sum = swap and 2 * len(many) == len(hand)
+        for small in smalls:
+            a, run = small.value, small.run
+            # The right of + or − is never a sum, and the right of × or ÷ is never a product.
+            if run != "+":
+                if target - a in values:
+                    yield small, "+", many, target - a, False
+                    if many_ends_sum:
+                        yield small, "+", many, target - a, True
+                if target + a in values:
+                    yield small, "−", many, target + a, False
+            if a >= target and swap and a - target in values:
+                yield small, "−", many, a - target, True
             if not a:
                 if not target:
-                    yield from _zero_products(few, many, others)
+                    yield from _zero_products(small, many, values, swap)
                 continue
-            if (fractions or not target % a) and (b := _quotient(target, a)) in others:
-                yield many, b, "×", few, a
+            if (fractions or not target % a) and (b := _quotient(target, a)) in values:
+                # A product's dice come first, in ascending order, and then its sums.
+                if run == "+" or (not run and a >= many[-1]):
+                    yield small, "×", many, b, False
                 if swap:
-                    yield few, a, "×", many, b
-            if (b := target * a) in others:
-                yield many, b, "÷", few, a
-            divides = swap and target and (fractions or not a % target)
-            if divides and (b := _quotient(a, target)) in others:
-                yield few, a, "÷", many, b
+                    yield small, "×", many, b, True
+            if run != "×" and target * a in values:
+                yield small, "÷", many, target * a, False
+            divides = fractions or (a >= target > 0 and not a % target)
+            if divides and swap and target and (b := _quotient(a, target)) in values:
+                yield small, "÷", many, b, True
 
 
-def _zero_products(few: Hand, many: Hand, others: _Values) -> Iterator[_LastStep]:
+def _zero_products(zero: Form, many: Hand, values: _Values, swap: bool) -> Iterator[_LastStep]:
     """When the smaller part makes zero, any value of the larger part keeps it zero."""
-    for b in others:
-        yield many, b, "×", few, 0
-        if few != many:
-            yield few, 0, "×", many, b
+    for b in values:
+        yield zero, "×", many, b, False
+        if swap:
+            yield zero, "×", many, b, True
             if b:
-                yield few, 0, "÷", many, b
+                yield zero, "÷", many, b, True
 
 
 def _quotient(a: Number, b: Number) -> Number:
@@ -93,8 +102,8 @@ def _quotient(a: Number, b: Number) -> Number:
 
 
 @lru_cache(maxsize=1_024)
-def _tables(hand: Hand, fractions: bool) -> list[tuple[Hand, _Values, Hand, _Values]]:
-    """The different ways to cut the hand in two, the smaller part first, each with its values."""
+def _cuts(hand: Hand, fractions: bool) -> list[_Cut]:
+    """The different ways to cut the hand in two."""
     cuts: dict[Hand, Hand] = {}
     for size in range(1, len(hand) // 2 + 1):
         # In reverse order, these are the dice left over by each combination of `size` dice.
@@ -103,7 +112,14 @@ def _tables(hand: Hand, fractions: bool) -> list[tuple[Hand, _Values, Hand, _Val
             # Two halves of equal size come up twice, once each way round.
             if many not in cuts:
                 cuts[few] = many
-    return [(a, _values(a, fractions), b, _values(b, fractions)) for a, b in cuts.items()]
+    return [(_every_form(a, fractions), b, _values(b, fractions), a != b) for a, b in cuts.items()]
+
+
+@lru_cache(maxsize=256)
+def _every_form(few: Hand, fractions: bool) -> list[Form]:
+    return [
+        form for value in _values(few, fractions) for form in _part_forms(few, value, fractions)
+    ]
 
 
 @lru_cache(maxsize=512)
@@ -112,9 +128,9 @@ def _values(hand: Hand, fractions: bool) -> _Values:
     if len(hand) == 1:
         return {hand[0]}
     made: list[Number] = []
-    for _, values, _, others in _tables(hand, fractions):
-        for a in values:
-            for b in others:
+    for smalls, _, values, _ in _cuts(hand, fractions):
+        for a in {small.value for small in smalls}:
+            for b in values:
                 low, high = (a, b) if a < b else (b, a)
                 made += (high + low, high - low, high * low)
                 if low and fractions:

@@ -81,6 +81,6 @@ def _solutions(puzzle: Puzzle, fractions: bool) -> list[Solution]:
 def easiest_first(found: list[Form]) -> dict[str, Form]:
     """By key, the easiest spelling of each solution among these forms. The easiest comes first."""
     easiest: dict[str, Form] = {}
-    for form in sorted(found, key=lambda form: (awkwardness(form), form.text)):
+    for _, _, form in sorted([(awkwardness(form), form.text, form) for form in found]):
         easiest.setdefault(idea(form).text, form)
     return easiest

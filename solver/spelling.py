@@ -7,9 +7,9 @@ put solutions in order. How hard a puzzle is comes from people's times; see `sol
 
 from operator import attrgetter
 
-from solver.expression import Expression, Operator, Step
+from solver.expression import Expression, Step
 from solver.keys.canonical import core, split_padding
-from solver.keys.form import INVERSE, Form, Parts, parts, written
+from solver.keys.form import INVERSE, Form, Parts, parts
 
 _ADD, _SUBTRACT, _MULTIPLY, _DIVIDE = 20, 30, 60, 220
 _TIMES_ONE = 30
@@ -21,7 +21,7 @@ _FRACTION = 1_000
 _DIE_IN_CORE = 10  # so a short idea, with the other dice cancelling, comes before a long one
 _NOT_ONLY_ADDING = 1_000  # more than any solution in + and − alone can cost
 
-_value = attrgetter("value")
+_size, _value = attrgetter("size"), attrgetter("value")
 
 
 def awkwardness(form: Form) -> int:
@@ -38,11 +38,20 @@ def _cost_of_steps(form: Form) -> int:
     cost = 0
     # A form is a chain of steps down its left side, so only a right operand needs a call.
     while form.run:
-        left, right = form.left, form.right
+        left, operator, right = form.left, form.operator, form.right
         if form.run == "+":
-            cost += _ADD if form.operator == "+" else _SUBTRACT
+            cost += _ADD if operator == "+" else _SUBTRACT
         else:
-            cost += _cost_of_product_step(form)
+            a, b, result = left.value, right.value, form.value
+            if operator == "÷":
+                cost += _DIVIDE_BY_ITSELF if a == b else _DIVIDE
+                cost += 0 if isinstance(result, int) else _FRACTION
+            elif a == 1 or b == 1:
+                cost += _TIMES_ONE
+            elif result:
+                cost += _MULTIPLY + result // 1 + (_PAST_TIMES_TABLES if a > 10 or b > 10 else 0)
+            else:
+                cost += _MULTIPLY + _ZERO
             if left.run == "+":
                 cost += _BRACKETS + _DIE_IN_BRACKETS * left.size
             if right.run:
@@ -51,18 +60,6 @@ def _cost_of_steps(form: Form) -> int:
             cost += _cost_of_steps(right)
         form = left
     return cost
-
-
-def _cost_of_product_step(form: Form) -> int:
-    a, b, result = form.left.value, form.right.value, form.value
-    if form.operator == "÷":
-        cost = _DIVIDE_BY_ITSELF if a == b else _DIVIDE
-        return cost if isinstance(result, int) else cost + _FRACTION
-    if a == 1 or b == 1:
-        return _TIMES_ONE
-    if not result:
-        return _MULTIPLY + _ZERO
-    return _MULTIPLY + int(result) + (_PAST_TIMES_TABLES if a > 10 or b > 10 else 0)
 
 
 def spelled(form: Form) -> Expression:
@@ -91,39 +88,50 @@ def _counted_on(form: Form) -> Expression:
 
 
 def _arranged(form: Form) -> Expression:
-    """The form with each sum and product in the order that a tutor would write it."""
+    """The form with each sum and product in the order that a child would write it."""
     if form.run is None:
-        return written(form)
-    run = form.run
+        return form.value.numerator
+    run, left, right = form.run, form.left, form.right
+    if core(form) is form:
+        # With no padding, only the added terms can be out of order.
+        if form.operator != "+":
+            return Step(_arranged(left), form.operator, _arranged(right))
+        if left.run != "+":
+            if left.value < right.value and (left.run or left.value == 1):
+                left, right = right, left
+            return Step(_arranged(left), "+", _arranged(right))
     (direct, inverse), (spare_direct, spare_inverse) = split_padding(form, run)
-    first, *others = _in_order(direct, run)
-    expression = _arranged(first)
+    if len(direct) > 1:
+        direct = _terms_in_order(direct) if run == "+" else sorted(direct, key=_sort_key)
+    expression = _arranged(direct[0])
+    for part in direct[1:]:
+        expression = Step(expression, run, _arranged(part))
     # The parts that are needed come first, and the padding last. Within each, adding comes before
     # subtracting and multiplying before dividing, so no step is negative or a needless fraction.
-    for operator, group in (
-        (run, others),
-        (INVERSE[run], sorted(inverse, key=_sort_key)),
-        (run, sorted(spare_direct, key=_sort_key)),
-        (INVERSE[run], sorted(spare_inverse, key=_sort_key)),
-    ):
-        for part in group:
+    undo = INVERSE[run]
+    for operator, group in ((undo, inverse), (run, spare_direct), (undo, spare_inverse)):
+        for part in sorted(group, key=_sort_key) if len(group) > 1 else group:
             expression = Step(expression, operator, _arranged(part))
     return expression
 
 
-def _in_order(direct: Parts, run: Operator) -> Parts:
-    if run == "×":
-        return sorted(direct, key=_sort_key)
-    # A sum starts with its products, the largest first. A quotient such as 2 ÷ 2 is not one to
-    # start from, so it goes after the dice.
-    dice = sorted((term for term in direct if not core(term).run), key=_sort_key)
-    others = sorted((term for term in direct if core(term).run), key=_value, reverse=True)
-    largest_die = max(map(_value, dice), default=0)
-    products = [term for term in others if term.value >= largest_die]
+def _terms_in_order(terms: Parts) -> Parts:
+    """Products, the largest first; then dice; then any product smaller than a die, like 2 ÷ 2."""
+    first: Parts = []
+    dice: Parts = []
+    last: Parts = []
+    for term in sorted(terms, key=_value, reverse=True):
+        if not core(term).run:
+            dice.append(term)
+        elif dice and term.value < dice[0].value:
+            last.append(term)
+        else:
+            first.append(term)
     # With no product, count on from the largest die. A pair is left as in 4 + 6, but for 6 + 1.
-    if not products and (len(direct) > 2 or dice[0].value == 1):
-        dice.sort(key=lambda term: (term.size, -term.value))
-    return products + dice + others[len(products) :]
+    if first or (len(terms) == 2 and dice[-1].value != 1):
+        dice.reverse()
+    # A die with padding, like 2 × 1, comes after those with none.
+    return first + sorted(dice, key=_size) + last
 
 
 def _sort_key(part: Form) -> tuple[object, ...]:

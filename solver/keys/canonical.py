@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from solver.expression import Expression, Negation, Number, Operator
-from solver.keys.form import RUN, Form, Parts, assemble, die, faces, flatten, parts
+from solver.keys.form import RUN, Form, Parts, assemble, die, faces, flatten, join, parts
 from solver.search import Hand, forms
 
 
@@ -63,14 +63,21 @@ def idea(form: Form) -> Form:
 
 def _with_standard_ones(form: Form) -> Form:
     """The form with each quotient that makes 1 spelled in the one way chosen for its dice."""
-    # Two dice make 1 by division in only one way, so there is nothing to choose.
-    if form.run is None or form.size < 3 or "/" not in form.text:
+    if form.run is None or not _has_long_one(form):
         return form
     if form.operator == "÷" and form.value == 1:
         return _standard_one(tuple(sorted(faces(form))))
     direct, inverse = parts(form, form.run)
     standard = [*map(_with_standard_ones, direct)], [*map(_with_standard_ones, inverse)]
     return form if standard == (direct, inverse) else assemble(form.run, *standard)
+
+
+def _has_long_one(form: Form) -> bool:
+    """Whether some step makes 1 by dividing with three dice or more. Two can in only one way."""
+    if form.size < 3 or "/" not in form.text:
+        return False
+    is_one = form.operator == "÷" and form.value == 1
+    return is_one or _has_long_one(form.left) or _has_long_one(form.right)
 
 
 @lru_cache(maxsize=256)
@@ -89,9 +96,13 @@ def _standard_one(hand: Hand) -> Form:
 
 def core(form: Form) -> Form:
     """What is left of a form when its padding is dropped, from the innermost brackets outward."""
-    if form.core is None:
-        form.core = form if form.run is None else _drop_padding(form, form.run)
-    return form.core
+    known = form.core
+    if known is True or form.run is None:
+        return form
+    if known is None:
+        known = _drop_padding(form, form.run)
+        form.core = known is form or known
+    return known
 
 
 def spare_dice(unpadded: Form, dice: Iterable[int]) -> tuple[int, ...]:
@@ -152,7 +163,11 @@ def _core_of_pair(form: Form, run: Operator) -> Form | None:
         return left
     if left.value == neutral and form.operator == run:
         return right
-    return form if left is form.left and right is form.right else None
+    if left is form.left and right is form.right:
+        return form
+    if form.operator == run and right.sort_key < left.sort_key:
+        left, right = right, left
+    return join(left, form.operator, right, form.value)
 
 
 def _cancelling_groups(run: Operator, direct: Parts, inverse: Parts) -> list[tuple[int, int]]:
@@ -165,7 +180,8 @@ def _cancelling_groups(run: Operator, direct: Parts, inverse: Parts) -> list[tup
     direct_totals.pop()
     groups = []
     for j, total in enumerate(inverse_totals):
-        if total in direct_totals:
+        # The empty groups always match each other, and that alone is not worth a search.
+        if direct_totals.count(total) > (j == 0):
             for i, other in enumerate(direct_totals):
                 if other == total and (i or j):
                     groups.append((i, j))
@@ -174,10 +190,12 @@ def _cancelling_groups(run: Operator, direct: Parts, inverse: Parts) -> list[tup
 
 def _totals(run: Operator, group: Parts) -> list[Number]:
     """The sum or product of every subset of the parts, indexed by its bit mask."""
-    totals: list[Number] = [0 if run == "+" else 1]
+    adds = run == "+"
+    totals: list[Number] = [0 if adds else 1]
     for part in group:
-        for total in totals[:]:
-            totals.append(total + part.value if run == "+" else total * part.value)
+        value = part.value
+        for total in totals.copy():
+            totals.append(total + value if adds else total * value)
     return totals
 
 

@@ -8,7 +8,7 @@ the added terms or factors are `direct`, and the subtracted terms or divisors ar
 
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from solver.expression import Expression, Number, Operator, Step, apply
 
@@ -32,7 +32,9 @@ class Form:
     size: int  # how many dice it uses
     text: str
     sort_key: tuple[int, Number, str]
-    core: "Form | None"  # cached here by solver.keys.canonical.core; None until it is asked for
+    # Cached here by solver.keys.canonical.core: None until it is asked for, and True if the form is
+    # its own core. A form that held itself would have to wait for the garbage collector.
+    core: "Form | Literal[True] | None"
     run: Operator | None  # None for a die, which has none of the fields below
     left: "Form"
     operator: Operator
@@ -47,7 +49,7 @@ def die(number: int) -> Form:
     """The form of a single number."""
     form = Form()
     form.value, form.size, form.text = number, 1, str(number)
-    form.sort_key, form.core, form.run = (0, number, form.text), None, None
+    form.sort_key, form.core, form.run = (0, number, form.text), True, None
     return form
 
 
