@@ -10,16 +10,17 @@ of players of 4nums.com, as published in princeton-nlp/tree-of-thought-llm (MIT 
 import argparse
 import csv
 import random
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
-from math import exp, fsum
+from math import exp, fsum, log
 from operator import mul
 from pathlib import Path
 from statistics import NormalDist, correlation, mean
 from typing import NamedTuple
 
-from solver import Level, Puzzle, Rules, difficulty, solve
+from solver import Level, Puzzle, Rules, all_puzzles, difficulty, solve
 from solver.effort import WEIGHTS, Weights, combined, effort
 from solver.keys.canonical import idea, signed_form
 from solver.lookup import ways_to_roll
@@ -119,7 +120,7 @@ def solve_linear(rows: list[list[float]]) -> list[float]:
 def ranks(values: Vector) -> list[float]:
     """Ranks from 0. Equal values all get the average of the ranks that they cover."""
     ordered = sorted(values)
-    return [ordered.index(value) + (ordered.count(value) - 1) / 2 for value in values]
+    return [(bisect_left(ordered, each) + bisect_right(ordered, each) - 1) / 2 for each in values]
 
 
 def spearman(hands: list[Hand], scores: Vector) -> float:
@@ -147,6 +148,26 @@ def level_shares(rules: Rules) -> str:
     return ", ".join(f"{level} {levels[level] / levels.total():.1%}" for level in Level)
 
 
+def target_size() -> str:
+    """How closely scores follow the target, and how much of that the data cannot speak for.
+
+    Every hand in the data makes 24, so the weight of size is fitted only on the sums and products
+    inside a solution. Applying it to the target too is an extrapolation, which can be taken out.
+    """
+    puzzles = [puzzle for puzzle in all_puzzles() if is_solvable(puzzle, Rules())]
+    targets = ranks([puzzle.target for puzzle in puzzles])
+    scores = [difficulty(puzzle).score for puzzle in puzzles]
+    without = [s - WEIGHTS.size * log(1 + p.target) for s, p in zip(scores, puzzles, strict=True)]
+    with_it, without_it = (correlation(targets, ranks(each)) for each in (scores, without))
+    return f"{with_it:.2f}, or {without_it:.2f} if the target's own size is not counted"
+
+
+def without_size(hands: list[Hand]) -> list[Hand]:
+    """The same hands, for a model that cannot see how large any sum or product is."""
+    assert Weights._fields[0] == "size"
+    return [Hand([[0.0, *each[1:]] for each in hand.solutions], hand.seconds) for hand in hands]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit the difficulty weights to people's times.")
     parser.add_argument("csv", type=Path, help="a file with the columns numbers and seconds")
@@ -160,10 +181,13 @@ def main() -> None:
     held_out = [cross_validate(hands, seed) for seed in range(SHUFFLES)]
     print(f"Spearman correlation with time, on {len(hands)} hands:")
     print(f"  cross-validated     {mean(held_out):.3f} ({FOLDS} folds, {SHUFFLES} shuffles)")
+    blind = mean(cross_validate(without_size(hands), seed) for seed in range(SHUFFLES))
+    print(f"  the same, no size   {blind:.3f}")
     print(f"  shipped weights     {spearman(hands, [score(h, WEIGHTS) for h in hands]):.3f}")
     print(f"  counting solutions  {spearman(hands, [-len(h.solutions) for h in hands]):.3f}")
     print("Levels, whole numbers:", level_shares(Rules()))
     print("Levels, with fractions:", level_shares(RULES))
+    print("Spearman correlation of score with target:", target_size())
 
 
 if __name__ == "__main__":
