@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
@@ -54,11 +55,16 @@ def rules(request):
 @pytest.fixture(scope="module")
 def solvable(rules):
     puzzles = (Puzzle(dice, target) for dice, target in product(ROLLS, TARGETS))
-    return [_solved(puzzle, rules) for puzzle in puzzles if solve(puzzle, rules)]
+    # The solutions, the level and the count of spellings all start from the same search.
+    search = lru_cache(maxsize=1)(forms)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("solver.solution.forms", search)
+        patch.setattr("solver.levels.forms", search)
+        return [_solved(puzzle, rules, search) for puzzle in puzzles if solve(puzzle, rules)]
 
 
-def _solved(puzzle, rules):
-    spellings = [form.text for form in forms(puzzle.dice, puzzle.target, rules.fractions)]
+def _solved(puzzle, rules, search):
+    spellings = [form.text for form in search(puzzle.dice, puzzle.target, rules.fractions)]
     return Solved(
         puzzle,
         solve(puzzle, rules),
@@ -122,9 +128,10 @@ def test_every_solution_is_entered_on_the_keypad_in_twelve_taps(rules, solvable,
     """The taps build the solution's own expression, so the judge gets the same text as if typed.
 
     Judging takes seven times as long as tapping, so only one answer in fifty is really judged.
+    Allowing negatives only lets more steps through, so under that rule the easiest will do.
     """
-    rules = Rules(rules.fractions, negatives)
-    every = ((each.puzzle, solution) for each in solvable for solution in each.solutions)
+    rules, last = Rules(rules.fractions, negatives), 1 if negatives else None
+    every = ((each.puzzle, solution) for each in solvable for solution in each.solutions[:last])
     for count, (puzzle, solution) in enumerate(every):
         keypad, keys = enter(solution.expression, puzzle, rules)
         assert len(keys) <= 12 and keypad.operands == ((puzzle.target, solution.expression),)

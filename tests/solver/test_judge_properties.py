@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from functools import cache
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -73,6 +74,12 @@ def right_answers(rng, count, target=None):
         if made == puzzle.target and is_right(expression, puzzle, rules):
             count -= 1
             yield expression, puzzle, rules
+
+
+@cache
+def answers_that_make_23():
+    """Few random expressions do, so the tests share one list."""
+    return list(right_answers(random.Random(0), 200, target=23))
 
 
 def typed(rng, text):
@@ -157,7 +164,7 @@ def test_no_jumble_makes_the_judge_raise_or_accept_a_wrong_answer():
 
 def test_a_right_answer_is_the_same_solution_however_it_is_typed_and_decorated():
     rng = random.Random(2)
-    for expression, puzzle, rules in right_answers(rng, 150, target=23):
+    for expression, puzzle, rules in answers_that_make_23()[:150]:
         for around in rng.sample(WRAPPINGS + WORDS, 15):
             text = around.replace("…", typed(rng, show(expression)))
             assert judge(text, puzzle, rules).key == core_key(expression), text
@@ -183,7 +190,7 @@ def test_one_false_result_spoils_right_working():
 
 def test_no_decoration_makes_a_wrong_answer_right():
     rng = random.Random(5)
-    for right, puzzle, rules in right_answers(rng, 150, target=23):
+    for right, puzzle, rules in answers_that_make_23()[:150]:
         extra, operator = rng.randint(1, 6), rng.choice("+−×÷")
         wrong = [
             f"{extra} {operator} {show(right)}",
@@ -252,7 +259,7 @@ def test_a_solution_printed_one_step_at_a_time_is_read_back_as_itself():
 
 def test_slashes_between_steps_keep_a_right_answer_right_and_a_wrong_one_wrong():
     rng = random.Random(12)
-    for right, puzzle, rules in right_answers(rng, 200, target=23):
+    for right, puzzle, rules in answers_that_make_23():
         steps = single_steps(right, brackets=True)
         if not rules.negatives and not rules.fractions:
             assert judge(" / ".join(steps), puzzle, rules).correct, (steps, puzzle)
@@ -275,7 +282,7 @@ def test_steps_with_a_die_too_many_or_too_few_never_win_in_any_order():
 
 def test_of_several_tries_a_right_one_counts_and_wrong_ones_do_not_add_up():
     rng = random.Random(11)
-    for right, puzzle, rules in right_answers(rng, 200, target=23):
+    for right, puzzle, rules in answers_that_make_23():
         others = [random_expression(rng, puzzle.dice) for _ in range(3)]
         tries = [show(other) for other in others if not is_right(other, puzzle, rules)]
         between = rng.choice([", ", "\n", " or ", "\n*", " no wait ", "; "])
