@@ -202,7 +202,8 @@ def _judge_readings(found: list[Reading], puzzle: Puzzle, rules: Rules) -> Verdi
     # Another right try in the message is another solution, so its keys are left out.
     same_try = dict.fromkeys(each.expression for each in right if each.chains == right[0].chains)
     keys = tuple(dict.fromkeys(map(core_key, same_try)))
-    return replace(verdicts[right[0]], key=keys[0], keys=keys)
+    expression = right[0].expression
+    return Verdict(Kind.CORRECT, puzzle, rules, expression, keys[0], value=puzzle.target, keys=keys)
 
 
 def _judge_expression(expression: Expression, puzzle: Puzzle, rules: Rules) -> Verdict:
@@ -258,8 +259,9 @@ def _judge_try(attempt: Try, text: str, rules: Rules) -> Verdict:
             verdict = Verdict(Kind.WRONG_VALUE, puzzle, rules, expression, step=step)
             in_order = left_to_right(false.tree) == claimed
             return replace(verdict, value=false.tree.value, claimed=claimed, left_to_right=in_order)
-    in_order = misses and left_to_right(attempt.steps[-1].tree) == puzzle.target
-    return replace(verdict, left_to_right=in_order)
+    if misses and left_to_right(attempt.steps[-1].tree) == puzzle.target:
+        return replace(verdict, left_to_right=True)
+    return verdict
 
 
 def _wrong_dice(attempt: Try, rules: Rules) -> Verdict:

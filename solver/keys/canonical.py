@@ -9,8 +9,19 @@ one way. That gives the *idea*, and two answers are the same solution when they 
 from collections.abc import Iterable
 from functools import lru_cache
 
-from solver.expression import Expression, Negation, Number, Operator
-from solver.keys.form import RUN, Form, Parts, assemble, die, faces, flatten, join, parts
+from solver.expression import Expression, Negation, Number, Operator, apply
+from solver.keys.form import (
+    RUN,
+    Form,
+    Parts,
+    assemble,
+    can_follow,
+    die,
+    faces,
+    flatten,
+    join,
+    parts,
+)
 from solver.search import Hand, forms
 
 
@@ -40,8 +51,15 @@ def signed_form(expression: Expression) -> tuple[bool, Form]:
         return not negative, form
     left_negative, left = signed_form(expression.left)
     right_negative, right = signed_form(expression.right)
-    if RUN[expression.operator] == "×":
-        divides = expression.operator == "÷"
+    operator = expression.operator
+    # Most steps that people write are in the fixed order already, and need no sorting.
+    is_plain = not left_negative and not right_negative and right.run != RUN[operator]
+    if is_plain and can_follow(left, operator, right):
+        result = apply(left.value, operator, right.value)
+        if result >= 0:
+            return False, join(left, operator, right, result)
+    if RUN[operator] == "×":
+        divides = operator == "÷"
         if divides and right.value == 0:
             raise ZeroDivisionError(f"{left.text} is divided by zero")
         flat = flatten("×", [left], [right]) if divides else flatten("×", [left, right], [])
@@ -49,7 +67,7 @@ def signed_form(expression: Expression) -> tuple[bool, Form]:
     added: Parts = []
     subtracted: Parts = []
     (subtracted if left_negative else added).append(left)
-    (subtracted if right_negative != (expression.operator == "−") else added).append(right)
+    (subtracted if right_negative != (operator == "−") else added).append(right)
     negative = not added or sum(p.value for p in added) < sum(p.value for p in subtracted)
     if negative:
         added, subtracted = subtracted, added
@@ -134,6 +152,9 @@ def split_padding(form: Form, run: Operator) -> tuple[tuple[Parts, Parts], tuple
 
 def _drop_padding(form: Form, run: Operator) -> Form:
     """The core of a sum or product: the cores of its parts, less the largest group that cancels."""
+    # Dividing by a 1 is padding whatever else is, so it leaves the same core as without it.
+    if form.operator == "÷" and form.right.text == "1":
+        return core(form.left)
     if form.left.run != run and (quick := _core_of_pair(form, run)):
         return quick
     direct, inverse = parts(form, run)
