@@ -24,6 +24,11 @@ def present(game: Game) -> set[int]:
     return {player for player, member in game.members.items() if member.last_seen >= since}
 
 
+def is_present(game: Game, player: int) -> bool:
+    member = game.members.get(player)
+    return member is not None and member.last_seen >= game.round_id.number - AWAY_AFTER
+
+
 def side_of(game: Game, player: int) -> Side | None:
     return next((side for side in game.sides if player in side.players), None)
 

@@ -123,7 +123,7 @@ class Session:
         for event in happened:
             self.happened.append(event)
             view(t, event, direct=self.rng.random() < 0.5)
-            replies = [edit.reply for edit in edits(t, event, reads_chat=True)]
+            replies = [edit.word() for edit in edits(t, event, reads_chat=True)]
             replies += [announcement(t, event)] if is_news(event) else []
             assert all(reply.text and fits(reply.text) for reply in replies)
             self.buttons += [button.press for reply in replies for button in reply.buttons]

@@ -44,7 +44,7 @@ async def test_the_edit_that_reveals_is_stored_with_the_close_and_forgets_who_is
     club = await club.restarted()
     await club.forget(BOB)
     (reveal,) = (content for content in await waiting(club) if isinstance(content, Reveal))
-    _, reply = announcements.win(language("en"), reveal.game)
+    reply = announcements.win(language("en"), reveal.game)
     assert f"`{right(club.game)} = 23`" in reply.text and "🔒" not in reply.text
     assert await rows_with(club.db, BOB.id, "Bob") == {}
 

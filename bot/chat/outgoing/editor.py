@@ -48,8 +48,7 @@ class RevealEdit(MessageEdit[Reveal]):
 
     async def word(self) -> Reply:
         game = self.content.game
-        _, reply = announcements.win(await self.language(game.locale), game)
-        return reply
+        return announcements.win(await self.language(game.locale), game)
 
 
 class Editor:
@@ -73,9 +72,9 @@ class Editor:
                 for message, webhook, t in self._private.pop(game.round_id, ()):
                     ended = rolls.roll(t, game, picture=False)
                     self._background.spawn(_edit_private(webhook, message, ended))
-            for message, reply, frequent in changes:
+            for message, word, frequent in changes:
                 edit = self._sender.edit_unhurried if frequent else self._sender.edit
-                edit(channel_of(game), message, reply)
+                edit(channel_of(game), message, word)
 
     def note_private_roll(
         self, game: Game, message: int, webhook: discord.Webhook, t: Language

@@ -198,7 +198,7 @@ class Notes:
         lasting = message.notes.hint or message.notes.solvers
         priority = Priority.EDIT if lasting else Priority.FEEDBACK
         reply = Reply(message.notes.text)
-        self._sender.edit(message.channel, edited, reply, priority=priority, gone=gone)
+        self._sender.edit(message.channel, edited, lambda: reply, priority=priority, gone=gone)
 
     def post_waiting(self) -> None:
         """For the timer loop."""

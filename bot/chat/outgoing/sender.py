@@ -77,8 +77,8 @@ class Sender:
         self._client = client
         self._clock = clock
         self._requests = requests
-        #: By message, the latest edit that has not been made yet.
-        self._edits: Recent[int, Reply] = Recent(10_000)
+        #: By message, what words the latest edit that has not been made yet.
+        self._edits: Recent[int, Callable[[], Reply]] = Recent(10_000)
         #: The messages that were edited just now, and whether each has another edit waiting.
         self._just_edited: dict[int, bool] = {}
         #: By channel, each lack that was learnt from a refusal, and when to forget it.
@@ -249,16 +249,16 @@ class Sender:
         self,
         channel: Channel,
         message: int,
-        reply: Reply,
+        word: Callable[[], Reply],
         *,
         priority: Priority = Priority.EDIT,
         gone: Callable[[], None] | None = None,
     ) -> None:
-        """Of several edits that are waiting, only the last is made.
+        """Of several edits that are waiting, only the last is worded and made.
 
         `gone` is called if the message turns out to have been deleted.
         """
-        self._edits[message] = reply
+        self._edits[message] = word
         self._queue_edit(channel, message, priority, gone)
 
     def delete(self, channel: Channel, message: int) -> None:
@@ -271,9 +271,9 @@ class Sender:
         self._edits.pop(message, None)
         self._add("delete", channel, Job(run, Priority.EDIT))
 
-    def edit_unhurried(self, channel: Channel, message: int, reply: Reply) -> None:
+    def edit_unhurried(self, channel: Channel, message: int, word: Callable[[], Reply]) -> None:
         """However often this is called, the message is edited only every few seconds."""
-        self._edits[message] = reply
+        self._edits[message] = word
         if message in self._just_edited:
             self._just_edited[message] = True
         else:
@@ -296,7 +296,7 @@ class Sender:
                 return
             try:
                 if Lack.VIEW not in self.lacks(channel):
-                    await self._edit_now(channel, message, latest)
+                    await self._edit_now(channel, message, latest())
             except discord.Forbidden as error:
                 self._refused(channel, error, Lack.SEND)
             except discord.NotFound:

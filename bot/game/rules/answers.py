@@ -4,7 +4,7 @@ An answer is judged by its timestamp, not by when it arrives, so one that was he
 after the round has ended. Judging one twice changes nothing, so a channel can be read back safely.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from bot.game.actions import Answer
@@ -28,6 +28,7 @@ from bot.game.rules.rounds import (
     rest,
     should_rest,
     stays_open,
+    with_name,
     with_round,
 )
 from bot.game.rules.timing import IN_FLIGHT
@@ -208,7 +209,7 @@ def _note_attempt(game: Game, action: Answer) -> Game:
     if action.at <= latest and not action.direct:
         return game
     return with_round(
-        replace(game, names=game.names | {player: action.player.name}),
+        with_name(game, action.player),
         answered=round_.answered | {player: max(latest, action.at)},
         touched=max(round_.touched, action.at),
         attempts=round_.attempts + 1,

@@ -15,9 +15,10 @@ from bot.game.rules.rounds import (
     end_sealed_round,
     halt,
     in_company,
+    with_name,
     with_round,
 )
-from bot.game.standings import forfeit, may_play, players_of, present
+from bot.game.standings import forfeit, is_present, may_play, players_of
 from bot.game.state import Ending, Game, Phase
 
 
@@ -90,8 +91,8 @@ def use_keypad(game: Game, action: UseKeypad) -> Result:
         raise Refusal(Why.PARTY_FULL, number=MAX_MEMBERS)
     if not can_score(game, player.id):
         return game, []
-    joins = opening.has_members and player.id not in present(game)
-    game = opening.admit(replace(game, names=game.names | {player.id: player.name}), player)
+    joins = opening.has_members and not is_present(game, player.id)
+    game = opening.admit(with_name(game, player), player)
     round_ = game.round
     game = with_round(
         game,

@@ -13,7 +13,7 @@ from bot.game.events import Event, GameEnded, Result, Rolled, RoundClosed, Round
 from bot.game.modes import UntilStopped
 from bot.game.openings import WAITS_FOR_STARTER
 from bot.game.standings import add_round, players_of, ranked
-from bot.game.state import NOBODY, Deal, Ending, Game, Phase, Round
+from bot.game.state import NOBODY, Deal, Ending, Game, Phase, Player, Round
 
 #: Endless play can outlast any number of players. Past this many, the last drop off the standings.
 MAX_SIDES = 200
@@ -27,6 +27,12 @@ THINKING_TIME = 30_000
 
 def with_round(game: Game, **changes: Any) -> Game:
     return replace(game, latest=replace(game.round, **changes))
+
+
+def with_name(game: Game, player: Player) -> Game:
+    if game.names.get(player.id) == player.name:
+        return game
+    return replace(game, names=game.names | {player.id: player.name})
 
 
 def rounds_to_keep(game: Game | None, at: int) -> tuple[tuple[Game, ...], list[Event]]:

@@ -43,8 +43,8 @@ def _message(t: Language, event: News, reads_chat: bool) -> Reply:
     assert_never(event)
 
 
-def win(t: Language, game: Game) -> tuple[int, Reply]:
-    """The message that announced the round's win, and what it should say now."""
+def win(t: Language, game: Game) -> Reply:
+    """What the message that announced the round's win should say now."""
     posted, first = game.round.win_message, game.round.win
     assert posted is not None and first is not None
     scored = events.Scored(
@@ -55,7 +55,7 @@ def win(t: Language, game: Game) -> tuple[int, Reply]:
         withheld=posted.withheld if len(game.round.answered) < 2 else 0,
         personal_best=posted.personal_best,
     )
-    return posted.id, announcement(t, scored)
+    return announcement(t, scored)
 
 
 def _game_ended(t: Language, ended: events.GameEnded) -> Reply:

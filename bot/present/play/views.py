@@ -3,6 +3,8 @@
 The message that everybody gets, if there is one, is in `announcements.py`.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, assert_never
 
 from bot.game import events
@@ -97,7 +99,8 @@ class Edit(NamedTuple):
     """What a message that is already posted should now say."""
 
     message: int
-    reply: Reply
+    #: Called only if the edit is made. In a full party, most give way to a later one.
+    word: Callable[[], Reply]
     #: Many players can cause it in the same second, so such edits are gathered into one.
     frequent: bool = False
 
@@ -107,18 +110,19 @@ def edits(t: Language, event: Event, *, reads_chat: bool) -> list[Edit]:
 
     def invitation(*, frequent: bool = False) -> list[Edit]:
         message = game.invitation
-        return [Edit(message, invitations.invitation(t, game), frequent)] if message else []
+        return [Edit(message, lambda: invitations.invitation(t, game), frequent)] if message else []
 
     def roll(*, frequent: bool = False) -> list[Edit]:
         if (message := game.round.message) is None:
             return []
-        return [Edit(message, rolls.roll(t, game, reads_chat=reads_chat, picture=False), frequent)]
+        word = partial(rolls.roll, t, game, reads_chat=reads_chat, picture=False)
+        return [Edit(message, word, frequent)]
 
     def win(*, frequent: bool = False) -> list[Edit]:
         """Once the roll has closed, the edit must not be lost, so the outbox makes it."""
-        if not changes_win(event) or not game.round.is_open:
+        if not (changes_win(event) and game.round.is_open and (posted := game.round.win_message)):
             return []
-        return [Edit(*announcements.win(t, game), frequent)]
+        return [Edit(posted.id, lambda: announcements.win(t, game), frequent)]
 
     match event:
         case events.Accepted() | events.CalledOff() | events.InvitationUpdated():
@@ -126,7 +130,7 @@ def edits(t: Language, event: Event, *, reads_chat: bool) -> list[Edit]:
         case events.Rolled() if game.round.number == 1:
             return invitation()
         case events.Moved() if game.latest is None:
-            return [Edit(event.old, Reply(t("-# This invitation is now further down.")))]
+            return [Edit(event.old, lambda: Reply(t("-# This invitation is now further down.")))]
         case events.Joined(news=True) | events.Left():
             return (invitation if game.phase is Phase.WAITING else roll)(frequent=True)
         case events.Scored() | events.SatOut() if game.mode.scoring.sealed:

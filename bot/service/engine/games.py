@@ -388,7 +388,7 @@ class Games:
         for_many = any(record.for_many for record in records)
         async with self.turns.at(("many players", game.guild)) if for_many else nullcontext():
             closed = [record.to_rate for record in records if record.to_rate]
-            statements += await rating_statements(self.db, closed, settings.season)
+            statements += await rating_statements(self.db, closed, settings)
             if any(record.in_season for record in records):
                 statements.append(seasons.require_current(game.guild, settings.season))
             await self.db.write(statements)

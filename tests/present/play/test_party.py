@@ -35,7 +35,7 @@ def test_every_message_fits(count, name, teams):
     for t in map(language, LANGUAGES):
         # The answers are much alike, so a sample of them will do.
         for event in [e for e in table.happened if not hasattr(e, "find")] + table.happened[::19]:
-            texts = [edit.reply for edit in edits(t, event, reads_chat=True)]
+            texts = [edit.word() for edit in edits(t, event, reads_chat=True)]
             texts += [announcement(t, event)] if is_news(event) else []
             texts += [rolls.roll(t, event.game, picture=False)] if event.game.latest else []
             assert all(fits(reply.text) for reply in texts if reply)
