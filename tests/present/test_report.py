@@ -92,3 +92,14 @@ def test_the_file_has_every_pupil_and_puzzle_and_names_stay_text():
         ["たろう", "1", "not opened", "", "0", "0", "", ""],
         ["たろう", "2", "solved", "20.0", "0", "0", SOLVED.expression, ""],
     ]
+
+
+def test_japanese_counts_pupils_as_people_and_puzzles_and_solutions_as_neither():
+    puzzles = dict.fromkeys(range(1, 9), PUZZLES[1])
+    stuck = report_of(
+        *(Pupil(n, "A", dict.fromkeys(puzzles, STUCK)) for n in range(7)), puzzles=puzzles
+    )
+    summary = page(language("ja"), stuck).text
+    assert "2通り" not in summary and "3人" not in summary
+    solvers = report_of(*(Pupil(n, "A", {1: SOLVED._replace(solution=str(n))}) for n in range(5)))
+    assert "2人" not in page(language("ja"), solvers, Part.PUZZLES).text

@@ -123,7 +123,7 @@ def _stuck(t: Language, report: Report) -> list[str]:
         facts = [phrases.short(pupil.name), _numbers(t, pupil.stuck_on), _mistakes(t, where, 1)]
         lines.append(f"- {_in_a_row(facts)}")
     if len(stuck) > _STUCK_SHOWN:
-        lines.append(t("…and {count} more", count=len(stuck) - _STUCK_SHOWN))
+        lines.append(phrases.more_people(t, len(stuck) - _STUCK_SHOWN))
     return lines
 
 
@@ -164,11 +164,12 @@ def _puzzle(t: Language, report: Report, number: int) -> list[str]:
     if not report.work_on(number):
         return lines
     given = report.solutions_given(number)
-    shown = [
-        f"{code(shortened(expression))} ({count})" for expression, count in given[:_SOLUTIONS_SHOWN]
-    ]
     lines += [_solved_by(t, report, number), *_commonest_mistake(t, report, number)]
-    return [*lines, phrases.and_more(t, shown, len(given))] if given else lines
+    # One to a line, or a phone would break them in the middle.
+    lines += [f"{code(shortened(each))} ({count})" for each, count in given[:_SOLUTIONS_SHOWN]]
+    if len(given) > _SOLUTIONS_SHOWN:
+        lines.append(t("…and {count} more", count=len(given) - _SOLUTIONS_SHOWN))
+    return lines
 
 
 def _solved_by(t: Language, report: Report, number: int) -> str:
@@ -234,7 +235,9 @@ def _named(t: Language, number: int) -> str:
 
 
 def _numbers(t: Language, numbers: Sequence[int]) -> str:
-    listed = phrases.and_more(t, list(map(str, numbers[:_NUMBERS_SHOWN])), len(numbers))
+    listed, more = ", ".join(map(str, numbers[:_NUMBERS_SHOWN])), len(numbers) - _NUMBERS_SHOWN
+    if more > 0:
+        listed = t("{numbers} and {count} more", numbers=listed, count=more)
     return t.plural("puzzle {numbers}", "puzzles {numbers}", len(numbers), numbers=listed)
 
 

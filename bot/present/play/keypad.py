@@ -160,7 +160,9 @@ def _taken(t: Language, game: Game) -> list[str]:
     public = {find.key: code(find.expression) for find in game.round.finds if not find.sealed}
     if not public:
         return []
-    shown = phrases.and_more(t, list(public.values())[-_TAKEN_SHOWN:], len(public))
+    shown, more = ", ".join(list(public.values())[-_TAKEN_SHOWN:]), len(public) - _TAKEN_SHOWN
+    if more > 0:
+        shown = t("{solutions} and {count} more", solutions=shown, count=more)
     return [t("-# Already found: {solutions}", solutions=shown)]
 
 

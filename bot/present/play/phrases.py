@@ -34,9 +34,17 @@ def names(t: Language, game: Game, players: Sequence[int], most: int) -> str:
 
 
 def and_more(t: Language, shown: Sequence[str], total: int) -> str:
-    """The names that are shown, and how many of the total are left out."""
+    """The names that are shown, and how many of the total are left out.
+
+    It is only for people: Japanese has a different word for counting each kind of thing.
+    """
     joined, more = ", ".join(shown), total - len(shown)
     return t("{names} and {count} more", names=joined, count=more) if more else joined
+
+
+def more_people(t: Language, count: int) -> str:
+    """The last line of a list of people that has been cut short."""
+    return t("…and {people} more", people=count)
 
 
 def signed(change: int) -> str:

@@ -141,7 +141,7 @@ def _win(t: Language, scored: Scored) -> Reply:
     for most in range(_FINDERS_SHOWN, -1, -1):
         solvers = [_later_solver(t, game, other) for other in later[:most]]
         if len(later) > most:
-            solvers.append(t("…and {count} more", count=len(later) - most))
+            solvers.append(phrases.more_people(t, len(later) - most))
         text = "\n".join([*lines, *solvers, *last_lines])
         if fits(text):
             break
