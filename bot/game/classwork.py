@@ -188,11 +188,21 @@ class Report(NamedTuple):
 
         return sorted(self.pupils, key=need)
 
+    def without_setter(self) -> "Report":
+        """A teacher who opens a puzzle to see what the class sees does not need help with it."""
+        others = [pupil for pupil in self.pupils if pupil.id != self.assignment.setter]
+        return self._replace(pupils=others)
+
+    def stuck(self) -> list[Pupil]:
+        """The worst first."""
+        return [pupil for pupil in self.without_setter().by_need() if pupil.stuck_on]
+
     def to_go_over(self) -> int | None:
         """The puzzle that most are stuck on, or else that needed most help. None if none did."""
+        of_the_class = self.without_setter()
 
         def trouble(number: int) -> tuple[int, int, int]:
-            work = self.work_on(number)
+            work = of_the_class.work_on(number)
             aided = sum(each.solved and not each.unaided for each in work)
             return sum(e.stuck for e in work), aided, sum(len(e.mistakes) for e in work)
 

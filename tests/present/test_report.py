@@ -48,6 +48,13 @@ def test_a_class_with_no_trouble_has_nothing_to_go_over():
     assert "Go over" not in text
 
 
+def test_a_teacher_who_tried_a_puzzle_is_listed_but_is_not_one_to_help():
+    found = report_of(Pupil(SET.setter, "Dana", {1: STUCK, 2: Work()}))
+    summary = page(T, found).text
+    assert "Nobody is stuck" in summary and "Go over" not in summary
+    assert "Dana" in page(T, found, Part.PUPILS).text
+
+
 def test_a_pupil_is_shown_a_solution_only_once_it_has_closed():
     bob = Pupil(2, "Bob", {1: STUCK, 2: Work()})
     while_open = page(T, report_of(bob, for_teacher=False)).text

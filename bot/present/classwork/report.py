@@ -114,7 +114,7 @@ def _teachers_buttons(t: Language, report: Report, part: Part) -> list[Button]:
 
 
 def _stuck(t: Language, report: Report) -> list[str]:
-    stuck = [pupil for pupil in report.by_need() if pupil.stuck_on]
+    stuck = report.stuck()
     if not stuck:
         return [t("👍 **Nobody is stuck.**")]
     lines = [t.plural("🆘 **{n} pupil is stuck**", "🆘 **{n} pupils are stuck**", len(stuck))]
