@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.game.classwork import MAX_OPEN_SETS, Assignment
 from bot.present import presses
 from bot.present.language import Language
-from bot.present.play import buttons, phrases
+from bot.present.play import buttons
 from bot.present.reply import Button, Reply
 from solver.tutoring.restricted import OPERATORS
 
@@ -33,17 +33,18 @@ def card(t: Language, assignment: Assignment, puzzles: int, *, is_open: bool) ->
     count = t.plural("{n} puzzle", "{n} puzzles", puzzles)
     lines = [f"## 📚 {title(t, assignment)} · {count}"]
     report = buttons.report(t, assignment.id)
+    who_sees = t(
+        "-# The report has your times, hints and kinds of mistake. You see your own. "
+        "The teacher and moderators see those of everybody who starts."
+    )
     if not is_open:
-        return Reply(
-            "\n".join([*lines, t("It has closed."), phrases.who_sees_the_report(t)]),
-            buttons=(report,),
-        )
+        return Reply("\n".join([*lines, t("It has closed."), who_sees]), buttons=(report,))
     lines.append(due(t, assignment))
     if assignment.operators != OPERATORS:
         lines.append(t("You need only {operators}.", operators=" ".join(assignment.operators)))
     lines += [
         t("Press **Start** to solve them in private, at your own pace, and again to carry on."),
-        phrases.who_sees_the_report(t),
+        who_sees,
     ]
     start = Button(t("Start"), presses.DoHomework(assignment.id), "primary")
     return Reply("\n".join(lines), buttons=(start, report))

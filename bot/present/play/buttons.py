@@ -108,7 +108,8 @@ def solutions(t: Language, game: Game) -> Button:
 
 def again(t: Language, game: Game) -> tuple[Button, ...]:
     """One button, or none for a mode that cannot be started again with one press."""
-    if game.mode.puzzles.shared:
+    # Whichever pupil pressed it first would lead the next lesson, and get the class's report.
+    if game.mode.puzzles.shared or game.mode.opening.paced:
         return ()
     if not game.mode.opening.open_to_all:
         return _rematch(t, game)

@@ -59,10 +59,19 @@ def _lobby(t: Language, game: Game) -> Reply:
         lines.append(standings.how_teams_score(t))
     lines += _line_up(t, game)
     if game.mode.has_report:
-        lines.append(phrases.who_sees_the_report(t))
+        lines.append(_who_sees_the_report(t, starter))
     if game.phase is not Phase.WAITING:
         return Reply("\n".join(lines))
     return Reply("\n".join([*lines, _when_it_starts(t, game)]), buttons=buttons.lobby(t, game))
+
+
+def _who_sees_the_report(t: Language, starter: str) -> str:
+    """By name, since anybody can start such a party, and not only a teacher."""
+    return t(
+        "-# The report has your times, hints and kinds of mistake. You see your own. "
+        "{name} and moderators see those of everybody who plays.",
+        name=starter,
+    )
 
 
 def _when_it_starts(t: Language, game: Game) -> str:

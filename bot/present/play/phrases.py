@@ -111,13 +111,6 @@ def rules_in_force(t: Language, rules: Rules) -> str:
     return t("No fractions, no negative steps.")
 
 
-def who_sees_the_report(t: Language) -> str:
-    return t(
-        "-# The report has your times, hints and kinds of mistake. You see your own. "
-        "The teacher and moderators see those of everybody who starts."
-    )
-
-
 def working(t: Language, game: Game, find: Find) -> str:
     """What a find claims: its arithmetic, or that the roll cannot be solved."""
     if find.key == IMPOSSIBLE:

@@ -55,9 +55,7 @@ _REFUSALS = {
     ),
     Why.ALREADY_SOLVED: marked("Hints stop once a solution has been found. Look for another!"),
     Why.ALREADY_SCORED: marked("You've already solved this roll."),
-    Why.ALREADY_DONE: marked(
-        "You've solved this one. The next roll comes when the others are done."
-    ),
+    Why.ALREADY_DONE: marked("You've solved this one. Wait here for the next roll."),
     Why.OTHERS_STILL_SOLVING: marked(
         "Others are still solving this roll. The next one can come when they are done."
     ),

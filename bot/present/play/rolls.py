@@ -25,7 +25,8 @@ def roll(t: Language, game: Game, *, reads_chat: bool = True, picture: bool = Tr
     lines += words_for(game).progress(t, game)
     if round_.ending is None and not round_.win:
         lines.append(_how_and_when(t, game, reads_chat=reads_chat))
-        if _is_shown_again(game):
+        # In a lesson that command would end much more than the roll, and End round is right there.
+        if _is_shown_again(game) and not game.mode.opening.paced:
             lines.append(t("-# This roll is still open. `/jamaica stop` ends it."))
     elif round_.is_open and stays_open(game):
         lines.append(t("Still open: it closes {when}.", when=phrases.countdown(round_.closes or 0)))

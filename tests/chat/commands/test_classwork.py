@@ -53,7 +53,7 @@ async def test_homework_is_set_done_across_a_restart_reported_and_closed(world):
 async def test_a_paced_party_moves_only_with_its_teacher(world):
     teacher = world.alice
     lobby = await world.slash(teacher, "jamaica party", paced=True, rounds=1, operators="+-x")
-    assert "when Alice says so" in lobby.text and "You see your own" in lobby.text
+    assert "when Alice says so" in lobby.text and "Alice and moderators see" in lobby.text
     for pupil in (world.bob, world.carol):
         await world.press(pupil, lobby, "Join")
     assert "pace of **Alice**" in (await world.press(world.bob, lobby, "Start")).text
@@ -70,7 +70,7 @@ async def test_a_paced_party_moves_only_with_its_teacher(world):
     assert world.last.id == results.id
     await world.press(teacher, results, "Show the podium")
     assert results.buttons == ["Solutions", "Report"]
-    assert "Bob wins" in world.last.text
+    assert "Bob wins" in world.last.text and world.last.buttons == ["Report"]
     assert "- Carol · puzzle 1" in (await world.press(teacher, world.last, "Report")).text
 
 
