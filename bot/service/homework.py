@@ -149,9 +149,9 @@ async def _show(games: Games, caller: Caller, homework: int, task: Task | None) 
 async def _work_of(games: Games, caller: Caller, assignment: Assignment) -> dict[int, Work]:
     """This enrols a pupil who is new to the set."""
     player = caller.player
+    if await is_barred(games.db, await games.guilds.settings(caller.guild), player.id):
+        raise Refusal(Why.BARRED)
     if not (found := await stored.one_pupil(games.db, assignment, player.id)):
-        if await is_barred(games.db, await games.guilds.settings(caller.guild), player.id):
-            raise Refusal(Why.BARRED)
         try:
             await games.db.write(
                 [scores.set_name(caller.guild, player), *stored.enrol(assignment, player.id)]

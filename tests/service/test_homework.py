@@ -9,7 +9,9 @@ from bot.game.modes import HOMEWORK
 from bot.game.refusals import Refusal, Why
 from bot.game.results import AskedPuzzle
 from bot.game.state import DIRECT_MESSAGES, Player, Pressed, Request
-from bot.service import homework, keypad, playing, privacy
+from bot.present.language import language
+from bot.present.play.keypad import keypad as keypad_message
+from bot.service import homework, keypad, moderation, playing, privacy
 from bot.service.classwork import report, teachers_report
 from bot.service.solutions import list_solutions, would_sit_out
 from bot.store import classwork as stored
@@ -138,6 +140,24 @@ async def test_it_is_due_at_the_end_of_the_servers_day(club):
     found = await club.report(TEACHER, assignment)
     assert (found.is_open, found.assignment.ends) == (False, moment("2025-03-07T00:00+09:00"))
     assert (found.pupils[0].stuck_on, len(found.pupils[0].work[2].mistakes)) == ([2], 1)
+
+
+async def test_a_keypad_tapped_after_the_due_day_says_so_and_leads_to_the_report(club):
+    game = await club.carry_on(BOB, await club.set_homework(TEACHER, days=1))
+    await club.tick(2 * DAY // SECOND)
+    used = await keypad.tap(club.games, club.caller(BOB), pressed(game), "0")
+    reply = keypad_message(language("en"), used.view)
+    assert reply.text == "This homework has closed."
+    assert [button.label for button in reply.buttons] == ["Report"]
+
+
+async def test_a_barred_pupil_is_shown_no_puzzle_even_if_they_had_started(club):
+    assignment = await club.set_homework(TEACHER)
+    await club.carry_on(BOB, assignment)
+    for pupil in (BOB, CAROL):
+        await moderation.set_bar(club.games, club.caller(TEACHER), pupil.id, barred=True)
+        with refused(Why.BARRED):
+            await club.carry_on(pupil, assignment)
 
 
 async def test_closing_early_stops_the_puzzle_that_a_pupil_has_in_hand(club):

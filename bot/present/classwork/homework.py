@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.game.classwork import MAX_OPEN_SETS, Assignment
 from bot.present import presses
 from bot.present.language import Language
-from bot.present.play import buttons
+from bot.present.play import buttons, phrases
 from bot.present.reply import Button, Reply
 from solver.tutoring.restricted import OPERATORS
 
@@ -39,7 +39,8 @@ def card(t: Language, assignment: Assignment, puzzles: int, *, is_open: bool) ->
     )
     if not is_open:
         return Reply("\n".join([*lines, t("It has closed."), who_sees]), buttons=(report,))
-    lines.append(due(t, assignment))
+    # The card is not edited when its day comes, but the countdown goes on to "2 days ago".
+    lines.append(f"{due(t, assignment)} · {phrases.countdown(assignment.ends)}")
     if assignment.operators != OPERATORS:
         lines.append(t("You need only {operators}.", operators=" ".join(assignment.operators)))
     lines += [

@@ -137,7 +137,8 @@ def challenge(t: Language, game: Game) -> tuple[Button, ...]:
 
 
 def stop(t: Language, game: Game) -> Button:
-    return Button(t("Stop the game"), presses.Stop.of(game), "danger")
+    label = t("Put it aside") if game.request.task else t("Stop the game")
+    return Button(label, presses.Stop.of(game), "danger")
 
 
 def cancel(t: Language) -> Button:

@@ -83,8 +83,10 @@ def _finished(t: Language, shown: KeypadView, lines: list[str]) -> Reply:
     mode = private_modes().get(slot)
     choices: list[Button] = []
     if mode and mode.has_report:
-        if game is None or not game.round.win:
+        if game is None:
             lines = [t(WORDS[mode].over)]
+        elif not game.round.win:
+            lines = [words_for(game).ending(t, game)]
         choices += buttons.going_on(t, game) if game else ()
     elif mode and mode.puzzles.shared:
         choices.append(Button(t("Today's puzzle"), presses.PlayDaily(), "primary"))

@@ -64,7 +64,10 @@ WORDS = {
     ),
     modes.HOMEWORK: ModeWords(
         title=marked("📚 **Homework {set}** · puzzle {number} of {rounds}"),
-        over=marked("You've left that puzzle. Press **Start** on the homework's card to carry on."),
+        over=marked(
+            "That puzzle isn't open now. On the homework's card, **Start** carries on until it "
+            "closes, and **Report** shows how you did."
+        ),
         no_more_hints=marked("That was the last hint. If you're stuck, come back to it later."),
         confirm_stop=marked("No game is running in this channel. Put your homework aside for now?"),
     ),

@@ -34,7 +34,8 @@ async def test_homework_is_set_done_across_a_restart_reported_and_closed(world):
     assert puzzle_in(again.text) == puzzle_in(first.text) and "Skip" not in again.buttons
     assert "homework is done" in (await answer(world, world.bob, again)).text
     assert "solved every puzzle" in (await world.press(world.bob, card, "Start")).text
-    await world.press(world.carol, await world.press(world.carol, card, "Start"), "Skip")
+    await world.press(world.carol, card, "Start")
+    await world.press(world.carol, await world.slash(world.carol, "jamaica stop"), "Put it aside")
 
     own = await world.press(world.bob, card, "Report")
     assert own.private and "solved 2 of 2" in own.text and "went below zero (1)" in own.text
