@@ -3,7 +3,7 @@
 from bot.game.actions import AddTime, EndRound, GoOn
 from bot.game.dealing import calls_for_gentle_roll, deal
 from bot.game.refusals import Refusal, Why
-from bot.game.state import Game, RoundId
+from bot.game.state import Game, Phase, RoundId
 from bot.service.caller import Caller
 from bot.service.engine.deciding import Outcome
 from bot.service.engine.games import Games
@@ -12,7 +12,7 @@ from bot.service.engine.games import Games
 def party_at(games: Games, caller: Caller, round_id: RoundId) -> Game:
     """The channel's game, if that is its latest round. Raises `Refusal` otherwise."""
     game = games.game_at(caller.place())
-    if game is None or game.id != round_id.game:
+    if game is None or game.id != round_id.game or game.phase is Phase.OVER:
         raise Refusal(Why.PARTY_OVER)
     if game.round_id != round_id:
         raise Refusal(Why.ROUND_OVER, mode=game.mode)

@@ -68,6 +68,8 @@ async def test_left_for_half_an_hour_it_ends(club):
     await change(club, actions.EndRound)
     (ended,) = await club.tick(HALF_AN_HOUR)
     assert ended.lapsed and club.game.phase is Phase.OVER
+    with refused(Why.PARTY_OVER):
+        pacing.party_at(club.games, club.caller(TEACHER), club.game.round_id)
 
 
 async def test_a_minute_is_added_up_to_an_hour_and_only_by_the_teacher(club):
