@@ -65,7 +65,7 @@ class Work(NamedTuple):
     mistakes: tuple[Mistake, ...] = ()
     #: They saw its solutions before they had solved it.
     looked: bool = False
-    #: They are on it now, and have not been for long. This is never stored.
+    #: They are still on it. This is never stored.
     in_hand: bool = False
 
     @property
@@ -115,11 +115,13 @@ def work_in(game: Game, player: int) -> Work:
 def with_open_round(stored: Work, game: Game, player: int, now: int) -> Work:
     """The stored work, as it would be if the game's round ended now."""
     latest = work_in(game, player)
+    # Whoever opens a puzzle and goes to dinner is not stuck, unless it had given them trouble.
+    has_left_it = now - game.round.started > LONGEST_TIME and (latest.hints or latest.mistakes)
     return (stored if stored.solved else latest)._replace(
         hints=max(stored.hints, latest.hints),
         mistakes=stored.mistakes + latest.mistakes,
         looked=stored.looked or latest.looked,
-        in_hand=player not in game.round.out and now - game.round.started <= LONGEST_TIME,
+        in_hand=player not in game.round.out and not has_left_it,
     )
 
 

@@ -92,9 +92,12 @@ async def note_deleted(games: Games, channel: int, messages: Collection[int]) ->
 
 
 def practice_in_hand(games: Games, caller: Caller) -> Game | None:
-    """The player's practice in this channel, if that is what they have most lately been doing."""
+    """The player's practice in this channel, if that is what they have most lately been doing.
+
+    A homework puzzle counts once it is solved. Until then, a look at it would go in the report.
+    """
     game = _private_in_hand(games, caller)
-    return game if game and not game.mode.puzzles.shared else None
+    return game if game and (game.round.win or not game.mode.puzzles.shared) else None
 
 
 def _private_in_hand(games: Games, caller: Caller) -> Game | None:

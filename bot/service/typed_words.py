@@ -61,7 +61,7 @@ def game_meant(games: Games, caller: Caller, word: Word) -> Game | None:
 
 def _offers_another(game: Game, caller: Caller) -> bool:
     """Whether the button for another such game is showing, and has not been for long."""
-    if not may_play(game, caller.player.id):
+    if game.mode.opening.paced or not may_play(game, caller.player.id):
         return False
     if game.phase is Phase.OVER:
         return caller.at - game.wakes <= AGAIN_WITHIN

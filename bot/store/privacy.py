@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from bot.game.classwork import work_in
 from bot.game.rules.forgetting import knows
-from bot.game.state import Place, Player
-from bot.store import erasures, scores, tables
+from bot.game.state import Phase, Place, Player
+from bot.store import erasures, games, scores, tables
 from bot.store.damage import SELECT_GAMES, GameRow
 from bot.store.database import Database, Row, Statement, Value
 from bot.store.tables import GAMES, TABLES, Table, Whose
@@ -42,7 +43,7 @@ async def data_of(db: Database, player: int, take: TakeData) -> None:
     # What they did as an admin, without naming the players to whom they did it.
     as_admin = f"ledger WHERE admin_id = $1 AND {_IN_THEIR_SERVERS}"
     await read("entries_made_as_admin", ["guild_id", "entered", "points", "reason"], as_admin)
-    take(GAMES.name, [{"place_id": place.id} for place in await places_naming(db, player)])
+    take(GAMES.name, [await _in_game(db, at, player) for at in await places_naming(db, player)])
     for table in _MENTIONING:
         names = [name for name in _WHERE_IT_IS if name in columns[table.name]]
         await read(table.name, names, f"{table.name} WHERE {table.mentions}")
@@ -50,6 +51,15 @@ async def data_of(db: Database, player: int, take: TakeData) -> None:
         for table in tables.holding(Whose.FINGERPRINT):
             source = f"{table.name} WHERE fingerprint = $1"
             await read(table.name, theirs(table), source, fingerprint)
+
+
+async def _in_game(db: Database, place: Place, player: int) -> dict[str, object]:
+    """Where the game is, with any hints and mistakes that have yet to reach `pupil_work`."""
+    game = (await games.load(db, place)).game
+    if not (game and game.mode.has_report and game.phase is Phase.OPEN):
+        return {"place_id": place.id}
+    work = work_in(game, player)
+    return {"place_id": place.id, "hints": work.hints, "mistakes": " ".join(work.mistakes)}
 
 
 async def places_naming(db: Database, player: int) -> list[Place]:

@@ -99,6 +99,26 @@ async def test_time_runs_from_the_last_showing_and_a_long_one_is_left_out(club):
     assert (work[1].time, work[2].solved, work[2].time) == (9 * SECOND, True, None)
 
 
+async def test_a_puzzle_left_lying_means_stuck_only_if_it_had_given_trouble(club):
+    assignment = await club.set_homework(TEACHER)
+    await club.carry_on(ALICE, assignment)
+    game = await club.carry_on(BOB, assignment)
+    await club.hand_in(game, wrong(game))
+    for seconds, stuck in ((60, []), (3_600, ["Bob"])):
+        club.wait(seconds)
+        pupils = (await club.report(TEACHER, assignment)).pupils
+        assert [pupil.name for pupil in pupils if pupil.stuck_on] == stuck
+
+
+async def test_a_pupils_download_has_the_mistakes_of_the_puzzle_in_hand(club):
+    game = await club.carry_on(BOB, await club.set_homework(TEACHER))
+    await club.hand_in(game, wrong(game))
+    data = {}
+    await privacy.data_of(club.games, BOB.id, data.__setitem__)
+    assert data["games"] == [{"place_id": club.guild, "hints": 0, "mistakes": "wrong_number"}]
+    assert len(data["pupil_work"]) == 3
+
+
 async def test_it_runs_beside_other_sets_and_the_daily_and_practice_puzzles(club):
     one, other = [await club.set_homework(TEACHER) for _ in range(2)]
     daily = await club.open_daily(BOB)

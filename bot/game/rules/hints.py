@@ -68,7 +68,10 @@ def _private_hint(game: Game, action: Hint) -> Game:
     taken = round_.helped.get(player, 0)
     if taken >= len(_hints(round_.deal)):
         raise Refusal(Why.NO_MORE_HINTS)
-    game = game.mode.opening.admit(game, action.player)
+    # A teacher who reads the hints is not thereby a player, whom every round would wait for.
+    only_leads = game.mode.opening.paced and player == game.starter and player not in game.members
+    if not only_leads:
+        game = game.mode.opening.admit(game, action.player)
     return with_round(game, helped=round_.helped | {player: taken + 1})
 
 

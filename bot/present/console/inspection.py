@@ -178,7 +178,7 @@ def _servers(t: Language, seen: Inspection) -> Iterator[tuple[str, bool]]:
         )
         yield text, False
     if len(wanting) > _SERVERS_LISTED:
-        yield t("…and {count} more", count=len(wanting) - _SERVERS_LISTED), False
+        yield t("…and {servers} more", servers=len(wanting) - _SERVERS_LISTED), False
     text = t(
         "The bot's role has all it needs in {count:,} of {total:,} servers. A channel can still "
         "deny it: `/jamaica-admin check` shows that.",

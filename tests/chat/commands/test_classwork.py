@@ -30,6 +30,8 @@ async def test_homework_is_set_done_across_a_restart_reported_and_closed(world):
     second = await world.press(world.bob, pad, "Skip")
     assert "Put aside" in pad.text and pad.buttons == ["Carry on"]
     solved = await answer(world, world.bob, second)
+    listed = await world.slash(world.bob, "jamaica solutions")
+    assert listed.private and puzzle_in(listed.text) == puzzle_in(second.text)
     again = await world.press(world.bob, solved, "Next puzzle")
     assert puzzle_in(again.text) == puzzle_in(first.text) and "Skip" not in again.buttons
     assert "homework is done" in (await answer(world, world.bob, again)).text
@@ -63,6 +65,7 @@ async def test_a_paced_party_moves_only_with_its_teacher(world):
     await world.press(teacher, roll, "Add a minute")
     await world.wait(3)
     assert f"<t:{ends + 60}:" in roll.text
+    await world.press(teacher, roll, "Hint")
     await answer(world, world.bob, roll)
     await world.press(world.carol, await world.press(world.carol, roll, "Keypad"), "Give up")
     results = world.last
@@ -72,6 +75,7 @@ async def test_a_paced_party_moves_only_with_its_teacher(world):
     await world.press(teacher, results, "Show the podium")
     assert results.buttons == ["Solutions", "Report"]
     assert "Bob wins" in world.last.text and world.last.buttons == ["Report"]
+    await world.say(world.bob, "again")
     assert "- Carol · puzzle 1" in (await world.press(teacher, world.last, "Report")).text
 
 
