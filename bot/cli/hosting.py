@@ -72,7 +72,10 @@ def _findings(t: Language, *, online: bool) -> Iterator[_Finding]:
         yield _Finding(str(problem), fine=False)
         return
     yield _Finding(hosting.config_read(t))
-    for found in (_check_token(t, config.token), *_check_database(t, config)):
+    token = _check_token(t, config.token)
+    # Online, Discord's own verdict on a well-formed token follows.
+    about_token = [] if online and token.fine else [token]
+    for found in (*about_token, *_check_database(t, config)):
         yield found._replace(text=plain(found.text))
     if online and config.token:
         yield from _ask_discord(t, config, config.token)

@@ -13,6 +13,7 @@ async def doctor(discord, tmp_path, *options, **environment):
     process.launch()
     code = await process.exited()
     assert "Traceback" not in process.log and environment["DISCORD_TOKEN"] not in process.log
+    assert not (options and "doctor --online" in process.log), "it advises what is being done"
     return code, [line for line in process.log.splitlines() if line.startswith("PROBLEM")]
 
 
