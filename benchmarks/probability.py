@@ -32,6 +32,7 @@ from bot.present.chance.prob import explaining_refusals, prob_reply, read_query
 from bot.present.language import language
 from bot.present.reply import Problem
 from solver.probability import chance
+from solver.probability.dice_errors import MAX_LENGTH
 
 ENGLISH = language("en")
 #: The commit of release 1.0.0.
@@ -135,7 +136,7 @@ FAMILIES = {
     "9d{n}iekh5>=9": 12191,
 }
 LONGEST = [
-    "+".join(["9d99ro<=9k8t9"] * 82 + ["9999d9999"]),
+    "+".join(["9d99ro<=9k8t9"] * 70 + ["9999d9999"]),
     "-(" * 12 + "d9+" * 316 + "9999d9999" + ")" * 12,
     "max(" * 11 + "d9!+" * 228 + "9999d9999" + ",1)" * 11,
     "2d9!k+" * 165 + "9999d9999",
@@ -242,7 +243,7 @@ def limits() -> None:
         print(f"{query:<34}{promised:>6.2f} s{slowest:>14.2f} s{n:>14}{taken:>8.2f} s")
     for longest in LONGEST:
         answered, taken = attempt(longest)
-        assert not answered, longest
+        assert not answered and len(longest) <= MAX_LENGTH, longest
         print(f"Refusing {len(longest)} characters, {longest[:24]}…: {taken * 1e3:.0f} ms")
     print_peak_memory()
 
