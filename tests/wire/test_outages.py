@@ -111,6 +111,28 @@ async def test_a_roll_that_was_shown_but_never_noted_is_found_after_a_kill(
     assert room.channel.posts() == [roll]
 
 
+async def test_a_reply_that_had_to_wait_is_shown_once_though_discord_fails(discord, tmp_path):
+    """It carries out the "thinking" in one room, and any follow-up, but reports a failure."""
+
+    def after_the_win(room):
+        return [post for win in room.wins() for post in room.channel.posts() if post.id > win.id]
+
+    rooms = [Classroom(discord) for _ in range(2)]
+    bot = await discord.bot(tmp_path).start()
+    solutions = [await room.roll() for room in rooms]
+    slow = discord.spoil("create_message", delay=2.2, times=2)
+    for room, (first, *_) in zip(rooms, solutions, strict=True):
+        room.say(room.ben, first)
+    await until(lambda: not slow.times)
+    discord.spoil("callback", status=400, applied=True)
+    discord.spoil("followup", status=502, applied=True)
+    for room in rooms:
+        room.ann.command(room.channel, "jamaica stop")
+    await until(lambda: all(after_the_win(room) for room in rooms))
+    await bot.stop()
+    assert [len(after_the_win(room)) for room in rooms] == [1, 1]
+
+
 async def test_two_posts_that_read_alike_are_each_found_after_a_kill(discord, room, bot, tmp_path):
     sql(
         tmp_path,

@@ -98,7 +98,7 @@ class Context(Responder):
         )
         if reply and post and not reply.private:
             if not await self.bot.announcer.show_with_reply(
-                outcome, post, lambda: self.reply(reply)
+                outcome, post, lambda: self.reply(reply, at_most_once=True)
             ):
                 await self.whisper(feedback.held_up(self.t))
         else:

@@ -130,25 +130,31 @@ class Responder:
     async def whisper(self, text: str) -> None:
         await self.reply(Reply(text, private=True))
 
-    async def reply(self, reply: Reply, *, files_needed: bool = False) -> int | None:
-        """Returns the message's id. Pictures are left out where Discord will not take them."""
+    async def reply(
+        self, reply: Reply, *, files_needed: bool = False, at_most_once: bool = False
+    ) -> int | None:
+        """Returns the message's id. Pictures are left out where Discord will not take them.
+
+        A follow-up has no nonce, so when discord.py repeats one after a 502 it can show twice. With
+        `at_most_once` none is sent, and None tells the caller to post the message in the channel.
+        """
         self._timer.cancel()
         files = files_needed or Lack.ATTACH not in self.lacks()
         async with self._responding, asyncio.timeout(_UPLOAD if reply.files else ATTEMPT):
             try:
-                return await self._reply(reply, files=files)
+                return await self._reply(reply, at_most_once, files=files)
             except discord.HTTPException as error:
                 if files_needed or not (files and reply.files and is_refused_upload(error)):
                     raise
-                return await self._reply(reply, files=False)
+                return await self._reply(reply, at_most_once, files=False)
 
     def reply_in_place(self) -> None:
         """Have the next reply, if it is private, replace the message whose button was pressed."""
         self._replaces_message = self.on_private_message
 
-    async def _reply(self, reply: Reply, *, files: bool) -> int | None:
+    async def _reply(self, reply: Reply, at_most_once: bool, *, files: bool) -> int | None:
         if self._responded:
-            return await self._follow_up(reply, files=files)
+            return await self._follow_up(reply, at_most_once, files=files)
         if self._replaces_message and reply.private and self.interaction.message:
             await self._update_message(payloads.editing(reply, files=files))
             return self.interaction.message.id
@@ -158,11 +164,15 @@ class Responder:
         except _TooSlow:
             if await self._first_response(self._thinking(reply.private)):
                 self._thinking_privately = reply.private
-                return await self._follow_up(reply, files=files)
-        # The response has arrived after all, but Discord's word of it did not.
-        return (await self.interaction.original_response()).id
+                return await self._follow_up(reply, at_most_once, files=files)
+        # A response has arrived after all, but Discord's word of it did not.
+        arrived = await self.interaction.original_response()
+        if not arrived.flags.loading:
+            return arrived.id
+        self._thinking_privately = arrived.flags.ephemeral
+        return await self._follow_up(reply, at_most_once, files=files)
 
-    async def _follow_up(self, reply: Reply, *, files: bool) -> int:
+    async def _follow_up(self, reply: Reply, at_most_once: bool, *, files: bool) -> int | None:
         """Reply to an interaction that has had its first response, perhaps only "thinking"."""
         if self._thinking_privately == reply.private:
             changes = payloads.editing(reply, files=files)
@@ -174,13 +184,15 @@ class Responder:
         has_placeholder = self._thinking_privately is not None
         if has_placeholder:
             await self.interaction.edit_original_response(content="…")
-        message: discord.WebhookMessage = await self.interaction.followup.send(
-            wait=True, ephemeral=reply.private, **payloads.sending(reply, files=files)
-        )
+        message: discord.WebhookMessage | None = None
+        if not at_most_once:
+            message = await self.interaction.followup.send(
+                wait=True, ephemeral=reply.private, **payloads.sending(reply, files=files)
+            )
         if has_placeholder:
             self._thinking_privately = None
             self.bot.background.spawn(self._delete_placeholder())
-        return message.id
+        return message.id if message else None
 
     async def _respond(self, reply: Reply, *, files: bool) -> int | None:
         """Raises `_TooSlow` if an upload is still going when Discord is about to stop waiting."""

@@ -76,8 +76,8 @@ async def test_an_open_puzzle_cannot_be_rolled_by_hand_elsewhere(world, roll):
 async def test_a_teacher_who_peeks_gets_a_button_to_stop_the_game(world, roll):
     listed = await look(world, world.admin)
     assert "Answer" in roll.buttons
-    stopped = await world.press(world.admin, listed, "Stop the game")
-    assert not stopped.private
+    await world.press(world.admin, listed, "Stop the game")
+    assert "**Stopped** on" in world.last.text
     assert "Stopped." in roll.text
     assert listed.buttons == []
 
