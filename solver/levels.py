@@ -7,7 +7,7 @@ from enum import StrEnum
 from solver.effort import combined, effort
 from solver.keys.canonical import idea
 from solver.puzzle import DEFAULT_RULES, Puzzle, Rules, require_puzzle
-from solver.search import forms
+from solver.search import useful_forms
 
 
 class Level(StrEnum):
@@ -39,7 +39,7 @@ class Difficulty:
 def difficulty(puzzle: Puzzle, rules: Rules = DEFAULT_RULES) -> Difficulty:
     """How hard the puzzle is. Raises ValueError if it has no solution."""
     require_puzzle(puzzle, rules)
-    found = map(idea, forms(puzzle.dice, puzzle.target, rules.fractions))
+    found = map(idea, useful_forms(puzzle.dice, puzzle.target, rules.fractions))
     ideas = {each.text: each for each in found}
     if not ideas:
         raise ValueError(f"{puzzle} has no solution, so it has no difficulty")

@@ -31,13 +31,25 @@ def can_make(hand: Hand, target: Number, fractions: bool) -> bool:
     return any(_endings(hand, target, fractions))
 
 
-def forms(hand: Hand, target: Number, fractions: bool) -> list[Form]:
+def useful_forms(hand: Hand, target: int, fractions: bool) -> list[Form]:
+    """Enough forms to hold every solution, and its easiest spelling with all four operators.
+
+    In whole numbers, a form that divides by 1 is left out, which is one in five. Multiplying by
+    that 1 instead is the same solution, unless the product is itself 1. Even then the 1 can
+    multiply the whole answer, unless the target is 1 too.
+    """
+    return forms(hand, target, fractions, divide_by_one=fractions or target == 1)
+
+
+def forms(hand: Hand, target: Number, fractions: bool, divide_by_one: bool = True) -> list[Form]:
     """Every form that makes the target from the whole hand, once each."""
     if len(hand) == 1:
         return [die(hand[0])] if hand[0] == target else []
     found = []
     for small, operator, many, value, small_is_left in _endings(hand, target, fractions):
-        for large in _part_forms(many, value, fractions):
+        if operator == "÷" and not divide_by_one and small.value == 1 and value == target != 1:
+            continue
+        for large in _part_forms(many, value, fractions, divide_by_one):
             if not small_is_left:
                 if can_follow(large, operator, small):
                     found.append(join(large, operator, small, target))
@@ -117,9 +129,7 @@ def _cuts(hand: Hand, fractions: bool) -> list[_Cut]:
 
 @lru_cache(maxsize=256)
 def _every_form(few: Hand, fractions: bool) -> list[Form]:
-    return [
-        form for value in _values(few, fractions) for form in _part_forms(few, value, fractions)
-    ]
+    return [form for value in _values(few, fractions) for form in forms(few, value, fractions)]
 
 
 @lru_cache(maxsize=512)

@@ -21,7 +21,7 @@ from solver.puzzle import (
     require_puzzle,
     require_rules,
 )
-from solver.search import can_make, forms
+from solver.search import can_make, useful_forms
 from solver.spelling import awkwardness, spelled
 from solver.tutoring.steps import WorkedStep, steps_forward
 
@@ -74,7 +74,7 @@ def roll(rng: Random, rules: Rules = DEFAULT_RULES) -> Puzzle:
 
 @lru_cache(maxsize=64)
 def _solutions(puzzle: Puzzle, fractions: bool) -> list[Solution]:
-    found = easiest_first(forms(puzzle.dice, puzzle.target, fractions))
+    found = easiest_first(useful_forms(puzzle.dice, puzzle.target, fractions))
     return [Solution(spelled(form), key) for key, form in found.items()]
 
 

@@ -58,20 +58,21 @@ def solvable(rules):
     # The solutions, the level and the count of spellings all start from the same search.
     search = lru_cache(maxsize=1)(forms)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("solver.solution.forms", search)
-        patch.setattr("solver.levels.forms", search)
+        patch.setattr("solver.search.forms", search)
         return [_solved(puzzle, rules, search) for puzzle in puzzles if solve(puzzle, rules)]
 
 
 def _solved(puzzle, rules, search):
-    spellings = [form.text for form in search(puzzle.dice, puzzle.target, rules.fractions)]
+    level = difficulty(puzzle, rules).level
+    every = search(puzzle.dice, puzzle.target, rules.fractions, divide_by_one=True)
+    spellings = [form.text for form in every]
     return Solved(
         puzzle,
         solve(puzzle, rules),
         len(spellings),
         any("(" not in text and "/" not in text for text in spellings),
         hints(puzzle, rules),
-        difficulty(puzzle, rules).level,
+        level,
     )
 
 

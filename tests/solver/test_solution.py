@@ -57,6 +57,7 @@ def sample(rules):
     yield Puzzle((2, 3, 5, 6, 6), 13)  # quotients that make 1, from three dice
     yield Puzzle((1, 2, 3, 4, 6), 7)  # from four
     yield Puzzle((2, 3, 4, 6), 1)  # and from all
+    yield Puzzle((1, 2, 3), 1)  # where dividing by 1 and multiplying by it are two solutions
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
