@@ -137,14 +137,19 @@ def _values(hand: Hand, fractions: bool) -> _Values:
     """Everything that the hand can make without going below zero."""
     if len(hand) == 1:
         return {hand[0]}
-    made: list[Number] = []
+    made: _Values = set()
     for smalls, _, values, _ in _cuts(hand, fractions):
         for a in {small.value for small in smalls}:
             for b in values:
-                low, high = (a, b) if a < b else (b, a)
-                made += (high + low, high - low, high * low)
-                if low and fractions:
-                    made += (_quotient(high, low), _quotient(low, high))
-                elif low and not high % low:
-                    made.append(high // low)
-    return set(made)
+                made.add(a + b)
+                made.add(a * b)
+                made.add(a - b if a > b else b - a)
+                if not a or not b:
+                    continue  # Dividing zero gives the zero that multiplying by it has given.
+                if fractions:
+                    made.update((_quotient(a, b), _quotient(b, a)))
+                elif not a % b:
+                    made.add(a // b)
+                elif not b % a:
+                    made.add(b // a)
+    return made

@@ -6,7 +6,7 @@ easiest spelling is chosen in the same way.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -36,9 +36,11 @@ def solutions_with(puzzle: Puzzle, rules: Rules, operators: Operators) -> list[S
     """
     if operators == OPERATORS:
         return solve(puzzle, rules)
-    return ways_to_make(puzzle.dice, puzzle.target, rules.fractions, operators)
+    return list(ways_to_make(puzzle.dice, puzzle.target, rules.fractions, operators))
 
 
+# A round asks again for each hint, and each time that its buttons are drawn.
+@lru_cache(maxsize=64)
 def ways_to_make(hand: Hand, goal: int, fractions: bool, operators: Operators) -> list[Solution]:
     """The same for any hand and any goal, which need not be a puzzle: one die, or a goal of 0."""
     found = forms(hand, goal, fractions and "÷" in operators)
