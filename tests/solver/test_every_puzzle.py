@@ -159,8 +159,9 @@ def test_where_no_bracket_or_division_is_needed_the_first_seldom_divides(solvabl
 def test_every_puzzle_has_two_or_three_hints_that_are_true_and_leave_something_to_find(
     rules, solvable
 ):
+    lengths = Counter(len(each.hints) for each in solvable)
+    assert lengths == {2: 1_375, 3: 6_010 if rules.fractions else 5_946}
     for each in solvable:
-        assert len(each.hints) in (2, 3), each.puzzle
         check_hints(each.hints, each.puzzle, rules.fractions)
 
 
