@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from bot.store.drivers.connect import open_database
-from tests.support.kills import points, posts
+from tests.support.kills import points, posts, reports
 from tests.support.loopback.server import Discord
 
 #: Seconds that the bot has to deliver what it owes. Its longest pause between two tries is 30.
@@ -63,6 +63,7 @@ async def audit(url, rooms):
         checked = await _eventually(posts.check_games, db, rooms)
         checked["days' cards"] = await _eventually(posts.check_cards, db, rooms)
         checked["right answers"] = await _eventually(points.check_answers, db, rooms)
+        checked += await reports.check(db, rooms)
         await points.check_books(db, rooms)
     finally:
         await db.close()

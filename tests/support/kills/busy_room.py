@@ -21,7 +21,7 @@ from tests.support.taps import enter
 PATIENCE = 120
 #: Seconds that a player watches the bot "thinking" before they try again.
 _THINKING = 10
-_TRY_AGAIN = re.compile("⚠️|Try again in a moment")
+_TRY_AGAIN = re.compile("⚠️|Try again in a moment|Something went wrong")
 
 
 @dataclass(eq=False)
@@ -31,6 +31,9 @@ class RightAnswer:
     #: The game and the number of its round.
     round: tuple[int, int]
     player: int
+    puzzle: str
+    #: In homework or a paced party: a message with the Report button.
+    report: object = None
     #: If it was typed in chat, from where the bot must read it back.
     message: object = None
     #: If it was given in private: whether the bot has replied to it.
@@ -64,7 +67,12 @@ def is_result(message):
 
 def is_podium(message):
     again = presses_on(message, presses.PlayAgain) + presses_on(message, presses.Rematch)
-    return bool(again) and round_of(message) is None
+    return (bool(again) or list(message.buttons) == ["Report"]) and round_of(message) is None
+
+
+def homework_of(message):
+    """The set whose card it is, if it is one."""
+    return next((start.assignment for start in presses_on(message, presses.DoHomework)), None)
 
 
 def invitation_of(message):
@@ -84,6 +92,8 @@ class BusyRoom:
         self.channels = []
         self.move_to_new_server()
         self.answers: list[RightAnswer] = []
+        #: For each homework set or paced party, oldest first: a message with its Report button.
+        self.reports = []
         #: The game under way is to be the last.
         self.closing = False
         self._waiting_for = set()
@@ -125,7 +135,7 @@ class BusyRoom:
         """In chat, after a wrong answer and before a copy, neither of which may score."""
         await self._say(self.rng.choice(self.players), f"{solution} + 1")
         message = await self._say(player, solution)
-        self.answers.append(RightAnswer(round_of(roll), player.id, message))
+        self._note_answer(player, roll).message = message
         self._unmarked.append(message)
         await self._say(self.rng.choice(self.players), solution)
 
@@ -133,18 +143,22 @@ class BusyRoom:
         """By keypad, form or command. Only the first two name their roll."""
         ways = [self._tap_out, self._fill_in, self._fill_in] + [self._send] * 2 * by_command
         await self.pause(0.1)
-        self.answers.append(answer := RightAnswer(round_of(roll), player.id))
-        reply = await self.rng.choice(ways)(player, roll, solution)
+        answer = self._note_answer(player, roll)
+        await self.rng.choice(ways)(player, roll, solution)
         answer.confirmed = True
-        return reply
+
+    def _note_answer(self, player, roll):
+        puzzle, report = str(puzzle_in(roll.content)), next(reversed(self.reports), None)
+        self.answers.append(RightAnswer(round_of(roll), player.id, puzzle, report))
+        return self.answers[-1]
 
     async def _send(self, player, roll, solution):
-        return await self.ask("jamaica answer", player, expression=solution)
+        await self.ask("jamaica answer", player, expression=solution)
 
     async def _fill_in(self, player, roll, solution):
         opened = await self._press(player, roll, roll.buttons["Answer"])
         assert opened.modal, f"{self.name}: no form came, but {opened.reply.content!r}"
-        return (await self._insist(lambda: player.submit(opened, solution))).reply
+        await self._insist(lambda: player.submit(opened, solution))
 
     async def _tap_out(self, player, roll, solution):
         puzzle = puzzle_in(roll.content)
@@ -155,7 +169,6 @@ class BusyRoom:
                 taps = [tap for tap in presses_on(keypad, presses.Tap) if tap.key == key]
                 assert taps, f"{self.name}: the keypad has no {key}: {keypad.content!r}"
                 keypad = (await self._press(player, keypad, taps[0].custom_id)).reply
-        return keypad
 
     async def _say(self, player, text):
         await self.pause(0.04)

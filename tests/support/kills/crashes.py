@@ -4,7 +4,7 @@
 | --- | --- |
 | the same for two processes that hand over on PostgreSQL | handovers.py |
 | the players, and what they play | busy_room.py, plays.py |
-| what must be true afterwards | audit.py, with points.py, posts.py and backups.py |
+| what must be true afterwards | audit.py, with points.py, posts.py, reports.py and backups.py |
 """
 
 import asyncio

@@ -7,6 +7,7 @@ from functools import partial
 from bot.game.settings import MAX_SECONDS, MIN_SECONDS
 from tests.support.kills.busy_room import (
     BusyRoom,
+    homework_of,
     invitation_of,
     is_podium,
     is_result,
@@ -113,7 +114,8 @@ async def _duel(room):
     await room.post("the podium", began, is_podium)
 
 
-async def _party(room, **options):
+async def _gather(room, **options):
+    """Returns an id from just before the party, and its number of rounds."""
     starter, *guests = room.players
     rounds = room.rng.choice((1, 2))
     began = await _start(room, "party", rounds=rounds, **options)
@@ -121,12 +123,62 @@ async def _party(room, **options):
     for guest in guests:
         await room.press(guest, lobby, "Join")
     await room.press(starter, lobby, "Start")
+    return began, rounds
+
+
+async def _solve_in_party(room, roll, players):
+    for player in players:
+        solution = room.rng.choice(solutions_to(roll.content)[:4])
+        await room.answer_in_private(player, roll, solution, by_command=False)
+
+
+async def _party(room, **options):
+    began, rounds = await _gather(room, **options)
+    for number in range(1, rounds + 1):
+        await _solve_in_party(room, await _roll_of(room, began, number), room.players)
+    await room.post("the podium", began, is_podium)
+
+
+async def _paced_party(room):
+    """One pupil is slow, so the teacher adds a minute, and then ends the round."""
+    teacher, *pupils = room.players
+    began, rounds = await _gather(room, paced=True)
     for number in range(1, rounds + 1):
         roll = await _roll_of(room, began, number)
-        for player in room.players:
-            solution = room.rng.choice(solutions_to(roll.content)[:4])
-            await room.answer_in_private(player, roll, solution, by_command=False)
+        if number == 1:
+            room.reports.append(roll)
+        await _solve_in_party(room, roll, pupils[:-1])
+        for label in ("Add a minute", "End round"):
+            await room.press(teacher, roll, label)
+        results = await _result_of(room, roll)
+        await room.press(teacher, results, "Next roll" if number < rounds else "Show the podium")
     await room.post("the podium", began, is_podium)
+
+
+async def _homework(room):
+    """A teacher who heard nothing may have set two. Then the second is done next time."""
+    teacher, *pupils = room.players
+
+    def is_new(post):
+        return homework_of(post) and post not in room.reports
+
+    if not any(map(is_new, room.channel.as_posted)):
+        await room.ask("jamaica homework", puzzles=2)
+    card = await room.post("the homework's card", 0, is_new)
+    room.reports.append(card)
+    for pupil in pupils[:2]:
+        solved = set()
+        while "Keypad" in (shown := await room.press(pupil, card, "Start")).buttons:
+            assert puzzle_in(shown.content) not in solved, "a solved puzzle was set again"
+            if "Skip" in shown.buttons and room.rng.random() < 0.3:
+                await room.press(pupil, shown, "Skip")
+            else:
+                await room.answer_in_private(pupil, shown, _shuffled_solutions(room, shown)[0])
+                solved.add(puzzle_in(shown.content))
+        assert len(solved) == 2, f"homework ended early: {shown.content!r}"
+    message = card
+    for label in ("Report", "Close now", "Close now"):
+        message = await room.press(teacher, message, label)
 
 
 async def _solve_in_private(room, command, player):
@@ -161,6 +213,8 @@ PLAYS = {
     "duel": (_duel, 0),
     "party": (_party, 10),
     "party in teams": (partial(_party, teams=2), 10),
+    "paced party": (_paced_party, 10),
+    "homework": (_homework, 10),
     "sealed roll": (_sealed_roll, 10),
     "open rolls": (_open_rolls, 1),
     "unsolved roll": (_unsolved_roll, 10),

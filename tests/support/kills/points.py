@@ -15,6 +15,7 @@ _FINDS = """SELECT game_id, number, mode, level, solution, found, points
     FROM finds JOIN rounds USING (game_id, number) ORDER BY found"""
 _UNFINISHED = "SELECT state FROM games WHERE ended IS NULL"
 _FINDERS = "SELECT game_id, number, player_id FROM finds"
+_PARTIES = ("party", "paced")
 
 
 async def check_answers(db, rooms):
@@ -47,7 +48,7 @@ async def check_books(db, rooms):
     entries = Counter(source for source, *_ in ledger)
     assert [m for m in ticked if m.id not in entries] == [], "a ✅ has no point"
     # A party's bonuses are a second entry for the same answer.
-    assert all(entries[row[0]] <= 1 + (row[4] == "party") for row in ledger), "one scored twice"
+    assert all(entries[row[0]] <= 1 + (row[4] in _PARTIES) for row in ledger), "one scored twice"
     _check_worth(finds, unfinished)
     assert sum(row[3] for row in ledger) == sum(find[-1] for find in finds), "points have no find"
     assert totals == [sum(row[3] for row in ledger)] * 4, "the totals differ from the ledger"
@@ -70,7 +71,7 @@ def _check_worth(finds, unfinished):
     for game, number, mode, level, *find in finds:
         rounds[game, number, mode, Level(level)].append(find)
     for (game, _, mode, level), found in rounds.items():
-        if mode != "party" or game not in unfinished:  # Its bonuses come at the round's end.
+        if mode not in _PARTIES or game not in unfinished:  # Its bonuses come at the round's end.
             paid, due = [points for *_, points in found], _worth(mode, level, found)
             assert paid == due, f"a round of {mode} paid {paid}, and not {due}: {found}"
 
@@ -78,8 +79,8 @@ def _check_worth(finds, unfinished):
 def _worth(mode, level, found):
     """By the rules, for a round with no hints, whose party answers were all given in private."""
     givers, quickest = Counter(solution for solution, *_ in found), found[0][1]
-    if mode == "party":
+    if mode in _PARTIES:
         bonuses = ((at == quickest) + (givers[solution] == 1) for solution, at, _ in found)
         return [SEALED_POINTS[level] + bonus * (len(found) > 1) for bonus in bonuses]
-    first = {"hunt": 1, "practice": 0}.get(mode, RACE_POINTS[level])
+    first = {"hunt": 1, "practice": 0, "homework": 0}.get(mode, RACE_POINTS[level])
     return [first] + [1] * (len(found) - 1)

@@ -8,7 +8,7 @@ from bot.game.rules.starting import SHOWN_AGAIN_AFTER
 from tests.support.kills.busy_room import invitation_of, is_podium, is_result, is_roll, round_of
 
 _ROUNDS = """SELECT channel_id, game_id, mode, number FROM rounds
-    WHERE mode NOT IN ('daily', 'practice') ORDER BY game_id, number"""
+    WHERE mode NOT IN ('daily', 'practice', 'homework') ORDER BY game_id, number"""
 _DAILY_SOLVES = """SELECT channel_id, daily, count(*) FROM finds JOIN rounds USING (game_id, number)
     WHERE daily > 0 GROUP BY channel_id, daily"""
 _CARD = re.compile(r"## 📅 Daily puzzle (\d+).*?(?:\*\*(\d+) player|Nobody)", re.DOTALL)
