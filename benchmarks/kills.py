@@ -72,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--handovers", type=int, default=100, help="these need PostgreSQL")
-    parser.add_argument("--side-by-side", type=int, default=2, help="runs of each of the two kinds")
+    parser.add_argument("--side-by-side", type=int, default=3, help="runs of each of the two kinds")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     began = time.monotonic()

@@ -67,7 +67,12 @@ def is_result(message):
 
 def is_podium(message):
     again = presses_on(message, presses.PlayAgain) + presses_on(message, presses.Rematch)
-    return (bool(again) or list(message.buttons) == ["Report"]) and round_of(message) is None
+    is_last = bool(again) or list(message.buttons) == ["Report"]
+    return is_last and round_of(message) is None and not is_greeting(message)
+
+
+def is_greeting(message):
+    return message.content.startswith("👋")
 
 
 def homework_of(message):

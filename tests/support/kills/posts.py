@@ -5,7 +5,14 @@ from collections import Counter, defaultdict
 from itertools import groupby, pairwise
 
 from bot.game.rules.starting import SHOWN_AGAIN_AFTER
-from tests.support.kills.busy_room import invitation_of, is_podium, is_result, is_roll, round_of
+from tests.support.kills.busy_room import (
+    invitation_of,
+    is_greeting,
+    is_podium,
+    is_result,
+    is_roll,
+    round_of,
+)
 
 _ROUNDS = """SELECT channel_id, game_id, mode, number FROM rounds
     WHERE mode NOT IN ('daily', 'practice', 'homework') ORDER BY game_id, number"""
@@ -29,7 +36,7 @@ async def check_games(db, rooms):
         for channel in room.channels:
             shown = list(filter(None, map(_subject, channel.as_posted)))
             assert shown == due[channel.id], f"{room.name}: {_difference(shown, due[channel.id])}"
-            _check_invitations_and_stops(room.name, channel)
+            _check_nothing_else_is_doubled(room.name, channel)
             sealed = [post for post in channel.posts("🔒") if is_result(post)]
             assert not sealed, f"{room.name}: a closed roll's win is still sealed: {sealed[0]}"
     return Counter(f"{kind}s" for posts in due.values() for kind, _ in posts)
@@ -53,8 +60,9 @@ def _difference(shown, due):
     return f"shown out of order: {shown[first : first + 4]}"
 
 
-def _check_invitations_and_stops(name, channel):
+def _check_nothing_else_is_doubled(name, channel):
     """A room goes on only once it has seen its invitation, so none of those can be missing."""
+    assert sum(map(is_greeting, channel.as_posted)) <= 1, f"{name}: the bot said hello twice"
     for one, other in pairwise(filter(invitation_of, channel.as_posted)):
         may_be_asked_for = (other.sent_at - one.sent_at) * 1000 >= SHOWN_AGAIN_AFTER
         is_copy = invitation_of(one) == invitation_of(other) and not may_be_asked_for
