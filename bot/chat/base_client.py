@@ -11,7 +11,7 @@ import discord
 from bot.chat.background import Background
 from bot.chat.clock import SNOWFLAKE_SHIFT, TIME_PATH, Clock
 from bot.chat.gateway import PersistentClient
-from bot.chat.network import ProxyConnector, limit_request_time
+from bot.chat.network import ProxyConnector, limit_request_time, sweep_rate_limits_seldom
 from bot.chat.outgoing.announcer import Announcer
 from bot.chat.outgoing.editor import Editor
 from bot.chat.outgoing.gate import Gate
@@ -55,6 +55,7 @@ class BaseBot(PersistentClient):
             **sharding,
         )
         limit_request_time(self)
+        sweep_rate_limits_seldom(self)
         self.config = config
         self.reads_chat = reads_chat
         self.background = Background()

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import time
 import urllib.request
 from functools import cached_property, partial
 from typing import Any
@@ -12,6 +13,9 @@ from aiohttp.connector import Connection
 from yarl import URL
 
 from bot.chat.outgoing.queues import ATTEMPT
+
+#: Seconds between two sweeps of the rate limits that are no longer in use.
+_SWEEP_EVERY = 60
 
 
 class BadProxy(ValueError):
@@ -95,3 +99,19 @@ async def _within_time_limit(
         response = await send(request)
         await response.read()
         return response
+
+
+def sweep_rate_limits_seldom(client: discord.Client) -> None:
+    """discord.py looks through every channel's rate limits whenever another channel is first used.
+
+    With thousands of channels in play, that would take longer than the request itself.
+    """
+    sweep, swept = client.http._try_clear_expired_ratelimits, time.monotonic()
+
+    def sweep_if_due() -> None:
+        nonlocal swept
+        if time.monotonic() - swept > _SWEEP_EVERY:
+            swept = time.monotonic()
+            sweep()
+
+    client.http._try_clear_expired_ratelimits = sweep_if_due  # type: ignore[method-assign]

@@ -40,17 +40,19 @@ log = logging.getLogger(__name__)
 #: Seconds between two tries at a PostgreSQL server that does not answer.
 _PAUSE = 2.0
 
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+#: For `gc.set_threshold`: new objects between two looks at the youngest, such looks between two at
+#: the middle generation, and those between two full collections.
+_COLLECT_EVERY = (5_000, 2, 100)
 
 
-def _make_full_collections_rare() -> None:
-    """A full garbage collection stops every game for a tenth of a second.
+def _keep_garbage_collections_short() -> None:
+    """A collection stops every game, for about a millisecond for each thousand objects.
 
-    The code that is loaded by now is never garbage. And with a longer wait for the first look, the
-    objects of a request are gone by then, and never join the old ones that bring a full collection.
+    The code that is loaded by now is never garbage. Requests leave most of the garbage, and it dies
+    young. So the young are looked at in small numbers, and everything only once in a long while.
     """
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_COLLECT_EVERY)
 
 
 def run_until_stopped(t: Language, config: Config, token: str) -> None:
@@ -59,7 +61,7 @@ def run_until_stopped(t: Language, config: Config, token: str) -> None:
         where = locate(config.database_url)
         if isinstance(where, Path) and (platform := wiped_by(where, os.environ)):
             raise Problem(plain(hosting.disk_is_wiped(t, platform, where)))
-        _make_full_collections_rare()
+        _keep_garbage_collections_short()
         asyncio.run(until_stopped(_keep_serving(t, config, token)))
 
 

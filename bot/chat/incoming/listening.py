@@ -116,6 +116,7 @@ class Listener:
         if delivery in self._heard:
             return True
         self._heard[delivery] = None
+        is_known = _has_played_as(self._games.game_at(place), answer.player)
         try:
             outcome = await self._games.act(place, answer)
         except Exception as error:
@@ -123,8 +124,10 @@ class Listener:
             self._failed(place, message, error)
             return True
         self._show(message, outcome, explain=True)
-        if outcome.events and not any(isinstance(event, Scored) for event in outcome.events):
-            with suppress(StoreError):  # Scoring has stored the name already.
+        # Scoring has stored the name already, and so has an earlier answer under that name.
+        is_known = is_known or any(isinstance(event, Scored) for event in outcome.events)
+        if outcome.events and not is_known:
+            with suppress(StoreError):
                 await note_name(self._games, outcome.events[0].game.guild, answer.player)
         return bool(outcome.events)
 
@@ -237,6 +240,11 @@ class Listener:
         author, now = message.author, self._games.now()
         named = addressed(author.display_name, feedback)
         self._bot.notes.add(game, Note(author.id, message.id, now, str(feedback), named))
+
+
+def _has_played_as(game: Game | None, player: Player) -> bool:
+    rounds = game.kept_rounds if game else ()
+    return any(each.names.get(player.id) == player.name for each in rounds)
 
 
 def _holds_notes(own: discord.Message) -> bool:
