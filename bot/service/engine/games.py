@@ -385,7 +385,7 @@ class Games:
         statements += [outbox.add(post) for each in steps for post in each.outcome.posts]
         # A player can finish rounds in two channels at once, and each rating must build on the
         # other. Two writes for several players could also each lock one that the other waits for.
-        for_many = any(record.for_many for record in records)
+        for_many = len(steps) > 1 or any(record.for_many for record in records)
         async with self.turns.at(("many players", game.guild)) if for_many else nullcontext():
             closed = [record.to_rate for record in records if record.to_rate]
             statements += await rating_statements(self.db, closed, settings)
