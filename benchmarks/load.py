@@ -92,7 +92,9 @@ async def _chat_cost(rig, index):
 
 
 class Raced(NamedTuple):
+    #: CPU seconds, and requests to Discord, for each answer.
     cost: float
+    requests: float
     #: Seconds from each right answer to its ✅, in the order of sending.
     waits: list[float]
 
@@ -109,6 +111,8 @@ async def answers(url, quick):
     least, ours = (statistics.median(race.cost for race in side) for side in sides)
     compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
     print("  turn by turn:", *(f"{real.cost / floor.cost:.1f}" for floor, real in turns))
+    least, ours = (statistics.median(race.requests for race in side) for side in sides)
+    compare("Requests to Discord", ours, least, "per answer")
     print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
     raced = ([wait for race in side for wait in race.waits] for side in sides)
     for name, waits in zip(("floor", "half win", "all score"), (*raced, hunted), strict=True):
@@ -128,13 +132,15 @@ async def _race(rig, lasts):
         for channel, (right, *_) in solutions.items()
         for saying in ((loser, channel, f"{right} + 1"), (winner, channel, right))
     ]
-    before = rig.bot.cpu_seconds()
+    before, began = rig.bot.cpu_seconds(), time.time()
     sent = await at_rate(sayings)
     if rig.plays:
         await until(lambda: all(map(_has_closed, reversed(rig.channels))), 2 * lasts)
         await asyncio.sleep(1)
+    cost = rig.bot.cpu_seconds() - before
+    requests = sum(call.at >= began for call in rig.discord.calls())
     rig.discord.forget()
-    return Raced((rig.bot.cpu_seconds() - before) / len(sent), _waits(sent[1::2]))
+    return Raced(cost / len(sent), requests / len(sent), _waits(sent[1::2]))
 
 
 def _has_closed(channel):
@@ -195,6 +201,8 @@ async def memory(url, quick):
             used.append((idle, each.bot.memory_bytes() / MIB))
     for when, least, ours in zip(("idle", f"{OPEN_ROUNDS:,} rounds won"), *used, strict=True):
         compare(f"Memory with {GUILDS:,} servers, {when}", ours, least, "MiB")
+    async with rig(JAMAICA, 1, url) as alone:
+        print(f"Memory with one server, idle: {alone.bot.memory_bytes() / MIB:.0f} MiB")
 
 
 async def rounds(url, quick):
