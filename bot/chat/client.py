@@ -86,11 +86,16 @@ class Jamaica(BaseBot):
         await super().close()
 
     def screen(self, event: str, data: Any) -> bool:
-        """Discord sends back all that the bot posts or edits. Parsing that again would be waste."""
+        """Spare discord.py the parsing, and the keeping, of what the bot has no use for."""
         if event == "MESSAGE_CREATE" and not data.get("flags", 0) & _PRIVATE:
             self.notes.saw(int(data["channel_id"]), int(data["id"]))
-        if event == "INTERACTION_CREATE" and "message" in data:
+        elif event == "INTERACTION_CREATE" and "message" in data:
             data["message"].pop("components", None)
+        elif event == "GUILD_CREATE":
+            # Channels and roles are only ever named by mentions, and there are very many of them.
+            for part in (*data.get("channels", ()), *data.get("roles", ())):
+                part.update(name="", topic=None)
+        # Discord sends back every message that the bot posts or edits.
         return event not in _MESSAGES or not data["author"].get("bot")
 
     async def on_message(self, message: discord.Message) -> None:

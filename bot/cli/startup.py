@@ -51,6 +51,7 @@ def _keep_garbage_collections_short() -> None:
     The code that is loaded by now is never garbage. Requests leave most of the garbage, and it dies
     young. So the young are looked at in small numbers, and everything only once in a long while.
     """
+    gc.collect()
     gc.freeze()
     gc.set_threshold(*_COLLECT_EVERY)
 
