@@ -22,6 +22,11 @@ from tests.support.club import rows_with
 from tests.support.world import ANOTHER, DAY, HOUR, PUZZLE, RIGHT, open_world
 
 
+#: For tests of timing, which use no SQL that the others do not. Minutes of virtual time take many
+#: real seconds on PostgreSQL.
+on_sqlite_only = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+
+
 @pytest.fixture
 async def world(database_url):
     async with open_world(database_url) as world:
@@ -198,6 +203,7 @@ async def test_a_deletion_reaches_the_posts_that_are_waiting_and_leaves_the_othe
     assert all("Carol" in text and "Bob" not in text for text in (notes, podium))
 
 
+@on_sqlite_only
 async def test_a_late_roll_that_is_answered_before_it_is_found_keeps_its_whole_time(world):
     await world.slash(world.alice, "jamaica party", rounds=1, seconds=60)
     await world.press(world.bob, world.last, "Join")
@@ -248,6 +254,7 @@ async def test_a_game_that_is_busy_when_its_roll_arrives_is_told_again(world):
     assert game_of(world).round.message == roll.id
 
 
+@on_sqlite_only
 async def test_a_roll_of_a_game_that_ended_long_ago_is_not_posted_with_dead_buttons(world):
     await first_round_of_a_match(world)
     with failing(503):

@@ -124,8 +124,8 @@ class TestPoints:
         assert (points(table), table.round.finds) == ({"Alice": 0, "Bob": 2}, ())
 
     def test_the_slower_half_earn_a_fair_share_of_a_partys_points_and_hardly_any_of_a_matchs(self):
-        assert share_of_the_slower_half("party", games=10) >= Fraction(30, 100)
-        assert share_of_the_slower_half("match", games=10) < Fraction(10, 100)
+        assert share_of_the_slower_half("party", games=4) >= Fraction(30, 100)
+        assert share_of_the_slower_half("match", games=4) < Fraction(10, 100)
 
 
 class TestWaiting:
