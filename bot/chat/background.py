@@ -14,6 +14,7 @@ _POLL = 0.05
 class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._over = False
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self.adopt(asyncio.create_task(work))
@@ -21,6 +22,8 @@ class Background:
     def adopt(self, task: asyncio.Task[Any]) -> None:
         self._tasks.add(task)
         task.add_done_callback(self._finished)
+        if self._over:  # A timer can still go off, but the connection to Discord is closing.
+            task.cancel()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
@@ -31,8 +34,9 @@ class Background:
         """Wait that long at most for the tasks, and for `busy` to end; cancel what is left."""
         for _ in range(round(seconds / _POLL)):
             if not self._tasks and not busy():
-                return
+                break
             await asyncio.sleep(_POLL)
+        self._over = True
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
