@@ -30,6 +30,7 @@ def notice(t: Language) -> Reply:
             "For homework and a paced party: who set it, and your times, hints, looks and kinds of "
             "mistake, which its teacher and moderators see. These go 90 days after it ends."
         ),
+        t("A game that you start keeps the language that your Discord was in."),
         t("If you press Remind me, that is kept until you have not played for a week."),
         t(
             "If a server bars you, that stays under the scrambled code below, "

@@ -250,7 +250,7 @@ def test_too_few_puzzles_says_how_many_fit(capsys):
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "reportlab", None)
     assert main(["worksheet"]) == 2
-    assert 'pip install ".[print]"' in capsys.readouterr().err
+    assert "pip install fonttools reportlab" in capsys.readouterr().err
 
 
 def test_a_full_disk_leaves_the_old_sheet_and_nothing_else(folder, monkeypatch, capsys):

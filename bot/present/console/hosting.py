@@ -36,8 +36,8 @@ _PROBLEMS: dict[type[StoreError], str] = {
         "This installation lacks some of the SQL files in `migrations`. Install Jamaica again."
     ),
     errors.MissingExtra: marked(
-        "{where} needs the PostgreSQL driver. In Jamaica's folder, run "
-        '`uv sync --extra postgres` or `pip install ".[postgres]"`.'
+        "{where} needs the PostgreSQL driver. Run `pip install asyncpg`, or in a checkout, "
+        "`uv sync --extra postgres`."
     ),
     errors.Unreachable: _CANNOT_CONNECT,
     errors.NotAnswering: _CANNOT_CONNECT,

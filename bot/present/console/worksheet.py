@@ -18,8 +18,8 @@ def written(t: Language, count: int, path: Path, seed: int) -> str:
 
 def needs_extra(t: Language) -> str:
     return t(
-        'Worksheets need the "print" extra. In the folder that holds Jamaica\'s source, run:\n'
-        '  python -m pip install ".[print]"'
+        'Worksheets need the packages of the "print" extra. To install them, run:\n'
+        "  python -m pip install fonttools reportlab"
     )
 
 

@@ -184,10 +184,10 @@ def _easiest(t: Language, game: Game) -> str:
     solutions = solutions_with(deal.puzzle, deal.rules, deal.operators)
     if not solutions:
         return t("The roll is impossible.")
-    easiest = t.plural(
-        "The only solution: {solution}",
-        "The easiest of {n} solutions: {solution}",
-        deal.solutions,
-        solution=code(f"{solutions[0]} = {deal.puzzle.target}"),
-    )
+    solution = code(f"{solutions[0]} = {deal.puzzle.target}")
+    # Two sentences, or Japanese, which has no plurals, would call the only one the easiest.
+    if deal.solutions == 1:
+        easiest = t("The only solution: {solution}", solution=solution)
+    else:
+        easiest = t("The easiest of {n} solutions: {solution}", n=deal.solutions, solution=solution)
     return f"{easiest}\n{step_by_step(t, solutions[0])}"
