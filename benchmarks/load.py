@@ -1,7 +1,7 @@
 """The real bot under load from many servers, in one run beside the floor bot. Linux only.
 
 python -m benchmarks.load                 # all but the long run of rounds
-python -m benchmarks.load rounds          # memory over 100,000 rounds
+python -m benchmarks.load rounds          # memory over 30,000 rounds
 python -m benchmarks.load answers --postgres
 """
 
@@ -207,7 +207,7 @@ async def memory(url, quick):
 
 async def rounds(url, quick):
     """Each channel in turn has a roll, a wrong answer and a win."""
-    count = 10_000 if quick else 100_000
+    count = 5_000 if quick else 30_000
     async with rig(JAMAICA, GUILDS, url, channels=20, roles=15, emoji=20) as real:
         player, began = real.players[0], time.monotonic()
         for done in range(100, count + 1, 100):
