@@ -5,6 +5,7 @@ import math
 import re
 import signal
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
 from tests.support.kills.audit import Tally, audit, recorded_discord
 from tests.support.kills.busy_room import PATIENCE
@@ -78,6 +79,10 @@ async def _hand_over(discord, owner, *, kill):
 
 @contextmanager
 def _failing(discord, rng):
+    """Requests fail throughout. The gateway may also drop the owner, or refuse a connection."""
+    gateway = discord.gateway
+    refuse = partial(gateway.failures.append, 503)
+    rng.choice((gateway.reconnect, gateway.invalidate, refuse, lambda: None))()
     how = rng.choice(_FAILURES)
     faults = [discord.spoil(route, times=math.inf, **how) for route in rng.choice(_ROUTES)]
     yield
