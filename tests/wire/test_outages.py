@@ -22,7 +22,7 @@ def sql(directory, statement, *args):
 
 
 async def test_kills_in_busy_play_lose_and_double_nothing(tmp_path):
-    tally = await survive_kills(tmp_path, 3, Random(1), hasty=True)
+    tally = await survive_kills(tmp_path, 4, Random(1), hasty=True)
     assert tally.checked["right answers"] > 0 and tally.checked["rolls"] > 0
 
 

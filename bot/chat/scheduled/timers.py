@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 _MOST_QUEUED = 1_000
 #: How long a game is left alone after the database failed, and after any other error.
 _AFTER_OUTAGE, _AFTER_FAULT = 2_000, 60_000
+#: Seconds between two clearings of the posts that have been delivered.
+KEEP_HOUSE_EVERY = 2.0
 
 
 @dataclass(slots=True)
@@ -70,7 +72,7 @@ class Timers:
         calendar = Calendar(bot, presence)
         self._loops = [
             _Every(0.5, self._tick_overdue),
-            _Every(2, self._keep_house),
+            _Every(KEEP_HOUSE_EVERY, self._keep_house),
             _Every(15, calendar.do_what_is_due),
             _Every(15, calendar.tidy),
         ]

@@ -13,6 +13,7 @@ from tests.support.loopback.server import Discord
 
 #: Seconds that the bot has to deliver what it owes. Its longest pause between two tries is 30.
 CATCHING_UP = 60
+_RUNNING = "SELECT place_id FROM games WHERE ended IS NULL AND owner = 0"
 
 
 @dataclass
@@ -56,11 +57,9 @@ def _transcript(world):
 
 async def audit(url, rooms):
     """Raises `AssertionError` at the first fault. Returns what it has checked."""
-    await asyncio.gather(*(room.ask("jamaica stop") for room in rooms))
     db = await open_database(url)
     try:
-        await _eventually(_check_nothing_is_left, db)
-        checked = await _eventually(posts.check_games, db, rooms)
+        checked = await _eventually(_stop_and_check_games, db, rooms)
         checked["days' cards"] = await _eventually(posts.check_cards, db, rooms)
         checked["right answers"] = await _eventually(points.check_answers, db, rooms)
         checked += await reports.check(db, rooms)
@@ -81,9 +80,12 @@ async def _eventually(check, *arguments):
         await asyncio.sleep(0.1)
 
 
-async def _check_nothing_is_left(db):
-    running = await db.fetch("SELECT place_id FROM games WHERE ended IS NULL AND owner = 0")
-    assert not running, f"a game cannot be stopped: {running}"
+async def _stop_and_check_games(db, rooms):
+    """Where play was broken off, a game can still begin after the first stop."""
+    running = {place for (place,) in await db.fetch(_RUNNING)}
+    await asyncio.gather(*(r.ask("jamaica stop") for r in rooms if r.channel.id in running))
+    assert not running, f"a game cannot be stopped in {running}"
     for table in ("outbox", "failed_posts", "damaged_games"):
         rows = await db.fetch(f"SELECT * FROM {table}")
         assert not rows, f"{table} has {len(rows)} rows, such as {rows[0]}"
+    return await posts.check_games(db, rooms)

@@ -16,13 +16,14 @@ from tests.support.kills.plays import open_rooms, playing
 from tests.support.loopback.process import JAMAICA
 from tests.support.loopback.waiting import until
 
-#: The bot, with no pause between two edits of a day's card.
+#: The bot, without the pauses that the audit would have to wait out.
 _HASTY = (
     "-c",
     """import sys
 from bot.chat.commands.daily import CardEdit
+from bot.chat.scheduled import timers
 from bot.cli import main
-CardEdit.pause = 0
+CardEdit.pause, timers.KEEP_HOUSE_EVERY = 0, 0.3
 sys.exit(main(["run"]))""",
 )
 
