@@ -21,7 +21,6 @@ from bot.store import outbox
 from tests.support.club import rows_with
 from tests.support.world import ANOTHER, DAY, HOUR, PUZZLE, RIGHT, open_world
 
-
 #: For tests of timing, which use no SQL that the others do not. Minutes of virtual time take many
 #: real seconds on PostgreSQL.
 on_sqlite_only = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
