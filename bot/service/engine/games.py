@@ -15,15 +15,7 @@ An action goes through `Games.act`, which does these things in order.
 
 A write either succeeds or raises, and if it raises nothing has changed, in the database or here.
 
-Three things are spared the write. An answer in chat that earns nothing changes only who has tried
-the roll, and the channel itself holds it, to be read back after a crash. So a flood of wrong
-answers cannot make the right one wait for the disk. The end of a won roll's grace period shows
-nothing and pays nothing, and after a crash the timer brings it again. And a tap on an open keypad
-only shows that its player is still there, so it does not even wait for a turn (`note_tap`).
-
-A party's game is large, and a whole class can answer in one second. So there, whoever has the turn
-also steps the moves that wait just behind, and makes one write for them all (`_apply_together`).
-Each of those still returns in its own turn, and so in order.
+A few actions are spared the write, and a party's can share one: see `fewer_writes.py`.
 
 Running games are kept in memory (`live.py`) by the one process that serves their server. Another
 process writes to them only to delete a player's data, or if it has lost its lease and not yet
@@ -32,18 +24,17 @@ noticed. Each write names the version that it replaces, so the loser reloads and
 There are no timers. The front end asks which games are `overdue`, and calls `tick` for each.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from random import Random
 from time import perf_counter
-from typing import NamedTuple
 
 from bot.game.actions import Action, Answer, Forget, Move, Start, Tick, Unreachable, UseKeypad
 from bot.game.dealing import calls_for_gentle_roll, deal
-from bot.game.events import Event, RoundEnded, Scored
+from bot.game.events import Event, Scored
 from bot.game.outbox import Checkmark, Content, Post, is_news, reveals
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.timing import IN_FLIGHT
@@ -52,9 +43,17 @@ from bot.game.state import DIRECT_MESSAGES, TERMINAL, Game, Phase, Place
 from bot.game.step import step
 from bot.service.engine.catch_up import CatchUp, must_wait
 from bot.service.engine.deciding import Outcome, decide, nothing
+from bot.service.engine.fewer_writes import (
+    Stepped,
+    Waiting,
+    is_after_an_end,
+    is_in_chat,
+    needs_no_write,
+    of_different_players,
+    statements_of,
+)
 from bot.service.engine.live import LINGER, Chatter, LiveGames, is_finished
 from bot.service.engine.ratings import rating_statements
-from bot.service.engine.records import Record
 from bot.service.engine.turns import Turns
 from bot.service.guilds import Guilds, current_settings
 from bot.store import erasures, games, outbox, seasons
@@ -65,25 +64,6 @@ from bot.store.games import Stored
 _TRIES = 3
 #: The most finished games that are let go at a time, so that it never takes long.
 _LET_GO = 2_000
-#: The most moves that share a write. The first of them waits while all the others are stepped.
-_TOGETHER = 50
-
-
-class _Stepped(NamedTuple):
-    """What an action comes to."""
-
-    game: Game
-    outcome: Outcome
-    records: list[Record]
-
-
-@dataclass(slots=True)
-class _Waiting:
-    """A move that may be applied together with those ahead of it, before its own turn comes."""
-
-    move: Action
-    player: int
-    applied: _Stepped | None = None
 
 
 class Meter:
@@ -144,8 +124,8 @@ class Games:
         held_up = isinstance(action, Answer) and self.now() - action.at > IN_FLIGHT
         waiting = None
         # Not an answer in chat, which mostly needs no write at all.
-        if isinstance(action, Move) and not (also or _is_in_chat(action)):
-            waiting = _Waiting(action, action.player.id)
+        if isinstance(action, Move) and not (also or is_in_chat(action)):
+            waiting = Waiting(action, action.player.id)
         async with self.turns.at(place, waiting):
             if not (waiting and waiting.applied):
                 await self._catch_up(place)
@@ -298,15 +278,15 @@ class Games:
         stored = self._live.get(place)
         if not (stored and (game := stored.game) and game.members):
             return
-        if len(moves := _of_different_players(self.turns.notes_at(place))) < 2:
+        if len(moves := of_different_players(self.turns.notes_at(place))) < 2:
             return
         settings = await current_settings(self.db, self.guilds, game.guild, self.now())
-        steps: list[_Stepped] = []
+        steps: list[Stepped] = []
         with suppress(Exception):  # That move raises it again in its own turn, to its own player.
             for waiting in moves:
                 stepped = await self._decide(settings, game, waiting.move)
                 # The end of a round reads what its answers have stored, so they must go first.
-                if stepped.game.phase is not game.phase or _is_after_an_end(stepped.outcome):
+                if stepped.game.phase is not game.phase or is_after_an_end(stepped.outcome):
                     break
                 steps.append(stepped)
                 game = stepped.game
@@ -316,9 +296,7 @@ class Games:
                 for waiting, stepped in zip(moves, steps, strict=False):
                     waiting.applied = stepped
 
-    async def _apply(
-        self, place: Place, action: Action, also: Sequence[Statement] = ()
-    ) -> _Stepped:
+    async def _apply(self, place: Place, action: Action, also: Sequence[Statement] = ()) -> Stepped:
         stored = await self.load(place)
         for _ in range(_TRIES):
             try:
@@ -334,7 +312,7 @@ class Games:
 
     async def _step(
         self, place: Place, stored: Stored, action: Action, also: Sequence[Statement]
-    ) -> _Stepped:
+    ) -> Stepped:
         about = action.game if isinstance(action, Start) else stored.game
         if about is None:
             raise Refusal(Why.NO_GAME)
@@ -344,11 +322,11 @@ class Games:
             raise Refusal(Why.CATCHING_UP)
         if stepped.game is stored.game:
             # A right answer that is too late changes no game, but counts in its player's stats.
-            if statements := _statements_of(stepped.records):
+            if statements := statements_of(stepped.records):
                 await self.db.write(statements)
             return stepped
 
-        spared = _can_be_read_back(action, stepped) or _only_ends_grace(action, stepped)
+        spared = needs_no_write(action, stepped)
         if spared and not self._must_share_names(stored.game, stepped.game):
             stored = stored.changed_to(stepped.game)
         else:
@@ -360,11 +338,11 @@ class Games:
 
     async def _decide(
         self, settings: GuildSettings, before: Game | None, action: Action
-    ) -> _Stepped:
+    ) -> Stepped:
         game, events, records = await decide(self.db, settings, before, action, self.now())
         posts = self._posts_for(events)
         posts += [self.new_post(game.guild, *post) for each in records for post in each.posts]
-        return _Stepped(game, Outcome(events, settings, posts), records)
+        return Stepped(game, Outcome(events, settings, posts), records)
 
     def _must_share_names(self, before: Game | None, game: Game) -> bool:
         """Another process can delete a player's name only if it is stored, not just in memory."""
@@ -373,7 +351,7 @@ class Games:
     async def _commit(
         self,
         before: Stored,
-        steps: Sequence[_Stepped],
+        steps: Sequence[Stepped],
         settings: GuildSettings,
         also: Sequence[Statement] = (),
     ) -> Stored:
@@ -381,7 +359,7 @@ class Games:
         began, game = perf_counter(), steps[-1].game
         after, save = before.replaced_by(game)
         records = [record for each in steps for record in each.records]
-        statements = [save, *_statements_of(records), *also]
+        statements = [save, *statements_of(records), *also]
         statements += [outbox.add(post) for each in steps for post in each.outcome.posts]
         # A player can finish rounds in two channels at once, and each rating must build on the
         # other. Two writes for several players could also each lock one that the other waits for.
@@ -394,45 +372,6 @@ class Games:
             await self.db.write(statements)
         self.meter.committed(perf_counter() - began)
         return after
-
-
-def _statements_of(records: list[Record]) -> list[Statement]:
-    return [statement for record in records for statement in record.statements]
-
-
-def _is_in_chat(action: Action) -> bool:
-    return isinstance(action, Answer) and not action.direct
-
-
-def _can_be_read_back(action: Action, stepped: _Stepped) -> bool:
-    """Whether this is an answer in chat that earned nothing, and so need not be written."""
-    return _is_in_chat(action) and all(record.fruitless for record in stepped.records)
-
-
-def _only_ends_grace(action: Action, stepped: _Stepped) -> bool:
-    """Whether the timer has left a won roll open, with nothing to store but that fact.
-
-    If another roll is to follow, its moment is stored, or each restart would begin the pause anew.
-    """
-    game = stepped.game
-    match action, stepped.outcome.events:
-        case Tick(), [RoundEnded()] if game.round.left_open and game.phase is Phase.OVER:
-            return not (stepped.outcome.posts or _statements_of(stepped.records))
-    return False
-
-
-def _of_different_players(queue: Iterable[object]) -> list[_Waiting]:
-    """The moves at its head. A player's second move may depend on what their first has stored."""
-    moves: dict[int, _Waiting] = {}
-    for waiting in islice(queue, _TOGETHER):
-        if not isinstance(waiting, _Waiting) or waiting.player in moves:
-            break
-        moves[waiting.player] = waiting
-    return list(moves.values())
-
-
-def _is_after_an_end(outcome: Outcome) -> bool:
-    return any(event.game.latest and event.game.round.ending for event in outcome.events)
 
 
 async def database_answers(games: Games) -> bool:
