@@ -103,14 +103,13 @@ async def answers(url, quick):
     """Five turns each, after one to warm up."""
     servers, count, lasts = (200, 3, QUICK_RACE_LASTS) if quick else (OPEN_ROUNDS, 6, RACE_LASTS)
     async with rig(FLOOR, servers) as floor, rig(JAMAICA, servers, url) as real:
-        _, *turns = [(await _race(floor, lasts), await _race(real, lasts)) for _ in range(count)]
+        _, *turns = [await _turn(number, floor, real, lasts) for number in range(count)]
         solutions = await start_games(real, "jamaica hunt", real.channels)
         finds = [(real.players[n], c, solutions[c][n]) for n in range(5) for c in real.channels]
         hunted = _waits(await at_rate(finds))
     sides = list(zip(*turns, strict=True))
     least, ours = (statistics.median(race.cost for race in side) for side in sides)
     compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
-    print("  turn by turn:", *(f"{real.cost / floor.cost:.1f}" for floor, real in turns))
     least, ours = (statistics.median(race.requests for race in side) for side in sides)
     compare("Requests to Discord", ours, least, "per answer")
     print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
@@ -121,6 +120,15 @@ async def answers(url, quick):
             f"  {name:<10} median {centiles[49] * 1e3:.0f} ms, p99 {centiles[98] * 1e3:.0f} ms;"
             f" median of the last hundred {last * 1e3:.0f} ms"
         )
+
+
+async def _turn(number, floor, real, lasts):
+    least, ours = await _race(floor, lasts), await _race(real, lasts)
+    slowest = statistics.quantiles(ours.waits, n=100)[98]
+    print(
+        f"Turn {number}: CPU {ours.cost / least.cost:.1f} ×, p99 {slowest * 1e3:.0f} ms", flush=True
+    )
+    return least, ours
 
 
 async def _race(rig, lasts):
