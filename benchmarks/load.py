@@ -104,22 +104,26 @@ async def answers(url, quick):
     servers, count, lasts = (200, 3, QUICK_RACE_LASTS) if quick else (OPEN_ROUNDS, 6, RACE_LASTS)
     async with rig(FLOOR, servers) as floor, rig(JAMAICA, servers, url) as real:
         _, *turns = [await _turn(number, floor, real, lasts) for number in range(count)]
+        sides = list(zip(*turns, strict=True))
+        least, ours = (statistics.median(race.cost for race in side) for side in sides)
+        compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
+        least, ours = (statistics.median(race.requests for race in side) for side in sides)
+        compare("Requests to Discord", ours, least, "per answer")
+        print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
+        for name, side in zip(("floor", "half win"), sides, strict=True):
+            _print_waits(name, [wait for race in side for wait in race.waits])
         solutions = await start_games(real, "jamaica hunt", real.channels)
         finds = [(real.players[n], c, solutions[c][n]) for n in range(5) for c in real.channels]
-        hunted = _waits(await at_rate(finds))
-    sides = list(zip(*turns, strict=True))
-    least, ours = (statistics.median(race.cost for race in side) for side in sides)
-    compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
-    least, ours = (statistics.median(race.requests for race in side) for side in sides)
-    compare("Requests to Discord", ours, least, "per answer")
-    print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
-    raced = ([wait for race in side for wait in race.waits] for side in sides)
-    for name, waits in zip(("floor", "half win", "all score"), (*raced, hunted), strict=True):
-        centiles, last = statistics.quantiles(waits, n=100), statistics.median(waits[-100:])
-        print(
-            f"  {name:<10} median {centiles[49] * 1e3:.0f} ms, p99 {centiles[98] * 1e3:.0f} ms;"
-            f" median of the last hundred {last * 1e3:.0f} ms"
-        )
+        _print_waits("all score", _waits(await at_rate(finds)))
+
+
+def _print_waits(name, waits):
+    centiles, last = statistics.quantiles(waits, n=100), statistics.median(waits[-100:])
+    print(
+        f"  {name:<10} median {centiles[49] * 1e3:.0f} ms, p99 {centiles[98] * 1e3:.0f} ms;"
+        f" median of the last hundred {last * 1e3:.0f} ms",
+        flush=True,
+    )
 
 
 async def _turn(number, floor, real, lasts):
