@@ -8,7 +8,7 @@ from random import Random
 
 from bot.game.refusals import Refusal, Why
 from bot.game.settings import GuildSettings
-from bot.game.state import TERMINAL, Deal, Game, Request
+from bot.game.state import DIRECT_MESSAGES, TERMINAL, Deal, Game, Request
 from solver import Level, Puzzle, Rules
 from solver.expression import Operator
 from solver.lookup import look_up, ways_to_roll
@@ -100,13 +100,20 @@ def deal(
     )
 
 
+def next_deal(game: Game, settings: GuildSettings, rng: Random, at: int) -> Deal:
+    """For the next round of a game in a channel."""
+    gentle = calls_for_gentle_roll(game.guild, game, at)
+    for_points = game.guild != DIRECT_MESSAGES
+    return deal(game.request, settings, rng, for_points=for_points, gentle=gentle)
+
+
 def deal_several(request: Request, settings: GuildSettings, rng: Random, count: int) -> list[Deal]:
     """Different puzzles, the lower levels first. They are gentle unless a level is chosen."""
     deals: dict[Puzzle, Deal] = {}
     for _ in range(count):
         dealt = deal(request, settings, rng, gentle=True, besides=deals)
         deals[dealt.puzzle] = dealt
-    return sorted(deals.values(), key=lambda dealt: list(Level).index(dealt.level))
+    return sorted(deals.values(), key=lambda dealt: dealt.level.rank)
 
 
 def _levels_for(request: Request, usual: Level | None, *, gentle: bool) -> tuple[Level, ...] | None:

@@ -4,7 +4,7 @@
     puzzles   Where do they come from?       Dealt, OfTheDay, ForLearner, Assigned
     opening   How does it start, with whom?  AtOnce, Challenge, Lobby, PacedLobby   (openings.py)
     scoring   How is a round won and paid?   Race, OpenRace, Hunt, Sealed, Lesson,  (scoring.py)
-                                             Exercise
+                                             Homework
     audience  Who sees it?                   InChannel, Private
     length    When is it over?               OneRound, SetRounds, UntilStopped
 
@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, TypeAlias
 
 from bot.game.openings import AtOnce, Challenge, Lobby, Opening, PacedLobby
-from bot.game.scoring import Exercise, Hunt, Lesson, OpenRace, Race, Scoring, Sealed
+from bot.game.scoring import Homework, Hunt, Lesson, OpenRace, Race, Scoring, Sealed
 from bot.game.standings import leaders
 from bot.game.state import Game
 
@@ -180,8 +180,8 @@ class Mode:
             (Private(_DAILY_SLOT), Race(), OneRound())
         ):
             yield f"the day's puzzle is one round, against the clock, in private slot {_DAILY_SLOT}"
-        if isinstance(self.puzzles, Assigned) != isinstance(self.scoring, Exercise):
-            yield "only a homework set remembers an exercise that is put aside"
+        if isinstance(self.puzzles, Assigned) != isinstance(self.scoring, Homework):
+            yield "only a homework set remembers a puzzle that is put aside"
         if isinstance(self.puzzles, Assigned) and not (self.private and length == OneRound()):
             yield "each puzzle of a homework set is a private game of one round"
         if self.opening.paced and not self.scoring.sealed:
@@ -240,7 +240,7 @@ PARTY = Mode(
 PACED_PARTY = replace(PARTY, name="paced", opening=PacedLobby())
 DAILY = Mode(name="daily", puzzles=OfTheDay(), audience=Private(_DAILY_SLOT), hints=False)
 PRACTICE = Mode(name="practice", puzzles=ForLearner(), scoring=Lesson(), audience=Private(2))
-HOMEWORK = Mode(name="homework", puzzles=Assigned(), scoring=Exercise(), audience=Private(3))
+HOMEWORK = Mode(name="homework", puzzles=Assigned(), scoring=Homework(), audience=Private(3))
 
 
 def by_name(*modes: Mode) -> dict[str, Mode]:

@@ -172,7 +172,7 @@ class Lesson(Race):
 
 
 @dataclass(frozen=True)
-class Exercise(Lesson):
+class Homework(Lesson):
     """A lesson that its player may put aside and come back to, so only a solve shows the steps."""
 
     clock_restarts = True

@@ -90,7 +90,7 @@ def compose(criteria: Criteria, count: int, rng: random.Random) -> Worksheet | T
     if len(puzzles) < count:
         return TooFew(len(puzzles))
     exercises = [_exercise(puzzle, criteria) for puzzle in puzzles]
-    exercises.sort(key=lambda exercise: (list(Level).index(exercise.level), exercise.score))
+    exercises.sort(key=lambda exercise: (exercise.level.rank, exercise.score))
     return Worksheet(criteria, tuple(exercises), _example(criteria, set(puzzles), rng))
 
 

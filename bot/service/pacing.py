@@ -1,7 +1,7 @@
 """Leading a paced party: ending a round early, adding a minute, and going on."""
 
 from bot.game.actions import AddTime, EndRound, GoOn
-from bot.game.dealing import calls_for_gentle_roll, deal
+from bot.game.dealing import next_deal
 from bot.game.refusals import Refusal, Why
 from bot.game.state import Game, Phase, RoundId
 from bot.service.caller import Caller
@@ -31,7 +31,6 @@ async def change_round(
 async def go_on(games: Games, caller: Caller, game: Game) -> Outcome:
     """From the results of the game's latest round. A second press finds that round gone."""
     settings = await games.guilds.settings(caller.guild)
-    gentle = calls_for_gentle_roll(game.guild, game, caller.at)
-    dealt = deal(game.request, settings, games.rng, gentle=gentle)
+    dealt = next_deal(game, settings, games.rng, caller.at)
     action = GoOn(caller.player, caller.at, game.round_id, moderator=caller.moderator, deal=dealt)
     return await games.act(game.place, action)

@@ -25,7 +25,7 @@ from bot.game.modes import (
 from bot.game.openings import AtOnce, Challenge, Lobby, PacedLobby
 from bot.game.outbox import Showing, is_news
 from bot.game.refusals import Refusal
-from bot.game.scoring import Exercise, Hunt, Lesson, OpenRace, Race, Sealed
+from bot.game.scoring import Homework, Hunt, Lesson, OpenRace, Race, Sealed
 from bot.game.state import Phase, Pressed, Request
 from bot.present import presses
 from bot.present.language import language
@@ -39,7 +39,7 @@ from bot.store.drivers.connect import open_database
 from tests.support.club import Club
 from tests.support.table import ALICE, BOB, CAROL, DAY, SECOND, right, wrong
 
-#: `Assigned` and `Exercise` go only with each other, as homework, which has tests of its own.
+#: `Assigned` and `Homework` go only with each other, and have tests of their own.
 PARTS = {
     "puzzles": [Dealt(), OfTheDay(), ForLearner()],
     "opening": [AtOnce(), Challenge(), Lobby(), PacedLobby()],
@@ -87,8 +87,8 @@ def test_each_choice_of_each_part_is_in_some_combination():
         ({"scoring": OpenRace(), "length": SetRounds()}, "podium"),
         ({"length": UntilStopped()}, "for ever"),
         ({"opening": Challenge(), "length": OneRound(replaceable=True)}, "anybody may join"),
-        ({"scoring": Exercise(), "audience": Private(4)}, "only a homework set"),
-        ({"puzzles": Assigned(), "scoring": Exercise()}, "private game of one round"),
+        ({"scoring": Homework(), "audience": Private(4)}, "only a homework set"),
+        ({"puzzles": Assigned(), "scoring": Homework()}, "private game of one round"),
         ({"opening": PacedLobby()}, "must be sealed"),
         ({"audience": Private(0)}, "numbered from 1"),
     ],

@@ -56,7 +56,8 @@ def next_public_hint(round_: Round) -> tuple[Solution, int] | None:
         return None
     solution = next((each for each in left if each.key == round_.hinted), left[0])
     given = round_.hint_depth if round_.hinted == solution.key else 0
-    return (solution, given + 1) if given < len(_hints(round_.deal, solution.key)) else None
+    every = hints_toward(solution, round_.deal.operators)
+    return (solution, given + 1) if given < len(every) else None
 
 
 def _private_hint(game: Game, action: Hint) -> Game:

@@ -33,13 +33,13 @@ from random import Random
 from time import perf_counter
 
 from bot.game.actions import Action, Answer, Forget, Move, Start, Tick, Unreachable, UseKeypad
-from bot.game.dealing import calls_for_gentle_roll, deal
+from bot.game.dealing import next_deal
 from bot.game.events import Event, Scored
 from bot.game.outbox import Checkmark, Content, Post, is_news, reveals
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.timing import IN_FLIGHT
 from bot.game.settings import GuildSettings
-from bot.game.state import DIRECT_MESSAGES, TERMINAL, Game, Phase, Place
+from bot.game.state import TERMINAL, Game, Phase, Place
 from bot.game.step import step
 from bot.service.engine.catch_up import CatchUp, must_wait
 from bot.service.engine.deciding import Outcome, decide, nothing
@@ -213,16 +213,12 @@ class Games:
             game = self.game_at(place)
             if game is None or place in self.behind:
                 return nothing()
-            next_deal = None
+            dealt = None
             if game.phase is Phase.BETWEEN and not game.mode.private and game.wakes <= self.now():
                 settings = await self.guilds.settings(game.guild)
-                for_points = game.guild != DIRECT_MESSAGES
-                gentle = calls_for_gentle_roll(game.guild, game, self.now())
-                next_deal = deal(
-                    game.request, settings, self.rng, for_points=for_points, gentle=gentle
-                )
+                dealt = next_deal(game, settings, self.rng, self.now())
             try:
-                return (await self._apply(place, Tick(next_deal))).outcome
+                return (await self._apply(place, Tick(dealt))).outcome
             except Refusal:
                 # Another process has deleted the game, or keeps changing it.
                 return nothing()

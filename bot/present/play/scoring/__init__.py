@@ -2,7 +2,7 @@
 
 from bot.game import scoring
 from bot.game.state import Game
-from bot.present.play.scoring.exercise import ExerciseWords
+from bot.present.play.scoring.homework import HomeworkWords
 from bot.present.play.scoring.hunt import HuntWords
 from bot.present.play.scoring.lesson import LessonWords
 from bot.present.play.scoring.race import RoundWords
@@ -14,7 +14,7 @@ _WORDS: dict[type[scoring.Scoring], RoundWords] = {
     scoring.Hunt: HuntWords(),
     scoring.Sealed: SealedWords(),
     scoring.Lesson: LessonWords(),
-    scoring.Exercise: ExerciseWords(),
+    scoring.Homework: HomeworkWords(),
 }
 
 

@@ -10,7 +10,7 @@ from bot.present.play.scoring.lesson import LessonWords
 from bot.present.reply import Reply
 
 
-class ExerciseWords(LessonWords):
+class HomeworkWords(LessonWords):
     def worth(self, t: Language, game: Game) -> str:
         task = game.request.task
         assert task is not None
