@@ -104,7 +104,7 @@ async def _weigh_right(
     if not _counts_as_solving(right):
         return right, []
     right = replace(right, personal_best=_beats(best, right.game, answer))
-    return right, [_solve(right.game, answer, settings)]
+    return right, [_solve(right, answer, settings)]
 
 
 async def _limit_solo_points(db: Database, settings: GuildSettings, scored: Scored) -> Scored:
@@ -148,9 +148,11 @@ def _beats(best: int | None, game: Game, answer: Answer) -> bool:
     return answer.at - game.round.started < min(best, LONGEST_TIME)
 
 
-def _solve(game: Game, answer: Answer, settings: GuildSettings) -> Record:
-    solve = progress.add(game, answer.player.id, answer.at, settings.season)
-    return Record([scores.lock_player(game.guild, answer.player), solve])
+def _solve(right: RightAnswer, answer: Answer, settings: GuildSettings) -> Record:
+    solve = progress.add(right.game, answer.player.id, answer.at, settings.season)
+    if isinstance(right, Scored):  # Its own record comes first, and has locked the player.
+        return Record([solve])
+    return Record([scores.lock_player(right.game.guild, answer.player), solve])
 
 
 async def _closing_payments(

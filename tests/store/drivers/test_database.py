@@ -58,6 +58,41 @@ async def test_a_guard_that_changes_no_row_undoes_its_write(notes, template):
     assert 9 not in await ids(notes)
 
 
+async def test_each_statement_of_a_write_sees_those_before_it(notes):
+    """PostgreSQL's driver sends some together. SQLite runs each by itself, and must agree."""
+    append = """INSERT INTO notes (id, body) VALUES ($1, $2)
+        ON CONFLICT (id) DO UPDATE SET body = notes.body || excluded.body"""
+    count = "INSERT INTO notes (id, at) VALUES ($1, (SELECT count(*) FROM notes))"
+    quoted = "INSERT INTO notes (id, body) VALUES ($1, '$1')"
+    await notes.write(
+        [
+            *(add(n, f"{n}") for n in range(1, 31)),
+            *(Statement(append, (30, letter)) for letter in "abc"),
+            add(31),
+            Statement(count, (32,)),
+            add(33),
+            Statement(quoted, (34,)),
+            *[Statement("UPDATE notes SET body = body || $1 WHERE id = 1", ("!",))] * 2,
+        ]
+    )
+    assert await notes.fetch("SELECT id, body, at FROM notes ORDER BY id") == [
+        (1, "1!!", None),
+        *((n, f"{n}", None) for n in range(2, 30)),
+        (30, "30abc", None),
+        (31, "", None),
+        (32, None, 31),
+        (33, "", None),
+        (34, "$1", None),
+    ]
+
+
+async def test_the_same_guard_twice_is_checked_twice(notes):
+    once = Statement("DELETE FROM notes WHERE id = $1", (1,), guard=True)
+    with pytest.raises(Conflict):
+        await notes.write([add(1), add(2), once, once])
+    assert await ids(notes) == []
+
+
 async def test_one_of_fifty_rivals_wins(notes):
     await notes.write([add(0, "open")])
     win = Statement("UPDATE notes SET body = 'won' WHERE id = 0 AND body = 'open'", guard=True)

@@ -15,8 +15,9 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.store.database import Conflict, Statement, StoreError
+from bot.store.database import Statement, StoreError
 from bot.store.drivers.address import Server
+from bot.store.drivers.postgres import round_trips
 from bot.store.drivers.postgres.connections import FAILURES, Pooled, transaction
 
 log = logging.getLogger(__name__)
@@ -127,10 +128,7 @@ class Write:
     async def _apply(self, connection: Pooled, opening: str) -> None:
         try:
             await connection.execute(opening)
-            for sql, args, guard in self._statements:
-                status = await connection.execute(sql, *args)
-                if guard and status.endswith(" 0"):
-                    raise Conflict(sql)
+            await round_trips.execute(connection, self._statements)
         except Exception:
             with suppress(*FAILURES):
                 await connection.execute("ROLLBACK")
