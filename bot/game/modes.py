@@ -13,7 +13,7 @@ can be put together, except those that `Mode` refuses as soon as they are declar
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, TypeAlias
 
 from bot.game.openings import AtOnce, Challenge, Lobby, Opening, PacedLobby
@@ -145,20 +145,32 @@ class UntilStopped(Length):
         return True
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Mode:
-    #: Stored in games and the ledger, and carried by buttons, so it never changes.
-    name: str
-    puzzles: Source = Dealt()
-    opening: Opening = AtOnce()
-    scoring: Scoring = Race()
-    audience: Audience = InChannel()
-    length: Length = OneRound()
-    hints: bool = True
+    """Each is declared once, and known by its name.
 
-    def __post_init__(self) -> None:
+    It is not a dataclass like the records that hold it, or its parts would be stored in every game.
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        puzzles: Source = Dealt(),
+        opening: Opening = AtOnce(),
+        scoring: Scoring = Race(),
+        audience: Audience = InChannel(),
+        length: Length = OneRound(),
+        hints: bool = True,
+    ) -> None:
+        #: Stored in games and the ledger, and carried by buttons, so it never changes.
+        self.name = name
+        self.puzzles, self.opening, self.scoring = puzzles, opening, scoring
+        self.audience, self.length, self.hints = audience, length, hints
         if flaw := next(self._flaws(), None):
             raise ValueError(f"The mode {self.name} cannot work: {flaw}.")
+
+    def __repr__(self) -> str:
+        return f"<Mode {self.name}>"
 
     def _flaws(self) -> Iterator[str]:
         length, at_once = self.length, isinstance(self.opening, AtOnce)
@@ -237,7 +249,7 @@ PARTY = Mode(
     # The pause gives time to read the others' solutions.
     length=SetRounds(pause=8_000, deserted_after=2),
 )
-PACED_PARTY = replace(PARTY, name="paced", opening=PacedLobby())
+PACED_PARTY = Mode(name="paced", opening=PacedLobby(), scoring=PARTY.scoring, length=PARTY.length)
 DAILY = Mode(name="daily", puzzles=OfTheDay(), audience=Private(_DAILY_SLOT), hints=False)
 PRACTICE = Mode(name="practice", puzzles=ForLearner(), scoring=Lesson(), audience=Private(2))
 HOMEWORK = Mode(name="homework", puzzles=Assigned(), scoring=Homework(), audience=Private(3))

@@ -2,6 +2,9 @@
 
 A field added with a default reads old rows unchanged. Any other change to a stored record needs a
 new `FORMAT`, and a migration that converts the rows of `games` and `outbox`.
+
+A game is encoded for every write, so msgspec does that. It is decoded seldom, and by stricter rules
+than msgspec's: a row that could not be played and stored again must be known at once as damaged.
 """
 
 import json
@@ -23,6 +26,8 @@ from typing import (
     get_type_hints,
 )
 
+import msgspec
+
 from bot.game.modes import MODES, Mode
 
 FORMAT = 3
@@ -34,14 +39,7 @@ T = TypeVar("T")
 
 
 def encode(record: object) -> str:
-    return _ENCODER.encode(record)
-
-
-def encode_with(record: object, **encoded: str) -> str:
-    """Like `encode`, for a record some of whose fields have been encoded already."""
-    rest = {name: value for name, value in _values_of(record).items() if name not in encoded}
-    known = "".join(f',"{name}":{text}' for name, text in encoded.items())
-    return f"{encode(rest)[:-1]}{known}}}"
+    return _ENCODER.encode(record).decode()
 
 
 def decode(kind: type[T], text: str) -> T:
@@ -65,20 +63,12 @@ def _fields(record: Any) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(record)}
 
 
-def _as_json(record: object) -> object:
-    # Not `isinstance`, which is slow for `Fraction`. This runs for every record in every write.
-    if type(record) is Mode:
-        return record.name
-    if type(record) is Fraction:
-        return str(record)
-    return _values_of(record)
+def _as_text(value: Mode | Fraction) -> str:
+    """For the two types that msgspec does not know."""
+    return value.name if isinstance(value, Mode) else str(value)
 
 
-def _values_of(record: object) -> dict[str, object]:
-    return {name: getattr(record, name) for name in _fields(cast(Any, type(record)))}
-
-
-_ENCODER = json.JSONEncoder(default=_as_json, separators=(",", ":"), check_circular=False)
+_ENCODER = msgspec.json.Encoder(enc_hook=_as_text)
 
 
 def _build(kind: Any, data: Any) -> Any:

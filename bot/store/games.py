@@ -24,20 +24,6 @@ class Stored(NamedTuple):
 
     game: Game | None
     version: int
-    #: The game's older rounds as JSON, if that is at hand. They are most of its row and seldom
-    #: change, so encoding them again would be most of the cost of a write.
-    older_json: str | None = None
-
-    def changed_to(self, game: Game) -> "Stored":
-        """In memory only: the row is still that version."""
-        same = self.game is not None and game.older_rounds is self.game.older_rounds
-        return Stored(game, self.version, self.older_json if same else None)
-
-    def replaced_by(self, game: Game) -> tuple["Stored", Statement]:
-        """The next version, and the statement that writes it."""
-        older = self.changed_to(game).older_json or codec.encode(game.older_rounds)
-        kept = older if game.finished_at is None else None
-        return Stored(game, self.version + 1, kept), save(game, self.version, older)
 
 
 async def load(db: Database, place: Place) -> Stored:
@@ -67,7 +53,7 @@ async def _stored(db: Database, row: GameRow) -> Stored:
     return Stored(None, 0)
 
 
-def save(game: Game, version: int, older_json: str | None = None) -> Statement:
+def save(game: Game, version: int) -> Statement:
     """Write over `version`. The whole write is refused if that has been replaced or deleted."""
     ended = game.finished_at
     if version:
@@ -77,8 +63,7 @@ def save(game: Game, version: int, older_json: str | None = None) -> Statement:
         sql = """INSERT INTO games (place_id, owner, slot, guild_id, version, ended, format, state)
             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
             ON CONFLICT (place_id, owner, slot) DO NOTHING"""
-    state = codec.encode_with(game, older_rounds=older_json or codec.encode(game.older_rounds))
-    values = (*game.place, game.guild, version + 1, ended, codec.FORMAT, state)
+    values = (*game.place, game.guild, version + 1, ended, codec.FORMAT, codec.encode(game))
     return Statement(sql, values, guard=True)
 
 

@@ -147,7 +147,7 @@ class Games:
         if stored := self._live.get(place):
             with suppress(Refusal):
                 game, _ = step(stored.game, tap, self.now())
-                self._live.put(place, stored.changed_to(game))
+                self._live.put(place, Stored(game, stored.version))
 
     async def hand_over(self, place: Place, action: Action) -> Outcome:
         """For an action that makes a game leave its place, such as a challenge that is accepted.
@@ -324,7 +324,7 @@ class Games:
 
         spared = needs_no_write(action, stepped)
         if spared and not self._must_share_names(stored.game, stepped.game):
-            stored = stored.changed_to(stepped.game)
+            stored = Stored(stepped.game, stored.version)
         else:
             stored = await self._commit(stored, [stepped], settings, also)
         # Forgetting reaches into the games of other processes, which must not be taken over.
@@ -353,9 +353,8 @@ class Games:
     ) -> Stored:
         """Write the game as the last step left it, with the rows and posts of them all."""
         began, game = perf_counter(), steps[-1].game
-        after, save = before.replaced_by(game)
         records = [record for each in steps for record in each.records]
-        statements = [save, *statements_of(records), *also]
+        statements = [games.save(game, before.version), *statements_of(records), *also]
         statements += [outbox.add(post) for each in steps for post in each.outcome.posts]
         # A player can finish rounds in two channels at once, and each rating must build on the
         # other. Two writes for several players could also each lock one that the other waits for.
@@ -367,7 +366,7 @@ class Games:
                 statements.append(seasons.require_current(game.guild, settings.season))
             await self.db.write(statements)
         self.meter.committed(perf_counter() - began)
-        return after
+        return Stored(game, before.version + 1)
 
 
 async def database_answers(games: Games) -> bool:
