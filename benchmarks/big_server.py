@@ -52,7 +52,7 @@ def fill(path, guild, channel, heavy, players):
             "finds",
             rounds,
             f"{id_}, 1, {who}, '2+5+4*(6-2)', {guild}, 1, '4 × (6 − 2) + 2 + 5', {at}, 11500, 3, 1,"
-            " 1, 0, 0, 0, 0",
+            " 1, 0, 0, 0, 0, 0",
         ),
         ("solves", rounds, f"{id_}, 1, {who}, {guild}, 1, 0, 'medium', {at}, 11500, 0"),
         ("ledger", rounds, f"{guild}, 1, {who}, {at}, '2025-03-05', 3, 1, 'roll', {id_}, NULL"),

@@ -143,6 +143,18 @@ CREATE TABLE failed_cards (
     told INTEGER NOT NULL DEFAULT 0
 );
 
+-- The number of the daily puzzle that a find solved, as in `rounds`, or 0. With it here, a day's
+-- solvers are counted and ranked from an index alone.
+ALTER TABLE finds ADD COLUMN daily INTEGER NOT NULL DEFAULT 0;
+UPDATE finds SET daily = (
+    SELECT r.daily FROM rounds r WHERE r.game_id = finds.game_id AND r.number = finds.number
+) WHERE (game_id, number) IN (SELECT game_id, number FROM rounds WHERE daily > 0);
+CREATE INDEX finds_by_daily ON finds (guild_id, daily, solve_time, found, player_id, timed, voided)
+    WHERE daily <> 0;
+-- Without all the same columns, SQLite would rather search a whole day in the other one.
+CREATE INDEX daily_finds_by_player
+    ON finds (guild_id, player_id, daily, solve_time, found, timed, voided) WHERE daily <> 0;
+
 -- For the card's recap of a week.
 CREATE INDEX solves_by_time ON solves (guild_id, solved);
 

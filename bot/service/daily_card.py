@@ -98,16 +98,15 @@ def is_missing(card: StoredCard, settings: GuildSettings, now: int) -> bool:
 async def report(
     db: Database, guild: int, settings: GuildSettings, card: StoredCard, now: int
 ) -> Card:
-    solvers = await daily_card.solvers(db, guild, card.number)
     board = await dailies.board(db, guild, card.number, asker=0)
     monday = Period.WEEK.first_day(card.day)
     first_this_week = not await daily_card.any_since(db, guild, monday, card.number)
     return Card(
         card.number,
         card.locale,
-        solvers=len(solvers),
+        solvers=await dailies.count_solves(db, guild, card.number),
         fastest=board.lines[:FASTEST_NAMED],
-        milestones=milestones(solvers),
+        milestones=milestones(await daily_card.milestone_streaks(db, guild, card.number)),
         day_before=await _day_before(db, guild, settings, card.number, now),
         week_before=(
             await _week_before(db, guild, settings, monday, card.number)

@@ -11,6 +11,9 @@ from bot.store.moderation import BARRED
 
 #: The largest number that a puzzle's column can hold.
 _LAST_NUMBER = 2**31 - 1
+#: SQL for the finds `f` of the server `$1` that solved a daily puzzle. Their indexes serve only a
+#: query that says it in just this way.
+DAILY_FINDS = "f.guild_id = $1 AND f.daily <> 0"
 
 
 async def latest(db: Database, guild: int, before: int = _LAST_NUMBER) -> Daily | None:
@@ -37,8 +40,7 @@ def add(guild: int, daily: Daily) -> Statement:
 
 
 async def has_solved(db: Database, guild: int, player: int, number: int) -> bool:
-    sql = """SELECT 1 FROM finds f JOIN rounds r USING (game_id, number)
-        WHERE f.guild_id = $1 AND player_id = $2 AND daily = $3"""
+    sql = f"SELECT 1 FROM finds f WHERE {DAILY_FINDS} AND player_id = $2 AND daily = $3"
     return bool(await db.fetch(sql, guild, player, number))
 
 
@@ -142,9 +144,13 @@ async def streak_before(db: Database, guild: int, player: int, number: int) -> S
 
 def solves_of(number: str) -> str:
     """FROM and WHERE for a daily puzzle's finds, unless void or barred. `number` is SQL."""
-    return f"""FROM rounds r JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
-        WHERE r.guild_id = $1 AND voided = 0 AND r.daily = {number}
-        AND f.player_id NOT IN ({BARRED})"""
+    return f"""FROM finds f WHERE {DAILY_FINDS} AND f.daily = {number}
+        AND f.voided = 0 AND f.player_id NOT IN ({BARRED})"""
+
+
+async def count_solves(db: Database, guild: int, number: int) -> int:
+    ((count,),) = await db.fetch(f"SELECT count(*) {solves_of('$2')}", guild, number)
+    return int(count)
 
 
 async def was_opened(db: Database, guild: int, number: int) -> bool:
@@ -183,20 +189,25 @@ async def recap(db: Database, guild: int, daily: Daily) -> Recap:
 
 
 async def board(db: Database, guild: int, number: int, asker: int) -> Board:
-    """The fastest solvers of one day's puzzle."""
+    """The fastest solvers of one day's puzzle, and the asker wherever they stand.
+
+    Every solver is shown this, so it sorts nothing but the lines that it returns.
+    """
+    timed = f"{solves_of('$2')} AND f.timed = 1"
     rows = await db.fetch(
-        f"""SELECT ranked, player_id, name, solve_time, position FROM (
-            SELECT rank() OVER (ORDER BY solve_time) AS ranked, f.player_id, name, solve_time,
-                row_number() OVER (ORDER BY solve_time, found) AS position
-            FROM rounds r
-            JOIN finds f ON f.game_id = r.game_id AND f.number = r.number
-            JOIN players p ON p.guild_id = r.guild_id AND p.player_id = f.player_id
-            WHERE r.guild_id = $1 AND r.daily = $2 AND timed = 1 AND barred = 0
-        ) AS solvers WHERE position <= {PAGE} OR player_id = $3 ORDER BY position""",
+        f"""SELECT 1 + (SELECT count(*) {timed} AND f.solve_time < shown.solve_time),
+            p.player_id, name, solve_time
+        FROM (
+            SELECT * FROM (
+                SELECT player_id, solve_time, found {timed} ORDER BY solve_time, found LIMIT {PAGE}
+            ) AS fastest
+            UNION SELECT player_id, solve_time, found {timed} AND player_id = $3
+        ) AS shown JOIN players p ON p.guild_id = $1 AND p.player_id = shown.player_id
+        ORDER BY solve_time, found, p.player_id""",
         guild,
         number,
         asker,
     )
-    lines = [Line(rank, player, name, time, False) for rank, player, name, time, _ in rows]
+    lines = [Line(rank, player, name, time, False) for rank, player, name, time in rows]
     own = next((line for line in lines if line.player == asker), None)
     return Board(lines[:PAGE], own, page=0, more=False)

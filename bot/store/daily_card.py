@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from bot.game.daily_card import MOST_POSTINGS, REMINDER_LASTS, Pace, PlayerWeek
+from bot.game.daily_card import MOST_POSTINGS, REMINDER_LASTS, Pace, PlayerWeek, is_milestone
 from bot.game.outbox import FailedPost, Failure
 from bot.game.progress import LONGEST_TIME
-from bot.store.dailies import solves_of
+from bot.store.dailies import DAILY_FINDS, solves_of
 from bot.store.database import Database, Row, Statement, insert
 
 _THE_DAY = "guild_id = $1 AND number = $2"
@@ -162,17 +162,18 @@ async def renew_reminders_by_solves(db: Database, now: int) -> None:
 # Figures. None of them counts a barred player.
 
 #: SQL for the streak of the player `p` just after the puzzle `$2`. Each later solve has added one.
-_STREAK_THEN = """p.streak - CASE WHEN p.last_daily <= $2 THEN 0 ELSE (
-    SELECT count(*) FROM rounds later JOIN finds theirs
-    ON theirs.game_id = later.game_id AND theirs.number = later.number
-    WHERE later.guild_id = $1 AND later.daily > $2 AND theirs.player_id = p.player_id
+_STREAK_THEN = f"""p.streak - CASE WHEN p.last_daily <= $2 THEN 0 ELSE (
+    SELECT count(*) FROM finds f WHERE {DAILY_FINDS} AND f.player_id = p.player_id AND f.daily > $2
 ) END"""
 
 
-async def solvers(db: Database, guild: int, number: int) -> list[tuple[str, int]]:
-    """The name of each player who solved the puzzle, and the streak that they reached with it."""
+async def milestone_streaks(db: Database, guild: int, number: int) -> list[tuple[str, int]]:
+    """The name and streak of each player who reached a milestone by solving that puzzle."""
+    # No streak is longer than the number of its last puzzle. The 0 keeps the list from being empty.
+    lengths = ", ".join(map(str, (0, *filter(is_milestone, range(number + 1)))))
     sql = f"""SELECT name, {_STREAK_THEN} FROM players p
-        WHERE p.guild_id = $1 AND p.player_id IN (SELECT f.player_id {solves_of("$2")})"""
+        WHERE p.guild_id = $1 AND p.last_daily >= $2 AND {_STREAK_THEN} IN ({lengths})
+        AND EXISTS (SELECT 1 {solves_of("$2")} AND f.player_id = p.player_id)"""
     return [(name, days) for name, days in await db.fetch(sql, guild, number)]
 
 

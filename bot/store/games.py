@@ -115,6 +115,7 @@ def add_find(scored: Scored, season: int) -> Statement:
         timed=int(scored.timed),
         solo=points if scored.solo else 0,
         withheld=scored.withheld,
+        daily=game.daily,
     )
 
 

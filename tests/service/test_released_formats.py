@@ -10,22 +10,30 @@ from pathlib import Path
 
 import pytest
 
+from bot.game.modes import HOMEWORK
 from bot.game.outbox import Checkmark
 from bot.game.settings import GuildSettings
-from bot.game.state import DIRECT_MESSAGES, Phase
+from bot.game.state import DIRECT_MESSAGES, Phase, Player
 from bot.service.daily import open_day
 from bot.service.outbox import Outbox
+from bot.store import dailies
 from bot.store.drivers.connect import open_database
 from bot.store.drivers.copy import copy_database
 from bot.store.drivers.migrate import VERSION_TABLE, load_migrations
 from bot.store.tables import is_copied
 from solver import Level, solve
 from tests.support.club import Club, rows_with
-from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD
+from tests.support.table import ALICE, BOB, CAROL, CHANNEL, GUILD, right
 
 FIXTURES = sorted((Path(__file__).parents[1] / "fixtures").glob("format-*.db"))
 #: From format 2 on, a second server has a party in its first round, and a challenge waiting.
 PARTY_GUILD, PARTY_CHANNEL = GUILD + 77, CHANNEL + 77
+#: From format 3 on, a third has an open roll behind a later one, a paced party and homework.
+CLASS_GUILD, CLASS_CHANNEL = GUILD + 88, CHANNEL + 88
+TEACHER, DAICHI, EVE = (
+    Player(720_000_000_000_000_000 + number, name)
+    for number, name in enumerate(["Teacher", "だいち", "Eve"], 1)
+)
 STOPPED_AT = 1_741_262_473_000
 
 
@@ -183,7 +191,7 @@ async def test_every_game_goes_on(club):
         games = [
             game
             for game in club.games.live()
-            if game.phase is not Phase.OVER and game.guild != PARTY_GUILD
+            if game.phase is not Phase.OVER and game.guild not in (PARTY_GUILD, CLASS_GUILD)
         ]
         return sorted(f"{game.mode.name} {game.phase}" for game in games)
 
@@ -213,6 +221,39 @@ async def test_a_party_and_a_challenge_go_on(club):
     duel = club.elsewhere(PARTY_GUILD, PARTY_CHANNEL + 1)
     await duel.accept(BOB)
     assert duel.game.phase is Phase.OPEN
+
+
+@pytest.mark.parametrize("released", FIXTURES[2:], ids=lambda path: path.stem, indirect=True)
+async def test_an_open_roll_a_paced_party_and_homework_go_on(club):
+    school = club.elsewhere(CLASS_GUILD, CLASS_CHANNEL)
+    # Its winner's solution is still sealed, so the same one scores again.
+    older, before = school.game.older_rounds[0], await school.board()
+    await school.act(school.answer(EVE, right(older)))
+    assert await school.board() == before | {"Eve": before["Eve"] + 1}
+
+    party = club.elsewhere(CLASS_GUILD, CLASS_CHANNEL + 1)
+    await party.submit(EVE)
+    in_hand = club.games.game_at(school.caller(DAICHI).place(HOMEWORK.slot))
+    await school.hand_in(in_hand)
+    for assignment, expected in [
+        (party.game.id, {"だいち": [(True, 0)], "Eve": [(True, 1)]}),
+        (in_hand.request.task.assignment, {"だいち": [(True, 0), (True, 1)]}),
+    ]:
+        pupils = (await school.report(TEACHER, assignment)).pupils
+        assert expected == {
+            pupil.name: [(w.solved, len(w.mistakes)) for _, w in sorted(pupil.work.items())]
+            for pupil in pupils
+        }
+
+
+async def test_every_daily_solve_is_on_its_days_board(club):
+    solves = await club.db.fetch(
+        """SELECT r.guild_id, r.daily, player_id, solve_time FROM rounds r
+        JOIN finds f ON f.game_id = r.game_id AND f.number = r.number WHERE r.daily > 0"""
+    )
+    assert solves
+    for guild, number, player, time in solves:
+        assert (await dailies.board(club.db, guild, number, player)).own.value == time
 
 
 @pytest.mark.parametrize(

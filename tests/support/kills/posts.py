@@ -16,8 +16,8 @@ from tests.support.kills.busy_room import (
 
 _ROUNDS = """SELECT channel_id, game_id, mode, number FROM rounds
     WHERE mode NOT IN ('daily', 'practice', 'homework') ORDER BY game_id, number"""
-_DAILY_SOLVES = """SELECT channel_id, daily, count(*) FROM finds JOIN rounds USING (game_id, number)
-    WHERE daily > 0 GROUP BY channel_id, daily"""
+_DAILY_SOLVES = """SELECT channel_id, r.daily, count(*) FROM finds JOIN rounds r
+    USING (game_id, number) WHERE r.daily > 0 GROUP BY channel_id, r.daily"""
 _CARD = re.compile(r"## 📅 Daily puzzle (\d+).*?(?:\*\*(\d+) player|Nobody)", re.DOTALL)
 
 
