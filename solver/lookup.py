@@ -32,20 +32,16 @@ def look_up(hand: Hand, target: int, rules: Rules) -> Summary:
     17
     """
     try:
-        return _TABLES[rules.fractions][hand][target]
+        return _TABLES[rules.fractions][hand][_COLUMNS[target]]
     except KeyError:
         puzzle = Puzzle(hand, target)
     solutions = len(solve(puzzle, rules))
     return Summary(solutions, difficulty(puzzle, rules).level) if solutions else _UNSOLVABLE
 
 
-def _read(grid: str) -> dict[Hand, dict[int, Summary]]:
-    (_, *headings), *rows = (line.split() for line in grid.splitlines())
-    targets = [int(heading) for heading in headings]
-    return {
-        tuple(map(int, hand)): dict(zip(targets, map(_read_cell, cells), strict=True))
-        for hand, *cells in rows
-    }
+def _read(grid: str) -> dict[Hand, tuple[Summary, ...]]:
+    _, *rows = (line.split() for line in grid.splitlines())
+    return {tuple(map(int, hand)): tuple(map(_read_cell, cells)) for hand, *cells in rows}
 
 
 # Thousands of cells hold a few hundred different texts, so equal ones share one object.
@@ -56,7 +52,9 @@ def _read_cell(cell: str) -> Summary:
     return Summary(int(cell[:-1]), Level(puzzle_table.LEVELS[cell[-1]]))
 
 
-#: By whether fractions are allowed, then by hand, then by target.
+#: Each target's place in a row.
+_COLUMNS = {target: column for column, target in enumerate(TARGETS)}
+#: By whether fractions are allowed, and then by hand.
 _TABLES = {False: _read(puzzle_table.WHOLE_NUMBERS), True: _read(puzzle_table.WITH_FRACTIONS)}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import discord
 
+from bot.chat import server_cache
 from bot.chat.base_client import BaseBot
 from bot.chat.commands.tree import Tree, note_user
 from bot.chat.incoming.greeting import Greeter
@@ -92,11 +93,13 @@ class Jamaica(BaseBot):
         elif event == "INTERACTION_CREATE" and "message" in data:
             data["message"].pop("components", None)
         elif event == "GUILD_CREATE":
-            # Channels and roles are only ever named by mentions, and there are very many of them.
-            for part in (*data.get("channels", ()), *data.get("roles", ())):
-                part.update(name="", topic=None)
+            server_cache.drop_names(data)
         # Discord sends back every message that the bot posts or edits.
         return event not in _MESSAGES or not data["author"].get("bot")
+
+    def parsed(self, event: str, data: Any) -> None:
+        if event == "GUILD_CREATE" and (guild := self.get_guild(int(data["id"]))):
+            server_cache.share_overwrites(guild)
 
     async def on_message(self, message: discord.Message) -> None:
         # What comes while closing is read back from the channel at the next start.

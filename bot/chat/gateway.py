@@ -87,10 +87,14 @@ class PersistentClient(discord.AutoShardedClient):
         """Whether an event is to be parsed. A subclass may also take parts out of its data."""
         return True
 
+    def parsed(self, event: str, data: Any) -> None:
+        """Called at once, whereas discord.py holds its own events back until a shard is ready."""
+
     def _parse_or_skip(self, event: str, parse: Callable[[Any], None], data: Any) -> None:
         try:
             if self.screen(event, data):
                 parse(without_quoted_message(data))
+                self.parsed(event, data)
         except Exception as error:
             # Only the error's type is logged, since its text may quote somebody's chat.
             kind = type(error).__name__
