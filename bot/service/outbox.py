@@ -86,7 +86,7 @@ class Outbox:
     async def clear_delivered(self) -> None:
         """Delete their rows in one write. After a crash, the announcer finds them posted."""
         if delivered := self._delivered[:]:
-            await self._db.write([outbox.remove(post) for post in delivered])
+            await self._db.write(outbox.remove_all(delivered))
             del self._delivered[: len(delivered)]
 
     async def give_up(self, post: Post, failure: Failure) -> Outcome:

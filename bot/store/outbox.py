@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 from bot.game import events
 from bot.game.outbox import (
@@ -48,6 +49,10 @@ KINDS: dict[str, type[Content]] = {
 _NAMES = {kind: name for name, kind in KINDS.items()}
 _SELECT = "SELECT guild_id, channel_id, id, created, kind, content FROM outbox"
 _THIS_ONE = "channel_id = $1 AND id = $2"
+_REMOVED_TOGETHER = 20
+_REMOVE_MANY = "DELETE FROM outbox WHERE " + " OR ".join(
+    f"(channel_id = ${2 * n + 1} AND id = ${2 * n + 2})" for n in range(_REMOVED_TOGETHER)
+)
 
 
 def add(post: Post) -> Statement:
@@ -69,6 +74,19 @@ def change(post: Post, content: Content) -> Statement:
 
 def remove(post: Post) -> Statement:
     return Statement(f"DELETE FROM outbox WHERE {_THIS_ONE}", (post.channel, post.id))
+
+
+def remove_all(posts: Sequence[Post]) -> list[Statement]:
+    """Many in each statement, since hundreds of statements would hold up the answers behind them.
+
+    The last is filled up with repeats, so that the database has only one statement to prepare.
+    """
+    statements = []
+    for start in range(0, len(posts), _REMOVED_TOGETHER):
+        some = islice(cycle(posts[start : start + _REMOVED_TOGETHER]), _REMOVED_TOGETHER)
+        keys = tuple(value for post in some for value in (post.channel, post.id))
+        statements.append(Statement(_REMOVE_MANY, keys))
+    return statements
 
 
 async def waiting(db: Database) -> list[Post]:
