@@ -11,6 +11,7 @@ import time
 from itertools import cycle
 from typing import NamedTuple
 
+from benchmarks.floor_bot import MISTAKE, SAME_REQUESTS
 from benchmarks.rig import compare, replies, rig, run
 from tests.support.loopback.process import FLOOR, JAMAICA
 from tests.support.loopback.waiting import until
@@ -57,12 +58,13 @@ async def start_games(rig, command, channels, **options):
 
 
 async def at_rate(sayings):
-    """Send (player, channel, text) at `RATE` a second, and wait for every mark."""
+    """Send (player, channel, text) at `RATE` a second, and wait for each right answer's mark."""
     sent, began = [], time.monotonic()
     for number, (player, channel, text) in enumerate(sayings):
         await asyncio.sleep(began + number / RATE - time.monotonic())
         sent.append(player.say(channel, text))
-    await until(lambda: all(message.reactions for message in reversed(sent)), 60)
+    right = [message for message in sent if not message.content.endswith(MISTAKE)]
+    await until(lambda: all(message.reactions for message in reversed(right)), 60)
     return sent
 
 
@@ -97,21 +99,31 @@ class Raced(NamedTuple):
     requests: float
     #: Seconds from each right answer to its ✅, in the order of sending.
     waits: list[float]
+    #: Likewise from each wrong answer to its ❌, which a busy bot puts off or even drops.
+    wrong_waits: list[float]
 
 
 async def answers(url, quick):
     """Five turns each, after one to warm up."""
     servers, count, lasts = (200, 3, QUICK_RACE_LASTS) if quick else (OPEN_ROUNDS, 6, RACE_LASTS)
-    async with rig(FLOOR, servers) as floor, rig(JAMAICA, servers, url) as real:
-        _, *turns = [await _turn(number, floor, real, lasts) for number in range(count)]
-        sides = list(zip(*turns, strict=True))
-        least, ours = (statistics.median(race.cost for race in side) for side in sides)
-        compare("CPU per judged answer, half of them wins", ours * 1e3, least * 1e3, "ms")
-        least, ours = (statistics.median(race.requests for race in side) for side in sides)
-        compare("Requests to Discord", ours, least, "per answer")
+    async with (
+        rig(FLOOR, servers) as floor,
+        rig((*FLOOR, SAME_REQUESTS), servers) as requests_only,
+        rig(JAMAICA, servers, url) as real,
+    ):
+        rigs = floor, requests_only, real
+        _, *turns = [await _turn(number, rigs, lasts) for number in range(count)]
+        of_floor, of_requests, ours = zip(*turns, strict=True)
+        for what, races in (("a judged answer", ours), ("its requests alone", of_requests)):
+            cost, least = (statistics.median(r.cost for r in side) for side in (races, of_floor))
+            requests = statistics.median(race.requests for race in races)
+            compare(f"CPU for {what}, at {requests:.1f} requests", cost * 1e3, least * 1e3, "ms")
         print(f"Time to ✅ at {RATE} answers/s over {servers:,} open rounds:")
-        for name, side in zip(("floor", "half win"), sides, strict=True):
+        for name, side in (("floor", of_floor), ("half win", ours)):
             _print_waits(name, [wait for race in side for wait in race.waits])
+        wrong_waits = [wait for race in ours for wait in race.wrong_waits]
+        _print_waits("their ❌", wrong_waits)
+        print(f"  {servers * len(ours) - len(wrong_waits)} ❌ were dropped")
         solutions = await start_games(real, "jamaica hunt", real.channels)
         finds = [(real.players[n], c, solutions[c][n]) for n in range(5) for c in real.channels]
         _print_waits("all score", _waits(await at_rate(finds)))
@@ -126,13 +138,13 @@ def _print_waits(name, waits):
     )
 
 
-async def _turn(number, floor, real, lasts):
-    least, ours = await _race(floor, lasts), await _race(real, lasts)
+async def _turn(number, rigs, lasts):
+    least, _, ours = races = [await _race(each, lasts) for each in rigs]
     slowest = statistics.quantiles(ours.waits, n=100)[98]
     print(
         f"Turn {number}: CPU {ours.cost / least.cost:.1f} ×, p99 {slowest * 1e3:.0f} ms", flush=True
     )
-    return least, ours
+    return races
 
 
 async def _race(rig, lasts):
@@ -142,17 +154,18 @@ async def _race(rig, lasts):
     sayings = [
         saying
         for channel, (right, *_) in solutions.items()
-        for saying in ((loser, channel, f"{right} + 1"), (winner, channel, right))
+        for saying in ((loser, channel, right + MISTAKE), (winner, channel, right))
     ]
     before, began = rig.bot.cpu_seconds(), time.time()
     sent = await at_rate(sayings)
     if rig.plays:
         await until(lambda: all(map(_has_closed, reversed(rig.channels))), 2 * lasts)
-        await asyncio.sleep(1)
+    await asyncio.sleep(1)
     cost = rig.bot.cpu_seconds() - before
     requests = sum(call.at >= began for call in rig.discord.calls())
     rig.discord.forget()
-    return Raced(cost / len(sent), requests / len(sent), _waits(sent[1::2]))
+    marked = [message for message in sent[::2] if "❌" in message.reactions]
+    return Raced(cost / len(sent), requests / len(sent), _waits(sent[1::2]), _waits(marked, "❌"))
 
 
 def _has_closed(channel):
@@ -162,8 +175,8 @@ def _has_closed(channel):
     )
 
 
-def _waits(messages):
-    return [message.reactions["✅"] - message.sent_at for message in messages]
+def _waits(messages, mark="✅"):
+    return [message.reactions[mark] - message.sent_at for message in messages]
 
 
 async def limits(url, quick):
@@ -197,7 +210,7 @@ async def limits(url, quick):
 async def _play_a_roll(rig, channel, lasts):
     """A wrong answer until it has its mark and reason, then a win until it is announced."""
     right, *_ = (await start_games(rig, "jamaica roll", [channel], seconds=lasts))[channel]
-    wrong = rig.players[0].say(channel, f"{right} + 1")
+    wrong = rig.players[0].say(channel, right + MISTAKE)
     await until(lambda: wrong.reactions and channel.posts("❌"))
     win = rig.players[1].say(channel, right)
     await until(lambda: win.reactions and channel.posts("wins in"))
@@ -226,7 +239,7 @@ async def rounds(url, quick):
             channels = real.channels[done % GUILDS :][:100]
             solutions = await start_games(real, "jamaica roll", channels)
             for channel, (right, *_) in solutions.items():
-                player.say(channel, f"{right} + 1")
+                player.say(channel, right + MISTAKE)
             wins = [player.say(channel, right) for channel, (right, *_) in solutions.items()]
             await until(lambda: all("✅" in win.reactions for win in wins))  # noqa: B023
             real.discord.forget()
