@@ -14,6 +14,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -43,6 +44,10 @@ _PAUSE = 2.0
 #: For `gc.set_threshold`: new objects between two looks at the youngest, such looks between two at
 #: the middle generation, and those between two full collections.
 _COLLECT_EVERY = (5_000, 2, 100)
+#: For `sys.setswitchinterval`: seconds that a thread waits for the interpreter before it takes it.
+#: SQLite's threads wait several times in each statement. At the usual 5 ms, a busy event loop
+#: would let their writes fall seconds behind.
+_SWITCH_INTERVAL = 0.0002
 
 
 def _keep_garbage_collections_short() -> None:
@@ -63,6 +68,7 @@ def run_until_stopped(t: Language, config: Config, token: str) -> None:
         if isinstance(where, Path) and (platform := wiped_by(where, os.environ)):
             raise Problem(plain(hosting.disk_is_wiped(t, platform, where)))
         _keep_garbage_collections_short()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         asyncio.run(until_stopped(_keep_serving(t, config, token)))
 
 

@@ -2,6 +2,10 @@
 
 Each request needs a *permit*. Permits come at an even rate, a little under the limit, so that the
 most urgent request never has to wait for a burst of lesser ones to be paid off.
+
+On a small machine, or with a raised limit, the processor runs out before the permits do. So after
+an edit or anything less urgent, the pacer rests for as long as the event loop then takes to come
+round. On an idle loop that is no time at all. On a busy one it leaves more time for the ✅.
 """
 
 import asyncio
@@ -15,6 +19,8 @@ from enum import IntEnum
 _RATE, _SAVED = 0.88, 0.08
 #: How many of the latest permits are looked at, to see who has had more than their share.
 _REMEMBERED = 20
+#: In seconds. It is short because a ✅ that comes during a rest waits for its end too.
+_LONGEST_REST = 0.015
 
 
 class Priority(IntEnum):
@@ -50,7 +56,7 @@ class Pacer:
         #: By priority and then by server. The servers rotate: one that is served goes to the back.
         self._queues = {priority: OrderedDict[int, deque[Claim]]() for priority in Priority}
         self._latest: deque[Claim] = deque(maxlen=_REMEMBERED)
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: asyncio.Handle | None = None
 
     @property
     def paused_for(self) -> float:
@@ -97,10 +103,16 @@ class Pacer:
     def _charge(self, claim: Claim) -> None:
         self._saved -= 1
         self._latest.append(Claim(claim.priority, claim.guild))
+        if claim.priority >= Priority.EDIT:
+            self._timer = asyncio.get_running_loop().call_soon(self._rest, time.monotonic())
+
+    def _rest(self, since: float) -> None:
+        seconds = min(time.monotonic() - since, _LONGEST_REST)
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._hand_out)
 
     def _hand_out(self) -> None:
         self._timer = None
-        while any(self._queues.values()):
+        while self._timer is None and any(self._queues.values()):
             if (delay := self._delay()) > 0:
                 self._timer = asyncio.get_running_loop().call_later(delay, self._hand_out)
                 return

@@ -53,6 +53,26 @@ def test_a_score_waits_for_no_flood_of_anything_else(flood):
     assert at - 3 < 0.05
 
 
+@pytest.mark.parametrize("turn_takes", [0, 0.004])
+def test_with_permits_to_spare_lesser_requests_give_way_only_on_a_busy_loop(turn_takes):
+    async def main():
+        pacer, served_at = Pacer(100_000), {priority: [] for priority in Priority}
+
+        async def ask(priority):
+            await pacer.wait_for_permit(Claim(priority))
+            served_at[priority].append(time.monotonic())
+
+        asking = asyncio.gather(*map(ask, [Priority.FEEDBACK] * 20 + [Priority.SCORE] * 20))
+        while not asking.done():
+            asyncio.get_running_loop()._selector.select(turn_takes)  # Other work, in virtual time.
+            await asyncio.sleep(0)
+        return served_at
+
+    served_at = run_in_virtual_time(main())
+    assert max(served_at[Priority.SCORE]) <= served_at[Priority.FEEDBACK][1]
+    assert 30 * turn_takes <= max(served_at[Priority.FEEDBACK]) <= 100 * turn_takes
+
+
 def test_background_work_is_not_starved():
     order = served((3, Priority.BACKGROUND, 0), *crowd(Priority.SCORE))
     assert next(at for at, index in order if index == 0) < 4
