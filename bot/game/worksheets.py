@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from solver import Level, Puzzle, Rules, difficulty, solve
 from solver.expression import Expression, Number, Operator, Step, value
+from solver.keys.canonical import signed_form
 from solver.lookup import look_up, ways_to_roll
 from solver.puzzle import TARGETS
-from solver.tutoring.restricted import OPERATORS, can_solve, plainest, solutions_with
+from solver.spelling import awkwardness
+from solver.tutoring.restricted import OPERATORS, can_solve, solutions_with
 
 #: The worked example is the clearest of this many puzzles.
 _EXAMPLES_COMPARED = 40
@@ -119,9 +121,8 @@ def _exercise(puzzle: Puzzle, criteria: Criteria) -> Exercise:
     solutions, level = look_up(puzzle.dice, puzzle.target, rules)
     assert level is not None  # Only puzzles that can be solved are dealt.
     if criteria.restricted:
-        way = plainest(puzzle, criteria.operators, criteria.fractions)
-        assert way is not None
-        return Exercise(puzzle, level, solutions, way.expression, way.cost)
+        easiest = solutions_with(puzzle, rules, criteria.operators)[0].expression
+        return Exercise(puzzle, level, solutions, easiest, awkwardness(signed_form(easiest)[1]))
     easiest = solve(puzzle, rules)[0].expression
     return Exercise(puzzle, level, solutions, easiest, difficulty(puzzle, rules).score)
 

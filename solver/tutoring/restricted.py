@@ -8,10 +8,10 @@ easiest spelling is chosen in the same way.
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import combinations, product
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from solver.expression import Expression, Number, Operator, Step, value
-from solver.keys.canonical import idea, signed_form
+from solver.keys.canonical import idea
 from solver.keys.form import INVERSE, Form, Parts, parts
 from solver.puzzle import TARGETS, Puzzle, Rules
 from solver.search import Hand, forms
@@ -123,19 +123,3 @@ def _allowed(a: Number, operator: Operator, b: Number, fractions: bool) -> bool:
     if operator == "÷":
         return b != 0 and (fractions or a % b == 0)
     return operator != "−" or a >= b
-
-
-class Way(NamedTuple):
-    """An expression, and how awkward it is to find."""
-
-    cost: int
-    expression: Expression
-
-
-def plainest(puzzle: Puzzle, operators: Operators, fractions: bool) -> Way | None:
-    """The easiest solution with these operators, if there is one, with a cost to sort it by."""
-    rules = Rules(fractions=fractions)
-    if not can_solve(puzzle.dice, puzzle.target, rules, operators):
-        return None
-    expression = solutions_with(puzzle, rules, operators)[0].expression
-    return Way(awkwardness(signed_form(expression)[1]), expression)
