@@ -151,7 +151,7 @@ UPDATE finds SET daily = (
 ) WHERE (game_id, number) IN (SELECT game_id, number FROM rounds WHERE daily > 0);
 CREATE INDEX finds_by_daily ON finds (guild_id, daily, solve_time, found, player_id, timed, voided)
     WHERE daily <> 0;
--- Without all the same columns, SQLite would rather search a whole day in the other one.
+-- Without all the same columns, SQLite would rather search a whole day in `finds_by_daily`.
 CREATE INDEX daily_finds_by_player
     ON finds (guild_id, player_id, daily, solve_time, found, timed, voided) WHERE daily <> 0;
 

@@ -42,7 +42,7 @@ find_uv() {
 }
 
 # Given what `uv sync` printed. A package with no wheel for this machine is compiled on the spot.
-# For 32-bit ARM that is Pillow, asyncpg and, from Python 3.13, audioop-lts.
+# For 32-bit ARM that is Pillow, asyncpg, msgspec and, from Python 3.13, audioop-lts.
 # shellcheck disable=SC2016  # The backticks are uv's, around a package's name.
 explain_failure() {
     package=$(printf '%s\n' "$1" | sed -n 's/.*Failed to build `\([^`=]*\)==.*/\1/p' | head -n 1)

@@ -14,7 +14,7 @@ can be put together, except those that `Mode` refuses as soon as they are declar
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Final, TypeAlias
 
 from bot.game.openings import AtOnce, Challenge, Lobby, Opening, PacedLobby
 from bot.game.scoring import Homework, Hunt, Lesson, OpenRace, Race, Scoring, Sealed
@@ -148,7 +148,7 @@ class UntilStopped(Length):
 class Mode:
     """Each is declared once, and known by its name.
 
-    It is not a dataclass like the records that hold it, or its parts would be stored in every game.
+    A stored game has only that name. So this is not a dataclass, which the codec would write whole.
     """
 
     def __init__(
@@ -163,9 +163,13 @@ class Mode:
         hints: bool = True,
     ) -> None:
         #: Stored in games and the ledger, and carried by buttons, so it never changes.
-        self.name = name
-        self.puzzles, self.opening, self.scoring = puzzles, opening, scoring
-        self.audience, self.length, self.hints = audience, length, hints
+        self.name: Final = name
+        self.puzzles: Final = puzzles
+        self.opening: Final = opening
+        self.scoring: Final = scoring
+        self.audience: Final = audience
+        self.length: Final = length
+        self.hints: Final = hints
         if flaw := next(self._flaws(), None):
             raise ValueError(f"The mode {self.name} cannot work: {flaw}.")
 

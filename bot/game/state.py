@@ -66,10 +66,19 @@ class Pressed(NamedTuple):
     round_id: RoundId
 
 
+def storable(text: str) -> str:
+    """With `?` for any half of a surrogate pair, which JSON can carry but UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
 @dataclass(frozen=True, slots=True)
 class Player:
     id: int
     name: str
+
+    def __post_init__(self) -> None:
+        # A name joins its game, so one that could not be stored would stop everybody's writes.
+        object.__setattr__(self, "name", storable(self.name))
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,7 @@ from typing import (
 import msgspec
 
 from bot.game.modes import MODES, Mode
+from bot.game.state import storable
 
 FORMAT = 3
 #: Whole numbers must fit the database's 64 bits.
@@ -63,9 +64,14 @@ def _fields(record: Any) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in fields(record)}
 
 
-def _as_text(value: Mode | Fraction) -> str:
+def _as_text(value: object) -> str:
     """For the two types that msgspec does not know."""
-    return value.name if isinstance(value, Mode) else str(value)
+    # Not `isinstance`, which is slow for `Fraction`. A party has one for each player.
+    if type(value) is Fraction:
+        return str(value)
+    if type(value) is Mode:
+        return value.name
+    raise TypeError(f"a {type(value).__name__} cannot be stored")
 
 
 _ENCODER = msgspec.json.Encoder(enc_hook=_as_text)
@@ -77,7 +83,7 @@ def _build(kind: Any, data: Any) -> Any:
         # Not `isinstance`, to which True is a whole number.
         if type(data) is not kind or (kind is int and data not in _WHOLE_NUMBERS):
             raise TypeError(kind)
-        return data
+        return storable(data) if kind is str else data
     if kind is Mode:
         return MODES[data]
     if kind is Fraction and _FRACTION.fullmatch(data):

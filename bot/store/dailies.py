@@ -11,8 +11,8 @@ from bot.store.moderation import BARRED
 
 #: The largest number that a puzzle's column can hold.
 _LAST_NUMBER = 2**31 - 1
-#: SQL for the finds `f` of the server `$1` that solved a daily puzzle. Their indexes serve only a
-#: query that says it in just this way.
+#: SQL for the finds `f` of the server `$1` that solved a daily puzzle. Their indexes hold only
+#: the rows with `daily <> 0`, and so are used only by a query that says that too.
 DAILY_FINDS = "f.guild_id = $1 AND f.daily <> 0"
 
 

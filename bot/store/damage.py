@@ -90,8 +90,9 @@ async def set_aside(db: Database, row: GameRow, reason: str) -> None:
     """
     where = "place_id = $1 AND owner = $2 AND slot = $3"
     if "\N{REPLACEMENT CHARACTER}" in row.state:
-        # That stands for bytes which are not UTF-8, so the stored state would not equal this one.
-        removal = Statement(f"DELETE FROM games WHERE {where}", row.place, guard=True)
+        # That may stand for bytes which are not UTF-8. The stored state would then not equal this.
+        sql = f"DELETE FROM games WHERE {where} AND version = $4"
+        removal = Statement(sql, (*row.place, row.version), guard=True)
     else:
         sql = f"DELETE FROM games WHERE {where} AND {STATE} = $4"
         removal = Statement(sql, (*row.place, row.state), guard=True)

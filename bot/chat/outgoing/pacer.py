@@ -19,7 +19,7 @@ from enum import IntEnum
 _RATE, _SAVED = 0.88, 0.08
 #: How many of the latest permits are looked at, to see who has had more than their share.
 _REMEMBERED = 20
-#: In seconds. It is short because a ✅ that comes during a rest waits for its end too.
+#: In seconds. It is short because a ✅ waits for the rest too, and for the loop's turns around it.
 _LONGEST_REST = 0.015
 
 
