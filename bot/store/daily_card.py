@@ -162,6 +162,7 @@ async def renew_reminders_by_solves(db: Database, now: int) -> None:
 # Figures. None of them counts a barred player.
 
 #: SQL for the streak of the player `p` just after the puzzle `$2`. Each later solve has added one.
+#: It is 0 or less if that streak has ended and another has begun.
 _STREAK_THEN = f"""p.streak - CASE WHEN p.last_daily <= $2 THEN 0 ELSE (
     SELECT count(*) FROM finds f WHERE {DAILY_FINDS} AND f.player_id = p.player_id AND f.daily > $2
 ) END"""
@@ -169,8 +170,9 @@ _STREAK_THEN = f"""p.streak - CASE WHEN p.last_daily <= $2 THEN 0 ELSE (
 
 async def milestone_streaks(db: Database, guild: int, number: int) -> list[tuple[str, int]]:
     """The name and streak of each player who reached a milestone by solving that puzzle."""
-    # No streak is longer than the number of its last puzzle. The 0 keeps the list from being empty.
-    lengths = ", ".join(map(str, (0, *filter(is_milestone, range(number + 1)))))
+    # No streak is longer than the number of its last puzzle.
+    if not (lengths := ", ".join(map(str, filter(is_milestone, range(number + 1))))):
+        return []
     sql = f"""SELECT name, {_STREAK_THEN} FROM players p
         WHERE p.guild_id = $1 AND p.last_daily >= $2 AND {_STREAK_THEN} IN ({lengths})
         AND EXISTS (SELECT 1 {solves_of("$2")} AND f.player_id = p.player_id)"""

@@ -105,6 +105,15 @@ async def test_a_first_card_in_midweek_gives_the_streak_as_last_week_ended(club)
     assert (await todays_card(club)).week_before.longest_streak == Achievement(2, ["Alice"])
 
 
+async def test_an_earlier_card_gives_no_milestone_to_a_streak_that_has_begun_again(club):
+    await club.solve_daily(ALICE)
+    club.wait(DAY)
+    await daily.open_day(club.games, GUILD)
+    club.wait(DAY)
+    await club.solve_daily(ALICE)
+    assert (await daily.card_of(club.games, GUILD, 1)).milestones == []
+
+
 async def test_a_bar_reaches_the_latest_card_after_days_that_had_none(club):
     await club.solve_daily(ALICE)
     for _ in range(2):
