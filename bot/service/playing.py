@@ -12,7 +12,13 @@ from bot.game import actions
 from bot.game.modes import ROLL, private_modes
 from bot.game.openings import RECENT
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.answers import dice_in, is_correct, is_plainly_chat, verdict_with_dice
+from bot.game.rules.answers import (
+    could_solve,
+    dice_in,
+    is_correct,
+    is_plainly_chat,
+    verdict_with_dice,
+)
 from bot.game.rules.moves import can_score, may_stop, takes_answers
 from bot.game.state import CHALLENGE_SLOT, DIRECT_MESSAGES, Game, Phase, Place, Pressed
 from bot.service.caller import Caller
@@ -31,7 +37,7 @@ async def answer(
     slips: str = "",
 ) -> Outcome:
     """With `exact` it is judged for the button's roll, even if it is right for another."""
-    slot, round_id = pressed or (_slot_answered(games, caller, text), None)
+    slot, round_id = pressed or (await _slot_answered(games, caller, text), None)
     action = actions.Answer(
         caller.player,
         caller.at,
@@ -206,12 +212,19 @@ def note_tap(games: Games, caller: Caller, pressed: Pressed, slips: str = "") ->
         games.note_tap(caller.place(pressed.slot), tap)
 
 
-def _slot_answered(games: Games, caller: Caller, text: str) -> int:
+async def _slot_answered(games: Games, caller: Caller, text: str) -> int:
     """The slot of the game whose dice the answer comes closest to using.
 
-    Nothing is awaited here, so that answers keep the order in which they arrived.
+    An answer that has missed the end of one game must not count as a try at another. Only one that
+    can score nowhere waits for the database, so the rest keep the order in which they arrived.
     """
-    running = _all_running(games, caller)
+    running, in_channel = _all_running(games, caller), games.game_at(caller.place())
+    at_hand = [game for game in (*running, in_channel) if game]
+    if not any(could_solve(roll, text) for game in at_hand for roll in game.kept_rounds):
+        for slot in private_modes():
+            ended = (await games.load(caller.place(slot))).game
+            if ended and verdict_with_dice(ended, text):
+                return slot
     if not any(game.mode.private for game in running):
         return 0
 
@@ -219,9 +232,7 @@ def _slot_answered(games: Games, caller: Caller, text: str) -> int:
         rolls = (game, *game.open_rolls)
         return max((verdict_with_dice(e, text) is not None, dice_in(text, e)) for e in rolls)
 
-    # An answer that just missed the channel's round must not count as a try at a private one.
-    just_ended = games.game_at(caller.place())
-    return max(filter(None, (*running, just_ended)), key=closeness).mode.slot
+    return max(at_hand, key=closeness).mode.slot
 
 
 def _all_running(games: Games, caller: Caller) -> list[Game]:

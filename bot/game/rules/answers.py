@@ -79,6 +79,12 @@ def dice_in(text: str, game: Game) -> int:
     return sum(min(dice.count(die), digits.count(str(die))) for die in set(dice))
 
 
+def could_solve(game: Game, text: str) -> bool:
+    """A quick test, without the judge. What fails it cannot be right for the game's latest roll."""
+    deal = game.round.deal
+    return dice_in(text, game) == len(deal.puzzle.dice) or (deal.blind and calls_impossible(text))
+
+
 def is_correct(verdict: Verdict | None) -> bool:
     return verdict is not None and verdict.correct
 

@@ -214,3 +214,16 @@ async def test_an_announcement_whose_row_could_not_be_cleared_is_not_posted_agai
         await world.wait(16)
     await world.wait(16)
     assert len(world.requests("POST", "/messages")) == 1 and announced(world) == ["1"]
+
+
+async def test_an_answer_to_a_daily_that_has_closed_is_no_try_at_the_channels_roll(world):
+    late = solutions_to((await world.slash(world.bob, "jamaica daily")).text)[0]
+    await world.come_back_after(2 * DAY)
+    await world.wait(180)
+    alone = await world.slash(world.bob, "jamaica answer", expression=late)
+    await world.slash(world.alice, "jamaica roll")
+    beside_a_roll = await world.slash(world.bob, "jamaica answer", expression=late)
+    assert "daily puzzle is over" in alone.text and beside_a_roll.text == alone.text
+    await world.win(world.alice)
+    await world.wait(130)
+    assert "Bob" not in (await world.slash(world.bob, "jamaica leaderboard", by="rating")).text

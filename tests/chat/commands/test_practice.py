@@ -142,3 +142,14 @@ async def test_quick_solves_raise_the_level_only_without_help(world, help_taken)
         lesson = await world.slash(world.alice, "jamaica answer", expression=right)
     following = await world.slash(world.alice, "jamaica practice")
     assert ("Medium" in following.text) == (help_taken is None), lesson.text
+
+
+async def test_a_solution_sent_after_giving_up_is_no_try_at_the_channels_roll(world):
+    puzzle = await world.slash(world.bob, "jamaica practice")
+    late = solutions_to(puzzle.text)[0]
+    await world.press(world.bob, puzzle, "Give up")
+    await world.slash(world.alice, "jamaica roll")
+    for seconds in (1, 30):
+        await world.wait(seconds)
+        reply = await world.slash(world.bob, "jamaica answer", expression=late)
+        assert "❌" not in reply.text and "✅" not in reply.text
