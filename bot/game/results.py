@@ -268,6 +268,8 @@ class PlayerHistory(NamedTuple):
     player: Player
     season: int
     total: int
+    #: The length of their latest daily streak, which may be from an earlier season.
+    streak: int
     barred: bool
     results: list[Result]
     corrections: list[Correction]

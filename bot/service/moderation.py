@@ -19,7 +19,7 @@ from bot.service.engine.deciding import Outcome
 from bot.service.engine.games import Games
 from bot.service.privacy import fingerprint_of
 from bot.service.seasons import settings_now
-from bot.store import daily_card, guilds, moderation, scores, seasons
+from bot.store import dailies, daily_card, guilds, moderation, scores, seasons
 from bot.store.database import Conflict, Statement
 from bot.store.moderation import PlayerSeason
 
@@ -35,6 +35,7 @@ async def player_page(games: Games, caller: Caller, player: Player, page: int = 
         Player(player.id, player.name or await scores.name_of(db, caller.guild, player.id) or ""),
         settings.season,
         await scores.total(db, *who),
+        (await dailies.streak(db, caller.guild, player.id)).days,
         bool(await moderation.barred_among(db, caller.guild, [player.id])),
         results[:RESULTS_A_PAGE],
         await moderation.corrections(db, who, _CORRECTIONS_SHOWN),

@@ -142,11 +142,11 @@ async def look(games: Games, caller: Caller, puzzle: Puzzle) -> Peek:
 
 
 async def _open_daily(games: Games, caller: Caller) -> Game | None:
-    """None if the player has had their go, and there is no game left to show for it."""
+    """None if the player is barred, or has had their go with no game left to show for it."""
     try:
         return await start_daily(games, caller)
     except Refusal as refusal:
-        if refusal.why is Why.DAILY_ALREADY_SEEN:
+        if refusal.why in (Why.DAILY_ALREADY_SEEN, Why.BARRED):
             return None
         raise
 

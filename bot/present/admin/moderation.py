@@ -51,7 +51,7 @@ def _buttons(t: Language, report: PlayerHistory) -> Iterator[Button]:
             void = presses.Void(player, season, *result.played_in, result.at)
             yield Button(t("Void {number}", number=number), void)
     yield from buttons.paging(t, partial(presses.PlayerPage, player), report.page, more=report.more)
-    if report.results or report.total or report.corrections:
+    if report.results or report.total or report.streak or report.corrections:
         yield Button(t("Reset this player"), presses.Reset(player, season), "danger")
     label = t("Lift the bar") if report.barred else t("Bar")
     yield Button(label, presses.Bar(player, not report.barred), "danger")

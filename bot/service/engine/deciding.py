@@ -78,12 +78,12 @@ async def decide(
 
 
 async def _check_bar(db: Database, settings: GuildSettings, action: Action) -> Action:
-    """Mark a barred player's move as theirs, and refuse them a game that would hold up others."""
+    """Mark a barred player's move as theirs, and refuse them a game that needs them to score."""
     if isinstance(action, Move) and await is_barred(db, settings, action.player.id):
         return replace(action, barred=True)
     if (
         isinstance(action, Start)
-        and _holds_a_channel(action.game)
+        and (action.game.daily or _holds_a_channel(action.game))
         and await is_barred(db, settings, action.game.starter)
     ):
         raise Refusal(Why.BARRED)

@@ -1,4 +1,5 @@
 from bot.present import presses
+from tests.support.puzzles import puzzle_in, solutions_to
 from tests.support.world import ANOTHER, RIGHT
 
 
@@ -61,3 +62,32 @@ async def test_a_bar_that_is_lifted_at_once_does_not_let_a_roll_score_twice(worl
         await world.wait(4)
         assert "🔁" in (await world.slash(world.bob, "jamaica answer", expression=text)).text
     assert "Bob · 3 points" in (await world.slash(world.alice, "jamaica leaderboard")).text
+
+
+async def test_a_streak_from_the_season_before_can_be_reset(world):
+    puzzle = await world.slash(world.bob, "jamaica daily")
+    await world.slash(world.bob, "jamaica answer", expression=solutions_to(puzzle.text)[0])
+    question = await world.slash(world.admin, "jamaica-admin season")
+    await world.press(world.admin, question, "Start season 2")
+    assert "Bob" in (await world.slash(world.alice, "jamaica leaderboard", by="streak")).text
+    page = await look_up(world)
+    for label in ("Reset this player", "Yes, reset them"):
+        await world.press(world.admin, page, label)
+    assert "Bob" not in (await world.slash(world.alice, "jamaica leaderboard", by="streak")).text
+
+
+async def test_a_barred_player_is_refused_the_daily_and_a_look_meanwhile_still_costs_it(world):
+    puzzle = await world.slash(world.alice, "jamaica daily")
+    page = await look_up(world)
+    await world.press(world.admin, page, "Bar")
+    assert "barred you" in (await world.slash(world.bob, "jamaica daily")).text
+
+    dice, target = " ".join(map(str, puzzle_in(puzzle.text).dice)), puzzle_in(puzzle.text).target
+    question = await world.slash(world.bob, "jamaica solutions", dice=dice, target=target)
+    await world.press(world.bob, question, question.buttons[0])
+    assert question.private and "solution" in question.text
+
+    await world.press(world.admin, page, "Lift the bar")
+    await world.slash(world.bob, "jamaica daily")
+    copied = solutions_to(puzzle.text)[0]
+    assert "✅" not in (await world.slash(world.bob, "jamaica answer", expression=copied)).text
