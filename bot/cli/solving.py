@@ -101,7 +101,8 @@ def _check(args: argparse.Namespace, t: Language) -> int:
         )
     with plain_problems():
         puzzle = solving.read_puzzle(t, " ".join(words[:-1]))
-    verdict = judge(words[-1], puzzle, Rules(args.fractions, args.negatives))
+    # A person is told the fault in any arithmetic. A program is told what chat would make of it.
+    verdict = judge(words[-1], puzzle, Rules(args.fractions, args.negatives), direct=not args.json)
     print(json.dumps(_verdict_json(verdict)) if args.json else plain(solving.checked(t, verdict)))
     return 0 if verdict.kind is Kind.CORRECT else 1
 

@@ -68,6 +68,11 @@ def test_check_exits_0_for_a_right_answer_and_1_for_any_other(run):
     assert run("check 2 2 4 5 6 23 hello")[0] == 1
 
 
+def test_check_tells_the_fault_of_arithmetic_that_chat_would_ignore(run):
+    assert "Left out: 2 2 5" in run("check 22456 23 4*6")[1]
+    assert json.loads(run("check 22456 23 4*6 --json")[1])["kind"] == "not_an_answer"
+
+
 @pytest.mark.parametrize(
     "line",
     [
