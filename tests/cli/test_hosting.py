@@ -120,6 +120,8 @@ def test_backup_replaces_a_file_only_when_told_to(jamaica, sqlite_url, tmp_path)
     (tmp_path / "old.db").write_text("precious")
     code, printed = jamaica("backup", "old.db")
     assert code == 2 and "--force" in printed
+    code, printed = jamaica("backup", ".", "--force")
+    assert code == 2 and "is a folder" in printed
     assert (tmp_path / "old.db").read_text() == "precious"
     assert jamaica("backup", "old.db", "--force") == (0, f"Backed up to {tmp_path / 'old.db'}.\n")
     assert "up to date" in jamaica("doctor", DATABASE_URL="sqlite:///old.db")[1]
@@ -144,6 +146,7 @@ def test_a_backup_with_too_little_room_says_how_much_it_needs(jamaica, sqlite_ur
             "",
             "SQLite to",
         ),
+        (["copy-db", "postgres://me:secret.word@127.0.0.1/game", "a.db"], "", "SQLite to"),
     ],
 )
 def test_a_refusal_says_why_and_creates_nothing(jamaica, tmp_path, arguments, url, advice):

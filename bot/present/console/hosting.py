@@ -27,7 +27,7 @@ _BAD_URLS = {
 
 _CANNOT_CONNECT = marked(
     "Could not connect to {where}: {reason}. Check that PostgreSQL is running, that the "
-    "database exists, and the host, user and password in `DATABASE_URL`."
+    "database exists, and the host, user and password in its URL."
 )
 
 #: Each sentence may use the fields of its error.
@@ -137,6 +137,7 @@ _PROBLEMS: dict[type[StoreError], str] = {
         "{where} already exists. Give the backup a new file name, "
         "or add `--force` to replace a file."
     ),
+    errors.IsAFolder: marked("{where} is a folder. Add a name for the backup's file."),
     errors.WrongDirection: marked(
         "A copy goes from SQLite to PostgreSQL: "
         "`jamaica copy-db sqlite:///jamaica.db postgresql://user:password@host/database`."

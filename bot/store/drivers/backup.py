@@ -29,7 +29,14 @@ from typing import NamedTuple
 from bot.store.database import StoreError
 from bot.store.drivers import sqlite_file
 from bot.store.drivers.address import locate
-from bot.store.drivers.errors import AlreadyExists, LiveDatabase, NeedsSqlite, NoRoom, NotFound
+from bot.store.drivers.errors import (
+    AlreadyExists,
+    IsAFolder,
+    LiveDatabase,
+    NeedsSqlite,
+    NoRoom,
+    NotFound,
+)
 from bot.store.drivers.sqlite_file import beside
 from bot.store.tables import Whose, holding
 
@@ -76,7 +83,9 @@ def back_up(url: str, destination: Path, *, replace: bool = False) -> Path:
             raise NotFound(str(path))
         if _is_live(destination, path):
             raise LiveDatabase(str(destination))
-        if destination.is_dir() or (destination.exists() and not replace):
+        if destination.is_dir():
+            raise IsAFolder(str(destination))
+        if destination.exists() and not replace:
             raise AlreadyExists(str(destination))
         sqlite_file.make_room(destination)
         _delete_drafts(destination, "")

@@ -30,8 +30,8 @@ async def copy_database(
     `progress` is called with the rows copied so far and the rows in all. Reading SQLite blocks the
     event loop here, so this is for the command line and not for a running bot.
     """
-    path, server = locate(source_url), locate(target_url)
-    if not isinstance(path, Path) or not isinstance(server, Server):
+    path = locate(source_url)
+    if not isinstance(path, Path) or not isinstance(server := locate(target_url), Server):
         raise WrongDirection
     require_asyncpg(server)
     from bot.store.drivers.postgres.connections import transaction

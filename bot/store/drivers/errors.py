@@ -123,6 +123,10 @@ class AlreadyExists(SetupError):
     """The backup would replace a file."""
 
 
+class IsAFolder(SetupError):
+    """A backup was given a folder's name, where it needs a file's."""
+
+
 class HoldsData(SetupError):
     """The target of a copy is not empty."""
 

@@ -166,15 +166,19 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a file that could not be written or created. SQLite needs its folder too."""
+    """Refuse a file that could not be written or created. SQLite needs its folder too.
+
+    Its lock files count as well, since they are root's if Jamaica was once run with `sudo`.
+    """
     with explained(path):
         if path.is_dir():
             raise NotADatabase(str(path))
         folder = next((parent for parent in path.parents if parent.exists()), path.parent)
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
             raise Unwritable(str(path))
-        if path.exists() and not os.access(path, os.R_OK | os.W_OK):
-            raise Unwritable(str(path))
+        for part in (path, *beside(path, r".*[-.]lock")):
+            if part.exists() and not os.access(part, os.R_OK | os.W_OK):
+                raise Unwritable(str(part))
 
 
 def make_room(path: Path) -> None:

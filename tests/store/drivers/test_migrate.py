@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.store.database import Statement
-from bot.store.drivers import connect, errors
+from bot.store.drivers import connect, errors, sqlite_file
 from bot.store.drivers.address import locate
 from bot.store.drivers.backup import back_up
 from bot.store.drivers.connect import open_database
@@ -173,6 +173,14 @@ async def test_an_unwritable_folder_is_refused(sqlite_url, tmp_path):
     tmp_path.chmod(0o500)
     with pytest.raises(errors.Unwritable):
         await open_database(sqlite_url, NOTES)
+
+
+async def test_a_check_up_names_a_lock_file_that_is_another_users(sqlite_url, monkeypatch):
+    await (await open_database(sqlite_url, NOTES)).close()
+    # Not by its mode, which would not stop root.
+    monkeypatch.setattr(os, "access", lambda file, _: not str(file).endswith("-lock"))
+    with pytest.raises(errors.Unwritable, match="-lock"):
+        sqlite_file.check_writable(locate(sqlite_url))
 
 
 async def test_a_relative_path_with_odd_characters_is_created_as_written(tmp_path, monkeypatch):
