@@ -13,8 +13,8 @@ from bot.game.modes import ROLL, private_modes
 from bot.game.openings import RECENT
 from bot.game.refusals import Refusal, Why
 from bot.game.rules.answers import (
-    could_solve,
-    dice_in,
+    Fit,
+    fit_of,
     is_correct,
     is_plainly_chat,
     verdict_with_dice,
@@ -213,26 +213,29 @@ def note_tap(games: Games, caller: Caller, pressed: Pressed, slips: str = "") ->
 
 
 async def _slot_answered(games: Games, caller: Caller, text: str) -> int:
-    """The slot of the game whose dice the answer comes closest to using.
+    """The slot of the game whose roll the answer suits best.
 
-    An answer that has missed the end of one game must not count as a try at another. Only one that
+    An answer that has missed the end of one roll must not count as a try at another. Only one that
     can score nowhere waits for the database, so the rest keep the order in which they arrived.
     """
-    running, in_channel = _all_running(games, caller), games.game_at(caller.place())
-    at_hand = [game for game in (*running, in_channel) if game]
-    if not any(could_solve(roll, text) for game in at_hand for roll in game.kept_rounds):
+    slots: dict[Fit, int] = {}
+    for game in _at_hand(games, caller):
+        for roll in game.kept_rounds:
+            fit = fit_of(roll, text)
+            if fit.is_about_it or fit.is_open or roll is game:
+                slots.setdefault(fit, game.mode.slot)
+    if not any(fit.is_about_it for fit in slots):
         for slot in private_modes():
             ended = (await games.load(caller.place(slot))).game
             if ended and verdict_with_dice(ended, text):
                 return slot
-    if not any(game.mode.private for game in running):
-        return 0
+    return slots[max(slots)] if slots else 0
 
-    def closeness(game: Game) -> tuple[bool, int]:
-        rolls = (game, *game.open_rolls)
-        return max((verdict_with_dice(e, text) is not None, dice_in(text, e)) for e in rolls)
 
-    return max(at_hand, key=closeness).mode.slot
+def _at_hand(games: Games, caller: Caller) -> list[Game]:
+    """The running games, and after them the channel's if it has just ended."""
+    running, in_channel = _all_running(games, caller), games.game_at(caller.place())
+    return [*running, in_channel] if in_channel and in_channel.phase is Phase.OVER else running
 
 
 def _all_running(games: Games, caller: Caller) -> list[Game]:

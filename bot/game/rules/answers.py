@@ -5,7 +5,7 @@ after the round has ended. Judging one twice changes nothing, so a channel can b
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bot.game.actions import Answer
 from bot.game.events import (
@@ -79,10 +79,21 @@ def dice_in(text: str, game: Game) -> int:
     return sum(min(dice.count(die), digits.count(str(die))) for die in set(dice))
 
 
-def could_solve(game: Game, text: str) -> bool:
-    """A quick test, without the judge. What fails it cannot be right for the game's latest roll."""
-    deal = game.round.deal
-    return dice_in(text, game) == len(deal.puzzle.dice) or (deal.blind and calls_impossible(text))
+class Fit(NamedTuple):
+    """How well a text suits a roll, for choosing among several. The greatest suits it best."""
+
+    is_right: bool
+    #: It has just the roll's dice, or calls a roll impossible that may be.
+    is_about_it: bool
+    dice: int
+    is_open: bool
+
+
+def fit_of(game: Game, text: str) -> Fit:
+    """For the game's latest roll."""
+    verdict = verdict_with_dice(game, text)
+    is_about_it = verdict is not None or (game.round.deal.blind and calls_impossible(text))
+    return Fit(is_correct(verdict), is_about_it, dice_in(text, game), game.round.is_open)
 
 
 def is_correct(verdict: Verdict | None) -> bool:

@@ -2,6 +2,7 @@ import re
 
 from bot.service.outbox import Outbox
 from bot.store.database import StoreError
+from solver import Puzzle
 from tests.support.puzzles import puzzle_in, solutions_to
 from tests.support.world import DAY, HOUR, RIGHT
 
@@ -227,3 +228,19 @@ async def test_an_answer_to_a_daily_that_has_closed_is_no_try_at_the_channels_ro
     await world.win(world.alice)
     await world.wait(130)
     assert "Bob" not in (await world.slash(world.bob, "jamaica leaderboard", by="rating")).text
+
+
+async def test_a_right_answer_goes_to_the_daily_when_a_roll_has_the_same_dice(world, loaded):
+    await world.slash(world.alice, "jamaica daily")
+    world.rng.loaded = Puzzle((2, 2, 4, 5, 6), 21)
+    assert "2 2 4 5 6 → 21" in (await world.slash(world.bob, "jamaica roll")).text
+    result = await world.slash(world.alice, "jamaica answer", expression=RIGHT)
+    assert "**Daily puzzle 1** solved" in result.text
+
+
+async def test_the_digits_of_a_target_do_not_make_an_answer_one_to_another_roll(world, loaded):
+    await solve_daily(world, world.alice)
+    world.rng.loaded = Puzzle((2, 3, 4, 5, 6), 26)
+    assert "2 3 4 5 6 → 26" in (await world.slash(world.bob, "jamaica roll")).text
+    again = await world.slash(world.alice, "jamaica answer", expression=f"{RIGHT}=23")
+    assert again.text.startswith("🔁")

@@ -153,3 +153,13 @@ async def test_a_solution_sent_after_giving_up_is_no_try_at_the_channels_roll(wo
         await world.wait(seconds)
         reply = await world.slash(world.bob, "jamaica answer", expression=late)
         assert "❌" not in reply.text and "✅" not in reply.text
+
+
+async def test_an_answer_to_the_puzzle_before_is_no_try_at_the_channels_roll(world):
+    puzzle = await world.slash(world.bob, "jamaica practice")
+    late = solutions_to(puzzle.text)[0]
+    await world.press(world.bob, puzzle, "Give up")
+    await world.slash(world.bob, "jamaica practice")
+    await world.slash(world.alice, "jamaica roll")
+    reply = await world.slash(world.bob, "jamaica answer", expression=late)
+    assert reply.text.startswith("👀")
