@@ -30,9 +30,8 @@ class Classroom:
 
     async def win(self):
         """Ben solves the latest roll."""
-        return await marks(
-            self.say(self.ben, solutions_to(self.channel.posts("# ")[-1].content)[0])
-        )
+        *_, roll = (post for post in self.channel.posts() if post.content.startswith("# "))
+        return await marks(self.say(self.ben, solutions_to(roll.content)[0]))
 
     def wins(self):
         """The announcements of winners."""
