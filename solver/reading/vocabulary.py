@@ -80,7 +80,7 @@ def _japanese_phrases() -> dict[str, str]:
 
 VOCABULARIES = {
     "en": Vocabulary(
-        impossible=("impossible",),
+        impossible=("impossible", "no solution"),
         numbers=_english_numbers(),
         signs={
             "+": "plus, add, add on, added to",
@@ -133,7 +133,10 @@ VOCABULARIES = {
         "ways, st, nd, rd, th",
     ),
     "ja": Vocabulary(
-        impossible=("不可能", "無理", "むり", "ムリ", "できない"),
+        impossible=(
+            *("不可能", "無理", "むり", "ムリ", "できない", "解なし"),
+            *("不可能です", "無理です", "むりです", "ムリです", "できません"),
+        ),
         numbers=_japanese_numbers(),
         signs={
             "+": "たす, 足す, タス, プラス, ぷらす",
@@ -165,9 +168,11 @@ _CALL = re.compile(rf"\s*(?:<@[!&]?\d+>)?[\s*_`|]*(?:{_IMPOSSIBLE})[\s*_`|!.！�
 
 
 def calls_impossible(text: str) -> bool:
-    """Whether the text is one such word, apart from a mention, Markdown and a final stop.
+    """Whether the text is just such a call, apart from a mention, Markdown and a final stop.
 
     >>> calls_impossible("**Impossible!**"), calls_impossible("this looks impossible")
     (True, False)
+    >>> [calls_impossible(text) for text in ("むりです。", "No solution", "むりかも")]
+    [True, True, False]
     """
     return _CALL.fullmatch(text) is not None
