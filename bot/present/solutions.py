@@ -49,7 +49,7 @@ def a_few_solutions(t: Language, listing: Listing, *, steps: bool = False) -> Re
     if len(every) <= _FEW + 1:
         return solutions(t, listing, 0, steps=steps)
     entries = [
-        _entry(each, listing.finders.get(each.key, [])[:_FINDERS_SHOWN], steps=steps)
+        _entry(each, listing.finders.get(each.key, []), _FINDERS_SHOWN, steps=steps)
         for each in every[:_FEW]
     ]
     label = t("See all {count}", count=len(every))
@@ -73,7 +73,7 @@ def solutions(
     # After a big party every solution can have finders. If so many names do not fit, show fewer.
     for most in range(_FINDERS_SHOWN, 0, -1):
         entries = [
-            _entry(each, listing.finders.get(each.key, [])[:most], steps=steps) for each in shown
+            _entry(each, listing.finders.get(each.key, []), most, steps=steps) for each in shown
         ]
         text = "\n".join(filter(None, [*head, *entries, *foot]))
         if fits(text):
@@ -81,10 +81,12 @@ def solutions(
     return Reply(text, buttons=nearest.buttons(t, partial(SolutionsPage.of, asked, steps=steps)))
 
 
-def _entry(solution: Solution, finders: list[str], *, steps: bool) -> str:
+def _entry(solution: Solution, finders: list[str], most: int, *, steps: bool) -> str:
     entry = code(solution)
     if finders:
-        entry += " ✅ " + ", ".join(map(phrases.short, finders))
+        entry += " ✅ " + ", ".join(map(phrases.short, finders[:most]))
+    if len(finders) > most:
+        entry += ", …"
     return f"{entry}\n-# {_steps(solution)}" if steps else entry
 
 

@@ -4,9 +4,10 @@ import discord
 
 from bot.chat.base_client import BaseBot
 from bot.chat.interactions.registering import with_command_links
+from bot.chat.outgoing.editor import language_of
 from bot.chat.outgoing.sender import Channel
 from bot.game.outbox import Hello
-from bot.game.state import DIRECT_MESSAGES, Place
+from bot.game.state import DIRECT_MESSAGES, Game, Place
 from bot.present import help
 from bot.present.admin.diagnosis import FATAL
 from bot.present.language import Language, language
@@ -58,12 +59,14 @@ class Greeter:
         if now < self._quiet_until.get(channel.id, 0):
             return
         self._quiet_until[channel.id] = now + _COOLDOWN
-        t = with_command_links(bot, await self._language(message.guild))
-        reply = help.pointer(t, bot.games.game_at(Place(channel.id)))
+        game = bot.games.game_at(Place(channel.id))
+        t = with_command_links(bot, await self._language(message.guild, game))
+        reply = help.pointer(t, game)
         bot.sender.say(channel, reply, message.id)
 
-    async def _language(self, guild: discord.Guild | None) -> Language:
-        if guild is None:
-            return language("en")
-        settings = await self._bot.games.guilds.settings(guild.id)
-        return language(settings.language or guild.preferred_locale.value)
+    async def _language(self, guild: discord.Guild | None, game: Game | None) -> Language:
+        """That of the channel's game, whose buttons the pointer may name."""
+        settings = await self._bot.games.guilds.settings(guild.id if guild else DIRECT_MESSAGES)
+        if game:
+            return language_of(game, settings)
+        return language(settings.language or (guild.preferred_locale.value if guild else "en"))

@@ -13,6 +13,14 @@ async def test_a_mention_that_is_no_answer_gets_a_pointer_once_a_minute(world, l
     assert "The open roll is `2 2 4 5 6 → 23`" in world.last.text
 
 
+async def test_the_pointer_is_in_the_language_of_the_roll_that_it_points_to(world):
+    world.locales[world.alice.id] = "ja"
+    await world.slash(world.alice, "jamaica roll")
+    await world.say(world.bob, f"<@{world.bot.user.id}> hello")
+    roll, pointer = world.posts()
+    assert f"**{roll.buttons[0]}**" in pointer.text and "Keypad" not in pointer.text
+
+
 async def test_a_mention_that_is_an_answer_gets_none(world, roll):
     assert await world.say(world.bob, f"<@{world.bot.user.id}> {RIGHT}") == "✅"
     assert [post.text[0] for post in world.posts()] == ["#", "🏆"]
