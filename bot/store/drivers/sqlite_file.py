@@ -74,9 +74,14 @@ def beside(path: Path, pattern: str) -> list[Path]:
 
 
 def parts_of(path: Path) -> list[Path]:
-    """The database, the side files that it has or may have, and the lock files of its bots."""
-    side_files = (Path(f"{path}-{suffix}") for suffix in ("wal", "shm", "journal", "lock"))
-    return [path, *side_files, *beside(path, r"(\..+)?\.lock")]
+    """The database, the side files that it has or may have, and its lock files."""
+    side_files = (Path(f"{path}-{suffix}") for suffix in ("wal", "shm", "journal"))
+    return [path, *side_files, *_lock_files(path)]
+
+
+def _lock_files(path: Path) -> list[Path]:
+    """That of its `WriteLock`, which it may not have yet, and those of its bots."""
+    return [Path(f"{path}-lock"), *beside(path, r"(\..+)?\.lock")]
 
 
 def identity(file: Path) -> tuple[int, int] | None:
@@ -176,7 +181,7 @@ def check_writable(path: Path) -> None:
         folder = next((parent for parent in path.parents if parent.exists()), path.parent)
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
             raise Unwritable(str(path))
-        for part in (path, *beside(path, r".*[-.]lock")):
+        for part in (path, *_lock_files(path)):
             if part.exists() and not os.access(part, os.R_OK | os.W_OK):
                 raise Unwritable(str(part))
 

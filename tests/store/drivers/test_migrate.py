@@ -183,6 +183,14 @@ async def test_a_check_up_names_a_lock_file_that_is_another_users(sqlite_url, mo
         sqlite_file.check_writable(locate(sqlite_url))
 
 
+async def test_the_lock_file_of_a_database_with_a_longer_name_is_not_in_the_way(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "a.db2-lock").touch()
+    monkeypatch.setattr(os, "access", lambda file, _: not str(file).endswith("2-lock"))
+    assert await visit(f"sqlite:///{tmp_path}/a.db", add(1)) == [(1,)]
+
+
 async def test_a_relative_path_with_odd_characters_is_created_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert await visit("sqlite:///新しい folder/100%41 #1.db", add(1)) == [(1,)]
