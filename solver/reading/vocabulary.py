@@ -12,7 +12,7 @@ class Vocabulary(NamedTuple):
     """Words are in lower case. Where a field is a string, commas separate its words."""
 
     #: Ways to say that a roll has no solution.
-    impossible: tuple[str, ...]
+    impossible: str
     #: One to six must be here. Larger numbers let a player dictate results too.
     numbers: dict[str, int]
     #: Words for `+ - × ÷ = ( )`.
@@ -80,7 +80,7 @@ def _japanese_phrases() -> dict[str, str]:
 
 VOCABULARIES = {
     "en": Vocabulary(
-        impossible=("impossible", "no solution"),
+        impossible="impossible, no solution",
         numbers=_english_numbers(),
         signs={
             "+": "plus, add, add on, added to",
@@ -133,10 +133,8 @@ VOCABULARIES = {
         "ways, st, nd, rd, th",
     ),
     "ja": Vocabulary(
-        impossible=(
-            *("不可能", "無理", "むり", "ムリ", "できない", "解なし"),
-            *("不可能です", "無理です", "むりです", "ムリです", "できません"),
-        ),
+        impossible="不可能, 無理, むり, ムリ, できない, 解なし, "
+        "不可能です, 無理です, むりです, ムリです, できません",
         numbers=_japanese_numbers(),
         signs={
             "+": "たす, 足す, タス, プラス, ぷらす",
@@ -163,7 +161,9 @@ VOCABULARIES = {
     ),
 }
 
-_IMPOSSIBLE = "|".join(re.escape(word) for row in VOCABULARIES.values() for word in row.impossible)
+_IMPOSSIBLE = "|".join(
+    re.escape(word) for row in VOCABULARIES.values() for word in words_in(row.impossible)
+)
 _CALL = re.compile(rf"\s*(?:<@[!&]?\d+>)?[\s*_`|]*(?:{_IMPOSSIBLE})[\s*_`|!.！。]*", re.IGNORECASE)
 
 

@@ -22,7 +22,7 @@ from bot.present.reply import Reply
 from bot.service import invitations, playing
 from bot.service.engine.deciding import Outcome
 from solver.judge import MAX_LENGTH
-from solver.reading.vocabulary import VOCABULARIES
+from solver.reading.vocabulary import VOCABULARIES, words_in
 
 
 @command("answer")
@@ -53,7 +53,7 @@ def typed_answer(ctx: Context) -> str:
 
 @on_press(presses.CallImpossible)
 async def call_impossible(ctx: Context, press: presses.CallImpossible) -> None:
-    await _answer(ctx, VOCABULARIES["en"].impossible[0], press.pressed)
+    await _answer(ctx, words_in(VOCABULARIES["en"].impossible)[0], press.pressed)
 
 
 def may_be_an_answer(interaction: Interaction) -> bool:
