@@ -12,13 +12,7 @@ from bot.game import actions
 from bot.game.modes import ROLL, private_modes
 from bot.game.openings import RECENT
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.answers import (
-    Fit,
-    fit_of,
-    is_correct,
-    is_plainly_chat,
-    verdict_with_dice,
-)
+from bot.game.rules.fit import Fit, fit_of, is_correct, is_plainly_chat, verdict_with_dice
 from bot.game.rules.moves import can_score, may_stop, takes_answers
 from bot.game.state import CHALLENGE_SLOT, DIRECT_MESSAGES, Game, Phase, Place, Pressed
 from bot.service.caller import Caller

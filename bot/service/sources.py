@@ -10,7 +10,7 @@ from bot.game.dealing import calls_for_gentle_roll, deal
 from bot.game.events import Event, RoundEnded, Scored
 from bot.game.modes import Assigned, Dealt, ForLearner, OfTheDay
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.answers import verdict_with_dice
+from bot.game.rules.fit import verdict_with_dice
 from bot.game.settings import GuildSettings
 from bot.game.state import DIRECT_MESSAGES, Deal, Game, Request
 from bot.service.caller import Caller

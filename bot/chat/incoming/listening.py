@@ -18,13 +18,8 @@ from bot.chat.outgoing.queues import OUTAGE, STALE
 from bot.game.actions import Answer
 from bot.game.events import Queued, SatOut, Scored
 from bot.game.refusals import Refusal, Why
-from bot.game.rules.answers import (
-    heard_since,
-    heard_until,
-    is_correct,
-    is_plainly_chat,
-    verdict_with_dice,
-)
+from bot.game.rules.answers import heard_since, heard_until
+from bot.game.rules.fit import is_correct, is_plainly_chat, verdict_with_dice
 from bot.game.state import DIRECT_MESSAGES, Game, Place, Player
 from bot.present.admin.diagnosis import FATAL, UNREADABLE
 from bot.present.play import refusals

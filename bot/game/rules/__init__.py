@@ -1,1 +1,1 @@
-"""The rules of each action that `step` can be given."""
+"""The rules of each action that `step` can be given, and what they have in common."""

@@ -16,6 +16,7 @@ from typing import TypeAlias
 from bot.game.actions import Answer, GiveUp, Hint, Look, Move, Posted, UseKeypad, WinPosted
 from bot.game.events import Result, Scored
 from bot.game.rules import answers
+from bot.game.rules.fit import is_correct, verdict_with_dice
 from bot.game.rules.moves import takes_answers
 from bot.game.rules.rounds import OLDER_ROUNDS, recall, with_older, with_round
 from bot.game.standings import add_find
@@ -58,7 +59,7 @@ def _round_answered(game: Game, answer: Answer) -> Game:
         is_full = len(game.older_rounds) == OLDER_ROUNDS
         return _closest(rounds, answer) or (game if is_full else rounds[0])
     # Most answers have the dice of no older roll. Counting them spares a second judging.
-    if not any(answers.verdict_with_dice(each, answer.text) for each in game.older_rounds):
+    if not any(verdict_with_dice(each, answer.text) for each in game.older_rounds):
         return game
     return _closest(rounds, answer) or game
 
@@ -73,8 +74,8 @@ def _closest(rounds: tuple[Game, ...], answer: Answer) -> Game | None:
     Either way, one that is open comes before any that has closed.
     """
     rounds = tuple(sorted(rounds, key=lambda each: not takes_answers(each, answer.at)))
-    verdicts = [(each, answers.verdict_with_dice(each, answer.text)) for each in rounds]
-    right_for = (each for each, verdict in verdicts if answers.is_correct(verdict))
+    verdicts = [(each, verdict_with_dice(each, answer.text)) for each in rounds]
+    right_for = (each for each, verdict in verdicts if is_correct(verdict))
     tried = (each for each, verdict in verdicts if verdict and _may_be_typing(each, answer))
     return next(right_for, None) or next(tried, None)
 

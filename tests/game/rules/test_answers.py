@@ -5,7 +5,7 @@ import pytest
 from bot.game.actions import Answer
 from bot.game.events import Miscalled, Missed, NoPoints, Redelivered, Repeated, RoundEnded, Scored
 from bot.game.refusals import Why
-from bot.game.rules.answers import dice_in, is_plainly_chat, verdict_with_dice
+from bot.game.rules.fit import dice_in, is_plainly_chat, verdict_with_dice
 from bot.game.state import Ending, Phase
 from solver import Kind, Level
 from tests.support.table import (
